@@ -1,0 +1,241 @@
+package parser
+
+import "time"
+
+// Event is one thing that a log says happened. Each event is a pointer to one
+// of this package's structs, and it and its slices are valid only until the
+// handler returns. Its strings may be kept. They are raw log text of at most
+// 1 KiB each, so clean them before they reach a label, a page or a terminal.
+type Event interface {
+	// From says when the event happened and where it was logged.
+	From() Origin
+}
+
+// Origin is common to all events.
+type Origin struct {
+	// Time is the component's own time for the event, in UTC. Something that
+	// lasted is dated by its end. It is zero if nothing so far had a time.
+	Time      time.Time
+	Component Component
+	// Emitter tells apart the programs that share one log: the host and
+	// identifier in a journal, or the pod in `kubectl logs --prefix`.
+	Emitter string
+	// Line counts from 1, and restarts after Parser.Close or Parser.NextFile.
+	Line int64
+}
+
+// From implements Event.
+func (o Origin) From() Origin { return o }
+
+// Severity is the level of a log record.
+type Severity int
+
+// The severities, which index Tally.Records.
+const (
+	Info Severity = iota
+	Warning
+	Error
+	Fatal
+)
+
+func (s Severity) String() string { return [...]string{"info", "warning", "error", "fatal"}[s] }
+
+// Tally counts a run of records from one component, whether or not they made
+// other events. Its Time is that of the last one.
+type Tally struct {
+	Origin
+	First   time.Time
+	Records [Fatal + 1]uint64
+}
+
+// Unknown is the value of any name that the log does not give.
+const Unknown = "unknown"
+
+// Resource names a kind of API object, the same way on every Kubernetes
+// version. The core group is empty.
+type Resource struct {
+	Group string
+	Name  string
+}
+
+// Operation is the kind of an etcd call.
+type Operation string
+
+// The apiserver's two kinds of txn, then the operations that etcd itself reports.
+const (
+	OpCreate Operation = "create"
+	OpUpdate Operation = "update"
+
+	OpRange   Operation = "range"
+	OpTxn     Operation = "txn"
+	OpPut     Operation = "put"
+	OpDelete  Operation = "delete"
+	OpLease   Operation = "lease"
+	OpCompact Operation = "compact"
+	OpOther   Operation = "other"
+)
+
+// Trace is one root trace block, which Kubernetes logs for slow work.
+type Trace struct {
+	Origin
+	Name     string
+	Start    time.Time
+	Duration time.Duration
+	AuditID  string
+	// Request is nil unless the trace is that of an API request.
+	Request *Request
+	Txns    []Txn
+	// Steps is filled only with Options.Detail.
+	Steps []Step
+}
+
+// Request describes a slow API request.
+type Request struct {
+	// Verb is get, list, create, update, patch or delete.
+	Verb     string
+	Resource Resource
+	// Client is the user agent up to its first slash or space.
+	Client string
+	Cause  Cause
+	// URL is filled only with Options.Detail.
+	URL string
+}
+
+// Cause is where a slow request spent most of its time.
+type Cause string
+
+// CauseOther means that the other causes together explain less than half.
+const (
+	CauseEtcdWrite     Cause = "etcd_write"
+	CauseStorageRead   Cause = "storage_read"
+	CauseWebhook       Cause = "webhook"
+	CauseStorageDelete Cause = "storage_delete"
+	CauseResponse      Cause = "response"
+	CauseOther         Cause = "other"
+)
+
+// Txn is one etcd transaction as the apiserver timed it.
+type Txn struct {
+	Operation Operation
+	Resource  Resource
+	Start     time.Time
+	Duration  time.Duration
+	Failed    bool
+}
+
+// Step is one bar of a trace's waterfall: a step or a nested span.
+type Step struct {
+	Name string
+	// Detail is a webhook span's webhook or a failed step's error.
+	Detail string
+	// Depth is 0 directly under the root.
+	Depth int
+	// Span marks a nested span. The log gives only its start, so its Duration
+	// is inferred from its steps and from what began after it.
+	Span     bool
+	Offset   time.Duration
+	Duration time.Duration
+	// Cause is the share that the step belongs to, or empty.
+	Cause Cause
+}
+
+// WebhookFailure is one failed call of an admission webhook.
+type WebhookFailure struct {
+	Origin
+	Webhook string
+	Mode    FailureMode
+	Reason  WebhookReason
+	// Error is the apiserver's own wording.
+	Error string
+}
+
+// FailureMode says what became of the request whose webhook call failed.
+type FailureMode string
+
+// With FailOpen the webhook was skipped; with FailClosed the request was rejected.
+const (
+	FailOpen   FailureMode = "fail_open"
+	FailClosed FailureMode = "fail_closed"
+)
+
+// EtcdSlow is one of etcd's own latency warnings. One slow request can cause
+// both an EtcdRequest and an EtcdApply, so never add the kinds up.
+type EtcdSlow struct {
+	Origin
+	Kind     EtcdSlowKind
+	Start    time.Time
+	Duration time.Duration
+	// Operation and Resource are empty for EtcdFsync.
+	Operation Operation
+	Resource  Resource
+}
+
+// EtcdSlowKind says what was slow.
+type EtcdSlowKind int
+
+// A whole request as its client saw it, the local apply of one, and a sync of
+// the write-ahead log.
+const (
+	EtcdRequest EtcdSlowKind = iota
+	EtcdApply
+	EtcdFsync
+)
+
+// Signal is an event that is only counted, under its Kind and Value.
+type Signal struct {
+	Origin
+	Kind  SignalKind
+	Value string
+	// Subject is what the event is about, where the line says: the raft term
+	// of a leader event, the resource of a watch cache, or an APIService.
+	Subject string
+	// Text is the message or error.
+	Text string
+}
+
+// SignalKind is a family of signals.
+type SignalKind int
+
+// The Value of a WebhookDenial is the webhook, and that of a LeaseLost is
+// NAMESPACE/NAME. The other kinds take one of their Values.
+const (
+	WebhookDenial SignalKind = iota + 1
+	LeaseLost
+	EtcdServerEvent
+	EtcdClientError
+	APIServerEvent
+	AuthenticationFailure
+)
+
+// Start is the banner of a starting process. Its Component is the one that
+// the banner names.
+type Start struct {
+	Origin
+	Version string
+}
+
+// TxnLogging is evidence that a process logs its slow txns: a sufficient
+// verbosity flag, or etcd's JSON log format.
+type TxnLogging struct {
+	Origin
+}
+
+// Malformed is input that was skipped, in whole or in part.
+type Malformed struct {
+	Origin
+	Fault Fault
+}
+
+// Fault says why input was skipped.
+type Fault string
+
+// The last three are the limits of this package.
+const (
+	BadFrame        Fault = "bad_frame"
+	BadRecord       Fault = "bad_record"
+	BadDuration     Fault = "bad_duration"
+	IncompleteTrace Fault = "incomplete_trace"
+	LineTooLong     Fault = "line_too_long"
+	TraceTooLong    Fault = "trace_too_long"
+	TraceTooDeep    Fault = "trace_too_deep"
+)

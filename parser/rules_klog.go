@@ -1,0 +1,145 @@
+package parser
+
+import (
+	"bytes"
+	"path"
+)
+
+const notAStatus = "apiserver received an error that is not an metav1.Status"
+
+// klogRules read the apiserver, the controller manager and the scheduler. A
+// prefix matches the message of every form: printf, structured and JSON, bare
+// or wrapped in "Unhandled Error".
+var klogRules = []rule{
+	// Each of these has an error-level twin, which starts differently.
+	{prefix: "Failed calling webhook, failing ", parse: webhookCallFailed},
+	{prefix: "Context canceled when calling webhook ", parse: webhookCanceled},
+	{prefix: "Failed evaluating match conditions, failing ", parse: webhookFailedBy(ReasonMatchCondition)},
+	{prefix: "Panic calling webhook, failing ", parse: webhookFailedBy(ReasonOther)},
+	{prefix: "rejected by webhook ", kind: WebhookDenial, subject: subjectBetween(`"`, `": `)},
+
+	// A request that times out logs up to five lines. This one it always logs, once.
+	{prefix: "post-timeout activity", kind: APIServerEvent, value: "request_timeout"},
+	{prefix: "Post-timeout activity", kind: APIServerEvent, value: "request_timeout"},
+	// "apiserver panic'd" follows this line, but only for a panic in a handler.
+	{prefix: "Observed a panic", kind: APIServerEvent, value: "panic", errorKey: "panic", subject: realPanic},
+	{prefix: "cacher (", holds: "unexpected ListAndWatch error", kind: APIServerEvent, value: "watch_cache_reset", subject: subjectBetween("(", "): "), role: leading},
+	{prefix: "Terminating all watchers from cacher", kind: APIServerEvent, value: "watch_cache_reset", subject: subjectAfter("cacher ", "resource"), role: trailing},
+	// One line for a failure that a client sees, and one for a failure that a
+	// watch cache sees. The reflector and the watcher repeat the latter.
+	{prefix: notAStatus, holds: `{s:"conversion webhook for `, kind: APIServerEvent, value: "conversion_webhook_failure"},
+	{prefix: "cacher (", holds: ": conversion webhook for ", kind: APIServerEvent, value: "conversion_webhook_failure"},
+	{prefix: "v", holds: " failed with: ", kind: APIServerEvent, value: "aggregated_api_failure", subject: apiService, role: leading},
+	// An APIService with no endpoints is never probed, and shows only here.
+	{prefix: "loading OpenAPI spec for ", kind: APIServerEvent, value: "aggregated_api_failure", subject: unavailableAPIService, role: trailing},
+
+	{prefix: "Unable to authenticate the request", kind: AuthenticationFailure, reasons: authenticationReasons, errorKey: "err"},
+
+	// "leaderelection lost" follows this line.
+	{prefix: "failed to renew lease ", kind: LeaseLost, subject: subjectBetween("lease ", ": ")},
+	{prefix: "Failed to renew lease", kind: LeaseLost, subject: subjectAfter("lease ", "lock"), errorKey: "err"},
+
+	{prefix: "Version: v", parse: printfBanner},
+	{prefix: "Starting", parse: structuredBanner},
+	{prefix: "FLAG: --v", parse: verbosityFlag},
+}
+
+// Errors often list several causes, so the specific ones come first.
+var authenticationReasons = []reason{
+	{"token_expired", []string{"token has expired", "token is expired", "Token has expired"}},
+	{"token_invalidated", []string{"has been invalidated", "has been deleted", "does not match claim", `" not found`}},
+	{"token_not_yet_valid", []string{"not valid yet", "issued in the future", "before the nbf"}},
+	{"certificate_expired", []string{"certificate has expired"}},
+	{"invalid_certificate", []string{"x509: ", "verifying certificate"}},
+	{"backend_error", []string{"context canceled", "deadline exceeded", "dial tcp", "not initialized", "etcdserver: "}},
+	{"invalid_token", []string{"invalid bearer token", "Token", "token", "jose"}},
+}
+
+// realPanic leaves out the panic by which old apiservers abort a timed-out response.
+func realPanic(_ *Parser, r *record) []byte {
+	if contains(r.message, "killing connection/stream because serving request timed out") {
+		return nil
+	}
+	return []byte{}
+}
+
+// apiService finds the name in "v1beta1.metrics.k8s.io failed with: ...".
+func apiService(_ *Parser, r *record) []byte {
+	name, rest, _ := cutByte(r.message, ' ')
+	if len(name) < 2 || !isDigit(name[1]) || !hasPrefix(rest, "failed with: ") {
+		return nil
+	}
+	return name
+}
+
+// unavailableAPIService leaves out services that are up, but have no OpenAPI document.
+func unavailableAPIService(_ *Parser, r *record) []byte {
+	if !contains(r.message, "ResponseCode: 503") {
+		return nil
+	}
+	return between(r.message, `"`, `"`)
+}
+
+// printfBanner reads "Version: v1.28.13", which the apiserver logs, as did the
+// other two components in their time.
+func printfBanner(p *Parser, r *record) {
+	version := r.message[len("Version: "):]
+	component := APIServer
+	if who := p.current.who; who.named && who.component != Etcd {
+		component = who.component
+	}
+	if contains(r.caller, "controllermanager.go:") {
+		// From 1.27 this is the cloud controller manager, in a combined log.
+		_, minor, _ := cutByte(version, '.')
+		if n, _ := leadingNumber(minor); n >= 27 {
+			return
+		}
+		component = ControllerManager
+	}
+	p.start(component, version)
+}
+
+func structuredBanner(p *Parser, r *record) {
+	if rest, found := cutPrefix(r.message, "Starting Kubernetes Scheduler"); found {
+		version, printf := cutPrefix(rest, " version ")
+		if !printf {
+			version = p.attr(r, "version")
+		}
+		p.start(Scheduler, version)
+	} else if string(r.message) == "Starting" && contains(r.caller, "controllermanager.go:") {
+		p.start(ControllerManager, p.attr(r, "version"))
+	}
+}
+
+func (p *Parser) start(component Component, version []byte) {
+	if component != Etcd {
+		p.current.who.infer(component)
+	}
+	start := Start{Origin: p.origin(), Version: Unknown}
+	start.Component = component
+	if _, isCut := trimPagerMark(version); !isCut {
+		start.Version = orUnknown(text(trimEnd(version)))
+	}
+	p.emit(&start)
+}
+
+// verbosityFlag reads the flag dump that precedes the banner from -v=1 up.
+// Traces need level 2 in trace.go.
+func verbosityFlag(p *Parser, r *record) {
+	enough := func(level []byte) bool { n, _ := leadingNumber(level); return n >= 2 }
+	traces := false
+	if level, found := cutPrefix(r.message, `FLAG: --v="`); found {
+		traces = enough(level)
+	} else if patterns, found := cutPrefix(r.message, `FLAG: --vmodule="`); found {
+		for setting := range bytes.SplitSeq(patterns, []byte(",")) {
+			pattern, level, _ := cutByte(setting, '=')
+			if matches, _ := path.Match(text(pattern), "trace"); matches {
+				traces = enough(level)
+				break
+			}
+		}
+	}
+	if traces {
+		p.emit(&TxnLogging{p.origin()})
+	}
+}
