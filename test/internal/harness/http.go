@@ -10,7 +10,7 @@ import (
 )
 
 // listeningOn is how exporter-toolkit, in the exporter and in Prometheus, logs the bound address.
-const listeningOn = `Listening on"[ ,]"?address"?[=:]"?(127\.0\.0\.1:\d+)\D`
+const listeningOn = `Listening on".*?address"?[=:]"?(127\.0\.0\.1:\d+)\D`
 
 // Response is a whole HTTP response.
 type Response struct {
