@@ -17,7 +17,7 @@ const program = "kubelog_exporter"
 const usage = `usage: release image [-registry REGISTRY] FLAGS
        release dist FLAGS [FILE...]
 FLAGS: -version VERSION -platforms "OS_ARCH..." -dir DIR
-Binaries are read from DIR/OS_ARCH/` + program + `, and results are written to DIR.`
+Binaries are read from DIR/OS_ARCH/` + program + `, and results are written to DIR`
 
 // A platform is a GOOS and a GOARCH.
 type platform struct{ os, arch string }

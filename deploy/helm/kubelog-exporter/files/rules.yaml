@@ -1,0 +1,339 @@
+# Generated from deploy/prometheus/rules.yaml by `make generate-deploy`. DO NOT EDIT.
+# Alerts for kubelog_exporter. This file is the source: after a change, run
+# `make generate-deploy` to refresh the copies in the chart and the components.
+#
+# Four habits run through the expressions:
+#
+# - A threshold is compared with last_over_time - min_over_time, the growth that
+#   was really scraped. increase() extrapolates, and would turn 4.8 s into more
+#   than 5. It is used only to ask whether anything happened at all.
+# - Ranges end in "1s". A sample on the very edge of a range is inside it in
+#   Prometheus 2 and outside in Prometheus 3; this keeps the edge off the samples.
+# - Aggregations say "without", so that cluster and other site labels survive.
+# - "# chart: NAME" marks a number that the Helm chart takes from its values.
+groups:
+  - name: kubelog.etcd
+    rules:
+      - alert: KubelogEtcdWriteStall
+        expr: |
+          last_over_time(kubelog_etcd_write_stall_seconds_total[5m1s])
+          - min_over_time(kubelog_etcd_write_stall_seconds_total[5m1s])
+          > 5 # chart: stallWarningSeconds
+        labels:
+          severity: warning
+        annotations:
+          summary: Writes to etcd are stalling.
+          description: >-
+            On {{ $labels.instance }}, writes to etcd were stalled for
+            {{ $value | printf "%.1f" }} s of the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
+
+      - alert: KubelogEtcdWriteStallSevere
+        expr: |
+          last_over_time(kubelog_etcd_write_stall_seconds_total[5m1s])
+          - min_over_time(kubelog_etcd_write_stall_seconds_total[5m1s])
+          > 20 # chart: stallCriticalSeconds
+        labels:
+          severity: critical
+        annotations:
+          summary: Writes to etcd are stalling for long enough to lose leases.
+          description: >-
+            On {{ $labels.instance }}, writes to etcd were stalled for
+            {{ $value | printf "%.1f" }} s of the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestallsevere
+
+      # The growth of all txns less the growth of those within the bound, first by the
+      # apiserver's traces and then by etcd's own log. The bound is le="5" or le="5.0"
+      # depending on the server, and both just after an upgrade to Prometheus 3.
+      - alert: KubelogEtcdTxnVerySlow
+        expr: |
+          sum without (operation, group, resource, result) (
+            last_over_time(kubelog_etcd_txn_duration_seconds_count[5m1s])
+            - min_over_time(kubelog_etcd_txn_duration_seconds_count[5m1s])
+            - max without (le) (last_over_time(kubelog_etcd_txn_duration_seconds_bucket{le=~"5(\\.0)?"}[5m1s]))
+            + min without (le) (min_over_time(kubelog_etcd_txn_duration_seconds_bucket{le=~"5(\\.0)?"}[5m1s]))
+            > 0
+          )
+          or
+          sum without (operation, group, resource, result) (
+            last_over_time(kubelog_etcd_server_request_duration_seconds_count{operation="txn"}[5m1s])
+            - min_over_time(kubelog_etcd_server_request_duration_seconds_count{operation="txn"}[5m1s])
+            - max without (le) (last_over_time(kubelog_etcd_server_request_duration_seconds_bucket{operation="txn", le=~"5(\\.0)?"}[5m1s]))
+            + min without (le) (min_over_time(kubelog_etcd_server_request_duration_seconds_bucket{operation="txn", le=~"5(\\.0)?"}[5m1s]))
+            > 0
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: An etcd transaction took longer than 5 s.
+          description: >-
+            On {{ $labels.instance }}, {{ $value }} etcd transaction(s) took
+            longer than 5 s in the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdtxnveryslow
+
+      - alert: KubelogEtcdSlowFsync
+        expr: increase(kubelog_etcd_server_fsync_duration_seconds_count[5m1s]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: The disk under etcd is slow.
+          description: >-
+            etcd on {{ $labels.instance }} waited more than 1 s for its write-ahead log
+            to reach the disk in the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdslowfsync
+
+      # Only etcd's own verdicts count, and an election may cost a few of those.
+      # Compaction, a new leader and a caller that gave up are routine.
+      - alert: KubelogEtcdUnavailable
+        expr: |
+          sum without (reason) (
+            last_over_time(kubelog_etcd_client_errors_total{reason=~"timeout|no_leader"}[5m1s])
+            - min_over_time(kubelog_etcd_client_errors_total{reason=~"timeout|no_leader"}[5m1s])
+          )
+          >= 5 # chart: etcdUnavailableErrors
+        labels:
+          severity: critical
+        annotations:
+          summary: etcd is failing requests, as it does without a quorum.
+          description: >-
+            etcd answered {{ $value }} requests from {{ $labels.instance }} with
+            "request timed out" or "no leader" in the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunavailable
+
+      # "for" outlasts the range, so the short burst of a restarting member is quiet.
+      - alert: KubelogEtcdUnreachable
+        expr: increase(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s]) > 0
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: The apiserver cannot connect to etcd.
+          description: >-
+            The apiserver on {{ $labels.instance }} has been failing to connect to
+            etcd for more than a minute.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunreachable
+
+      - alert: KubelogEtcdOutOfSpace
+        expr: |
+          sum without (reason) (increase(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])) > 0
+          or
+          sum without (event) (increase(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: etcd has reached its space quota and refuses writes.
+          description: >-
+            The logs on {{ $labels.instance }} say that etcd's database has exceeded
+            its quota. Writes fail until space is freed and the alarm is disarmed.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdoutofspace
+
+      - alert: KubelogLeaseLost
+        expr: increase(kubelog_leases_lost_total[15m1s]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A control-plane component lost its leader lease.
+          description: >-
+            The holder of {{ $labels.lease }} on {{ $labels.instance }} could not
+            renew the lease in the last 15 minutes, and gave up leading.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogleaselost
+
+  - name: kubelog.webhooks
+    rules:
+      - alert: KubelogWebhookFailedClosed
+        expr: |
+          sum without (instance, pod) (
+            increase(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: An admission webhook failed, and requests were rejected.
+          description: >-
+            Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in the last
+            5 minutes. It fails closed, so those requests were rejected.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
+
+      # "Goes on" is a failure, on any node, that follows one 1 to 4 minutes earlier
+      # and one 5 to 8 minutes earlier. The usual increase(...[5m]) with "for: 5m"
+      # would page for one short burst, which stays in the range for that long.
+      - alert: KubelogWebhookKeepsFailingClosed
+        expr: |
+          max_over_time((
+            sum without (instance, pod) (
+              kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}
+              > kubelog_webhook_failures_total offset 15s
+            )
+            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
+            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+          )[5m1s:15s])
+        labels:
+          severity: critical
+        annotations:
+          summary: An admission webhook keeps failing, and requests are being rejected.
+          description: >-
+            Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason }}) for
+            5 minutes or more. It fails closed, so requests are being rejected.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingclosed
+
+      - alert: KubelogWebhookFailedOpen
+        expr: |
+          sum without (instance, pod) (
+            increase(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
+          ) > 0
+        labels:
+          severity: info
+        annotations:
+          summary: An admission webhook failed, and its policy was skipped.
+          description: >-
+            Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in the last
+            5 minutes. It fails open, so those requests were admitted without it.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
+
+      - alert: KubelogWebhookKeepsFailingOpen
+        expr: |
+          max_over_time((
+            sum without (instance, pod) (
+              kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}
+              > kubelog_webhook_failures_total offset 15s
+            )
+            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
+            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+          )[5m1s:15s])
+        labels:
+          severity: warning
+        annotations:
+          summary: An admission webhook keeps failing, and its policy is not being applied.
+          description: >-
+            Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason }}) for
+            5 minutes or more. It fails open, so requests are being admitted without it.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
+
+  - name: kubelog.visibility
+    rules:
+      # last_over_time keeps one failed scrape from restarting the wait.
+      - alert: KubelogTracesOff
+        expr: last_over_time(kubelog_apiserver_traces_state{state="off"}[5m1s]) == 1
+        for: 15m
+        labels:
+          severity: info
+        annotations:
+          summary: The apiserver logs no traces.
+          description: >-
+            The apiserver on {{ $labels.instance }} logs no traces, so slow requests
+            and their clients are not counted. Start it with --vmodule=trace=2, or with
+            -v=2 if it logs JSON.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogtracesoff
+
+      - alert: KubelogLatencyNotObservable
+        expr: last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: etcd latency cannot be seen, so its alerts cannot fire.
+          description: >-
+            {{ $labels.instance }} has neither apiserver traces nor the log of etcd 3.5
+            or later, so a stall of zero means nothing there. Start the apiserver with
+            --vmodule=trace=2, or with -v=2 if it logs JSON.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubeloglatencynotobservable
+
+  - name: kubelog.exporter
+    rules:
+      # absent() alone is silent for as long as any other cluster reports.
+      - alert: KubelogExporterAbsent
+        expr: |
+          (
+            group by (cluster, job) (last_over_time(up{job="kubelog-exporter"}[6h1s]))
+            unless group by (cluster, job) (up{job="kubelog-exporter"})
+          )
+          or on (job) absent(up{job="kubelog-exporter"})
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Prometheus has no kubelog_exporter to scrape.
+          description: >-
+            Job {{ $labels.job }} has no target on any
+            node{{ with $labels.cluster }} of cluster {{ . }}{{ end }}, so no other Kubelog alert can fire.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterabsent
+
+      - alert: KubelogExporterDown
+        expr: up{job="kubelog-exporter"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A kubelog_exporter cannot be scraped.
+          description: >-
+            The exporter on {{ $labels.instance }} has not answered for 5 minutes, so
+            no alert can fire for that node's logs.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterdown
+
+      # A combined log, as of k3s, is component "unknown" and has a traces state.
+      - alert: KubelogApiserverLogMissing
+        expr: |
+          kubelog_source_files{component="kube-apiserver"} == 0
+          unless ignoring (component) (
+            kubelog_source_files{component="unknown"} > 0
+            and ignoring (component, state) kubelog_apiserver_traces_state
+          )
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter finds no apiserver log.
+          description: >-
+            The exporter on {{ $labels.instance }} has found no kube-apiserver log for
+            10 minutes, so it sees no webhook failures or traces there.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogapiserverlogmissing
+
+      - alert: KubelogSourceErrors
+        expr: increase(kubelog_source_errors_total[15m1s]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter could not read a log or keep its state.
+          description: >-
+            The exporter on {{ $labels.instance }} met {{ $labels.reason }} errors
+            ({{ $labels.component }}) in the last 15 minutes, so its counts may be too low.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogsourceerrors
+
+      - alert: KubelogFallingBehind
+        expr: |
+          kubelog_source_lag_bytes
+          > 1048576 # chart: lagBytes
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter reads a log more slowly than it is written.
+          description: >-
+            The exporter on {{ $labels.instance }} is {{ $value | humanize1024 }}B behind
+            the {{ $labels.component }} log, so its alerts come late.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogfallingbehind
+
+      - alert: KubelogParseErrors
+        expr: |
+          last_over_time(kubelog_parse_errors_total[15m1s])
+          - min_over_time(kubelog_parse_errors_total[15m1s])
+          > 10 # chart: parseErrors
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter does not understand part of a log.
+          description: >-
+            The exporter on {{ $labels.instance }} met {{ $value }} {{ $labels.reason }} errors
+            in the {{ $labels.component }} log in the last 15 minutes, so its counts may be too low.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogparseerrors
+
+      - alert: KubelogSeriesOverflow
+        expr: increase(kubelog_series_overflow_total[15m1s]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A metric has reached its limit of series.
+          description: >-
+            On {{ $labels.instance }}, new label values of {{ $labels.metric }} are
+            counted as "other". Totals stay right, but names are lost.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogseriesoverflow

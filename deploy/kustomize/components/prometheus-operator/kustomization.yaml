@@ -1,0 +1,6 @@
+# A PodMonitor and the alerts. Needs the Prometheus Operator's CRDs.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources:
+  - podmonitor.yaml
+  - prometheusrule.yaml

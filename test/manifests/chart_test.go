@@ -1,0 +1,172 @@
+package manifests
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+func TestChartAndKustomizeGiveTheSameObjects(t *testing.T) {
+	t.Parallel()
+	identities := func(objects []object) []string {
+		var names []string
+		for _, o := range objects {
+			names = append(names, o.Kind+"/"+o.Metadata.Namespace+"/"+o.Metadata.Name)
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	for _, o := range options() {
+		t.Run(o.name, func(t *testing.T) {
+			if lint := helm(t, "lint --strict", o.values...); lint.ExitCode != 0 {
+				t.Errorf("helm lint: %s%s", lint.Stdout, lint.Stderr)
+			}
+			chart, kustomize := renderChart(t, o.values...), renderKustomize(t, o.components...)
+			if a, b := identities(chart), identities(kustomize); !slices.Equal(a, b) {
+				t.Errorf("the chart gives %v, and kustomize %v", a, b)
+			}
+			if a, b := find(t, chart, "DaemonSet").Spec.Template, find(t, kustomize, "DaemonSet").Spec.Template; !slices.Equal(a, b) {
+				t.Errorf("the pods differ:\nchart:     %s\nkustomize: %s", a, b)
+			}
+		})
+	}
+}
+
+func TestEveryComponentIsAnOption(t *testing.T) {
+	all := options()[len(options())-1]
+	for _, dir := range glob(t, "deploy/kustomize/components/*") {
+		if !slices.Contains(all.components, filepath.Base(dir)) {
+			t.Errorf("options() does not test %s", dir)
+		}
+	}
+}
+
+func TestExampleOverlayLabelsWhatTheOperatorSelects(t *testing.T) {
+	objects := parseObjects(t, harness.Output(t, harness.Program(t, "kustomize"), "build", harness.Root(t, "deploy/kustomize/overlays/example")))
+	for _, kind := range []string{"PodMonitor", "PrometheusRule"} {
+		if labels := find(t, objects, kind).Metadata.Labels; labels["release"] == "" {
+			t.Errorf("the %s has the labels %v", kind, labels)
+		}
+	}
+	if pod := string(find(t, objects, "DaemonSet").Spec.Template); !strings.Contains(pod, `"registry.example.com/kubelog_exporter:`) {
+		t.Errorf("the image was not replaced: %s", pod)
+	}
+}
+
+func TestInstallFileHasTheDocumentedDefaults(t *testing.T) {
+	objects := parseObjects(t, string(harness.ReadFile(t, harness.Root(t, "deploy", "install.yaml"))))
+	for _, o := range objects {
+		if o.Kind != "DaemonSet" && o.Kind != "ServiceAccount" {
+			t.Errorf("install.yaml holds a %s", o.Kind)
+		}
+	}
+	pod := string(find(t, objects, "DaemonSet").Spec.Template)
+	for _, want := range []string{
+		`{"matchExpressions":[{"key":"node-role.kubernetes.io/control-plane","operator":"Exists"}]}`,
+		`{"matchExpressions":[{"key":"node-role.kubernetes.io/master","operator":"Exists"}]}`,
+		`"tolerations":[{"operator":"Exists"}]`,
+		`"priorityClassName":"system-node-critical"`,
+		`"automountServiceAccountToken":false`,
+		`"runAsGroup":0,"runAsNonRoot":true,"runAsUser":65532`,
+		`"readOnlyRootFilesystem":true`,
+		`{"mountPath":"/var/log/pods","name":"pod-logs","readOnly":true}`,
+		`{"emptyDir":{},"name":"state"}`,
+		`"livenessProbe":{"failureThreshold":6,"httpGet":{"path":"/-/healthy"`,
+		`"readinessProbe":{"httpGet":{"path":"/-/ready"`,
+		`"limits":{"memory":`,
+	} {
+		if !strings.Contains(pod, want) {
+			t.Errorf("the pod lacks %s", want)
+		}
+	}
+}
+
+func TestBothWaysShipTheSourceRulesAndDashboards(t *testing.T) {
+	t.Parallel()
+	wantRules := sourceRules(t)
+	for i := range wantRules {
+		wantRules[i].Expr = chartMark.ReplaceAllString(wantRules[i].Expr, "")
+	}
+	wantDashboards := map[string]string{}
+	for _, path := range glob(t, "dashboards/*.json") {
+		wantDashboards["kubelog-"+filepath.Base(path)] = string(harness.ReadFile(t, path))
+	}
+	for way, objects := range map[string][]object{
+		"chart":     renderChart(t, "prometheusRule.enabled=true", "dashboards.enabled=true"),
+		"kustomize": renderKustomize(t, "prometheus-operator", "grafana"),
+	} {
+		if got := flatten(find(t, objects, "PrometheusRule").Spec.Groups); !reflect.DeepEqual(got, wantRules) {
+			t.Errorf("%s: the default rules are not those of rules.yaml:\n got %v\nwant %v", way, got, wantRules)
+		}
+		dashboards := map[string]string{}
+		for _, o := range objects {
+			if o.Metadata.Labels["grafana_dashboard"] == "1" {
+				maps.Copy(dashboards, o.Data)
+			}
+		}
+		if !maps.Equal(dashboards, wantDashboards) {
+			t.Errorf("%s: the ConfigMaps %v are not dashboards/*.json", way, slices.Sorted(maps.Keys(dashboards)))
+		}
+	}
+}
+
+func TestAlertValuesReachTheRules(t *testing.T) {
+	t.Parallel()
+	groups := find(t, renderChart(t, `prometheusRule:={
+		"enabled": true, "runbookURL": "https://wiki.example.com/$1/kubelog",
+		"disabled": ["KubelogTracesOff", "KubelogLatencyNotObservable"],
+		"thresholds": {"stallWarningSeconds": 7.5, "stallCriticalSeconds": 45, "txnCriticalSeconds": 2.5,
+			"etcdUnavailableErrors": 12, "lagBytes": 1073741824, "parseErrors": 99}}`), "PrometheusRule").Spec.Groups
+
+	rules := map[string]rule{}
+	for _, r := range flatten(groups) {
+		rules[r.Alert] = r
+		if want := "https://wiki.example.com/$1/kubelog#" + strings.ToLower(r.Alert); r.Annotations.RunbookURL != want {
+			t.Errorf("runbook_url = %s, want %s", r.Annotations.RunbookURL, want)
+		}
+	}
+	if _, kept := rules["KubelogTracesOff"]; kept || len(rules) != len(sourceRules(t))-2 {
+		t.Errorf("with two alerts disabled, these are left: %v", slices.Sorted(maps.Keys(rules)))
+	}
+	for alert, want := range map[string]string{
+		"KubelogEtcdWriteStall":       "> 7.5\n",
+		"KubelogEtcdWriteStallSevere": "> 45\n",
+		"KubelogEtcdUnavailable":      ">= 12\n",
+		"KubelogFallingBehind":        "> 1073741824\n",
+		"KubelogParseErrors":          "> 99\n",
+	} {
+		if !strings.HasSuffix(rules[alert].Expr, want) {
+			t.Errorf("%s does not end in %q:\n%s", alert, want, rules[alert].Expr)
+		}
+	}
+	txn := rules["KubelogEtcdTxnVerySlow"]
+	if strings.Count(txn.Expr, `le=~"2.5(`) != 4 || !strings.Contains(txn.Annotations.Summary, " 2.5 s") || !strings.Contains(txn.Annotations.Description, " 2.5 s") {
+		t.Errorf("the bound is not 2.5 throughout %+v", txn)
+	}
+
+	text, err := json.Marshal(ruleFile{groups})
+	harness.Must(t, err)
+	harness.Output(t, harness.Program(t, "promtool"), "check", "rules", harness.TempFile(t, "rules.yaml", string(text)))
+}
+
+func TestChartRefusesBadValues(t *testing.T) {
+	t.Parallel()
+	for value, want := range map[string]string{
+		"hostNetwrk=true":         "hostNetwrk",
+		"port=80":                 "/port",
+		"state.hostPath=relative": "hostPath",
+		"podMonitor.interval=60s": "interval",
+		"prometheusRule.thresholds.txnCriticalSeconds=3":  "txnCriticalSeconds",
+		"prometheusRule.thresholds.stallWarningSeconds=x": "stallWarningSeconds",
+		"prometheusRule.disabled={KubelogEtcd}":           `no alert named "KubelogEtcd"`,
+	} {
+		if result := helm(t, "template", "prometheusRule.enabled=true", value); result.ExitCode == 0 || !strings.Contains(result.Stderr, want) {
+			t.Errorf("--set %s: exit status %d, want an error with %q: %s", value, result.ExitCode, want, result.Stderr)
+		}
+	}
+}
