@@ -1,0 +1,114 @@
+package main
+
+import "fmt"
+
+// A coverage is the condition under which no events means that nothing
+// happened. Where it does not hold, a panel is empty rather than zero.
+type coverage struct {
+	condition string // gives a series for each node that is covered
+	brief     string // shown by an empty tile
+	remedy    string // shown by a larger empty panel
+}
+
+// zero is 0 if any chosen node is covered, and otherwise nothing.
+func (c coverage) zero() string { return fmt.Sprintf("0 * group(%s)", c.condition) }
+
+const (
+	turnOnTraces = "From Kubernetes 1.31, start kube-apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON."
+	checkMount   = "Check that the exporter is up, runs on the control-plane nodes and can read /var/log/pods."
+)
+
+func logRead(components string) string {
+	return series("kubelog_source_files", `component=~"`+components+`"`) + " > 0"
+}
+
+func tracesAre(state string) string {
+	return series("kubelog_apiserver_traces_state", `state="`+state+`"`) + " == 1"
+}
+
+func exporterUp() coverage {
+	return coverage{series("up") + " == 1", "No exporter", "No exporter is being scraped. Check its pods and Prometheus's targets."}
+}
+
+func anyLogRead() coverage {
+	return coverage{logRead(".+"), "No log", "No log is being read. " + checkMount}
+}
+
+// A combined log, as of k3s, is component "unknown" and has a traces state.
+func apiserverLogRead() coverage {
+	return coverage{
+		logRead("kube-apiserver|unknown") + " and on (instance) " + series("kubelog_apiserver_traces_state"),
+		"No apiserver log", "No kube-apiserver log is being read. " + checkMount,
+	}
+}
+
+func leaseHolderLogRead() coverage {
+	return coverage{
+		logRead("kube-controller-manager|kube-scheduler|unknown"),
+		"Logs not read", "No log of kube-controller-manager or kube-scheduler is being read. " + checkMount,
+	}
+}
+
+func etcdLogRead() coverage {
+	return coverage{logRead("etcd"), "No etcd log", "No etcd log is being read. Run the exporter on etcd's nodes, with --source.file if etcd is not a pod."}
+}
+
+func requestStatsRead() coverage {
+	old := series("kubelog_component_info", `component="etcd"`, `version=~"v?3[.][0-4][.].*"`)
+	return coverage{
+		etcdLogRead().condition + " unless on (instance) " + old,
+		"No etcd 3.5+ log", "No log of etcd 3.5 or later is being read. Run the exporter on etcd's nodes, with --source.file if etcd is not a pod.",
+	}
+}
+
+func tracesOn() coverage {
+	return coverage{tracesAre("on"), "No traces", "No apiserver is known to log traces. " + turnOnTraces}
+}
+
+func stallObservable() coverage {
+	return coverage{
+		series("kubelog_etcd_stall_observable") + " == 1",
+		"Not observable", "Not observable: that takes apiserver traces or the log of etcd 3.5 or later. " + turnOnTraces,
+	}
+}
+
+// coverageSection heads every dashboard, and says how far the rest can be trusted.
+func coverageSection() section {
+	up := exporterUp()
+	// onEveryNode is 1 if every node that is up is covered, and else 0.
+	onEveryNode := func(c coverage) string {
+		return "min(" + firstOf(perNode(1, c.condition), perNode(0, up.condition)) + ")"
+	}
+	down := panel{
+		title: "Exporters down",
+		description: "Nodes that had an exporter during the time range and cannot be scraped at its end, removed nodes included. " +
+			"The panels below say nothing about them.",
+	}.tile(firstOf(
+		fmt.Sprintf("count(group by (instance) (last_over_time(%s[%s])) unless on (instance) %s)", series("up"), wholeRange, up.condition),
+		up.zero(),
+	), up, red)
+
+	return section{"What can be seen, at the end of the time range", []line{{
+		down,
+		panel{
+			title:       "Apiserver log",
+			description: "Whether every exporter that is up reads a kube-apiserver log, the source of webhook failures, errors and traces. " + checkMount,
+		}.status(onEveryNode(apiserverLogRead()), up, state{"Missing on a node", red}, state{"Read", green}),
+		panel{
+			title: "Apiserver traces",
+			description: "The worst node's state. Traces give txn durations, slow requests and their clients. " +
+				"Unknown lasts until the first trace, or until etcd logs slow txns that left none. " + turnOnTraces,
+		}.status(
+			"min("+firstOf(perNode(0, tracesAre("off")), perNode(1, tracesAre("unknown")), perNode(2, tracesAre("on")))+")",
+			apiserverLogRead(), state{"Off: add --vmodule=trace=2", orange}, state{"Unknown: none seen yet", yellow}, state{"On", green}),
+		panel{
+			title:       "etcd log",
+			description: "Whether every exporter that is up reads an etcd log, the source of slow fsyncs and elections. It is missing where etcd is external or not a pod.",
+		}.status(onEveryNode(etcdLogRead()), up, state{"Missing on a node", yellow}, state{"Read", green}),
+		panel{
+			title: "etcd latency",
+			description: "Whether every exporter that is up can see stalled writes, from apiserver traces or from the log of etcd 3.5 or later. " +
+				"Where it cannot, the latency alerts cannot fire. " + turnOnTraces,
+		}.status(onEveryNode(stallObservable()), up, state{"Not observable on a node", red}, state{"Observable", green}),
+	}}}
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/grafana/grafana-foundation-sdk/go/cog"
+	"github.com/grafana/grafana-foundation-sdk/go/cog/plugins"
+	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
+	"github.com/grafana/grafana-foundation-sdk/go/prometheus"
+)
+
+//nolint:staticcheck // See render.
+type grafanaDashboard = dashboard.Dashboard
+
+func TestMain(m *testing.M) {
+	plugins.RegisterDefaultPlugins()
+	m.Run()
+}
+
+func committed(t *testing.T, b board) []byte {
+	t.Helper()
+	content, err := os.ReadFile(b.file())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func TestCommittedFilesAreCurrent(t *testing.T) {
+	for _, b := range boards() {
+		rendered, err := b.render()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(rendered, committed(t, b)) {
+			t.Errorf("%s is out of date: run make generate-dashboards generate-deploy", b.file())
+		}
+	}
+	if files, _ := filepath.Glob("*.json"); len(files) != len(boards()) {
+		t.Errorf("found %q, but only %d dashboards are generated", files, len(boards()))
+	}
+}
+
+func TestDashboardsPassLint(t *testing.T) {
+	for _, b := range boards() {
+		if err := lint(committed(t, b)); err != nil {
+			t.Errorf("%s:\n%v", b.file(), err)
+		}
+	}
+}
+
+func TestLintFindsFaults(t *testing.T) {
+	for _, fault := range []struct{ old, new, want string }{
+		{`"graphMode"`, `"grafMode"`, "grafMode"},
+		{`"id": 3,`, `"id": 2,`, "id of its own"},
+		{`"x": 4,`, `"x": 3,`, "overlaps"},
+		{`"w": 24,`, `"w": 25,`, "outside"},
+		{`"noValue": "No exporter"`, `"noValue": ""`, "empty"},
+		{`"color": "purple"`, `"color": "green"`, "green"},
+		{`"refId": "B"`, `"refId": "A"`, "refId"},
+		{`, instance=~\"$instance\"`, ``, "chosen nodes"},
+		{`[$__range]`, `[$range]`, "$range"},
+		{`/d/kubelog-webhooks`, `/d/kubelog-hooks`, "link"},
+	} {
+		content := string(committed(t, overview()))
+		broken := strings.ReplaceAll(content, fault.old, fault.new)
+		if err := lint([]byte(broken)); err == nil || !strings.Contains(err.Error(), fault.want) {
+			t.Errorf("with %s for %s, lint gives %.200v, want a complaint about %s", fault.new, fault.old, err, fault.want)
+		}
+	}
+}
+
+// lint decodes a dashboard strictly, and checks what Grafana would accept but show wrongly.
+func lint(content []byte) error {
+	var d grafanaDashboard
+	if err := errors.Join(strictFaults(new(grafanaDashboard).UnmarshalJSONStrict(content)), json.Unmarshal(content, &d)); err != nil {
+		return err
+	}
+	faults := []error{d.Validate(), lintVariables(d, content)}
+	ids := map[uint32]bool{}
+	var taken []image.Rectangle
+	var area, height int
+	for _, item := range d.Panels {
+		var id uint32
+		var at *dashboard.GridPos
+		if p := item.Panel; p != nil && p.Id != nil {
+			id, at = *p.Id, p.GridPos
+			for _, fault := range lintPanel(p) {
+				faults = append(faults, fmt.Errorf("panel %d %s", id, fault))
+			}
+		} else if item.RowPanel != nil {
+			id, at = item.RowPanel.Id, item.RowPanel.GridPos
+		}
+		if id == 0 || ids[id] || at == nil {
+			faults = append(faults, fmt.Errorf("panel %d lacks an id of its own or a position", id))
+			continue
+		}
+		box := image.Rect(int(at.X), int(at.Y), int(at.X+at.W), int(at.Y+at.H))
+		if box.Empty() || box.Max.X > gridWidth {
+			faults = append(faults, fmt.Errorf("panel %d lies outside the grid", id))
+		}
+		if slices.ContainsFunc(taken, box.Overlaps) {
+			faults = append(faults, fmt.Errorf("panel %d overlaps another", id))
+		}
+		ids[id], taken, area, height = true, append(taken, box), area+box.Dx()*box.Dy(), max(height, box.Max.Y)
+	}
+	if area < height*gridWidth {
+		faults = append(faults, errors.New("the grid has holes"))
+	}
+	return errors.Join(faults...)
+}
+
+// strictFaults turns the empty list that the SDK's strict decoders return on success into nil.
+func strictFaults(err error) error {
+	if faults, isList := errors.AsType[cog.BuildErrors](err); isList && len(faults) == 0 {
+		return nil
+	}
+	return err
+}
+
+func lintVariables(d grafanaDashboard, content []byte) error {
+	known := []string{"__all", "__all_variables", "__interval", "__interval_ms", "__range", "__url_time_range"}
+	for _, variable := range d.Templating.List {
+		known = append(known, variable.Name)
+	}
+	for _, use := range regexp.MustCompile(`\$\{?(\w+)`).FindAllSubmatch(content, -1) {
+		if !slices.Contains(known, string(use[1])) {
+			return fmt.Errorf("%s is not defined", use[0])
+		}
+	}
+	return nil
+}
+
+func lintPanel(p *dashboard.Panel) (faults []string) {
+	require := func(ok bool, fault string) {
+		if !ok {
+			faults = append(faults, fault)
+		}
+	}
+	set := func(text *string) bool { return text != nil && *text != "" }
+	if p.FieldConfig == nil {
+		return []string{"has no field configuration"}
+	}
+	defaults := p.FieldConfig.Defaults
+	require(set(p.Title) && set(p.Description) && set(defaults.Unit), "lacks a title, a description or a unit")
+	require(set(defaults.NoValue), "does not say why it is empty")
+	require(p.Type != "stat" || defaults.Thresholds != nil && defaults.Thresholds.Steps[0].Color != string(green), "is green when empty")
+	require(p.Datasource != nil && p.Datasource.Equals(datasource()), "ignores the data source variable")
+	for _, link := range defaults.Links {
+		require(slices.ContainsFunc(boards(), func(b board) bool {
+			return set(link.Url) && strings.HasPrefix(*link.Url, "/d/"+b.name.uid()+"?")
+		}), "has a broken link")
+	}
+	require(len(p.Targets) > 0, "has no query")
+	selector := regexp.MustCompile(`\b(?:kubelog_\w+|up)\b(\{job=~"\$job", instance=~"\$instance")?`)
+	for i, target := range p.Targets {
+		var query prometheus.Dataquery
+		encoded, err := json.Marshal(target)
+		require(err == nil && strictFaults(query.UnmarshalJSONStrict(encoded)) == nil, "has a query that is not for Prometheus")
+		require(set(query.RefId) && *query.RefId == refID(i), "has a wrong refId")
+		require(!strings.Contains(query.Expr, "rate("), "shows events as a rate, not as a count")
+		require(!strings.Contains(query.Expr, "vector("), "makes up a value, which hides a missing exporter")
+		require(!strings.Contains(query.Expr, "histogram_quantile"), "shows a percentile of slow requests only")
+		require(!strings.Contains(query.Expr, string(oneStep)) || set(p.Interval), "has steps that may be shorter than a scrape")
+		for _, match := range selector.FindAllStringSubmatch(query.Expr, -1) {
+			require(match[1] != "", "reads "+match[0]+" from more than the chosen nodes")
+		}
+	}
+	return faults
+}
