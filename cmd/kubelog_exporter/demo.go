@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
+	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/internal/web"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+func newDemoCommand(app *kingpin.Application) command {
+	clause := app.Command("demo", "Replay a recorded incident through the real tailer, in a loop, and serve its metrics and its report.")
+	flags := addServerFlags(clause)
+	return command{clause, func(ctx context.Context, std streams) error { return runDemo(ctx, flags, std) }}
+}
+
+func runDemo(ctx context.Context, flags *serverFlags, std streams) error {
+	if err := flags.check(); err != nil {
+		return exitError{statusUsage, err}
+	}
+	page, err := demoReport()
+	if err != nil {
+		return err
+	}
+	podsDir, err := os.MkdirTemp("", program+"-demo-")
+	if err != nil {
+		return fmt.Errorf("cannot make a directory for the demo's logs: %w; set TMPDIR to a writable one", err)
+	}
+	defer os.RemoveAll(podsDir)
+	replay, err := demo.New(podsDir)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	replayed := make(chan error, 1)
+	go func() {
+		defer stop()
+		replayed <- replay.Run(ctx)
+	}()
+	printDemoAddresses(std.out, flags)
+	sources := tailer.Config{PodsDir: podsDir, Start: tailer.StartBeginning}
+	err = flags.serve(ctx, std, pipeline.Config{Tailer: sources, Collector: collector.New(collector.Options{})}, page)
+	stop()
+	return errors.Join(err, <-replayed)
+}
+
+// printDemoAddresses leaves an address that it cannot know to the log.
+func printDemoAddresses(w io.Writer, flags *serverFlags) {
+	host, port, err := net.SplitHostPort((*flags.toolkit.WebListenAddresses)[0])
+	if err != nil || port == "0" || *flags.toolkit.WebConfigFile != "" || *flags.toolkit.WebSystemdSocket {
+		return
+	}
+	if host == "" {
+		host = "localhost"
+	}
+	base := "http://" + net.JoinHostPort(host, port)
+	fmt.Fprintf(w, "Replaying an incident, about once a minute. Stop with Ctrl-C.\n  Metrics: %s%s\n  Report:  %s%s\n",
+		base, flags.telemetryPath, base, web.ReportPath)
+}
+
+func demoReport() ([]byte, error) {
+	logs, err := demo.Logs()
+	if err != nil {
+		return nil, err
+	}
+	builder := report.NewBuilder(report.Options{})
+	for _, log := range logs {
+		source := builder.Source(log.Container)
+		source.SetFile(log.Container + ".log")
+		p := parser.New(parser.Options{Component: parser.ComponentOfContainer(log.Container), Date: demo.Recorded(), Detail: true}, source.Observe)
+		_, _ = io.WriteString(p, log.Text)
+		p.Close()
+	}
+	var page bytes.Buffer
+	err = builder.Report().WriteHTML(&page)
+	return page.Bytes(), err
+}

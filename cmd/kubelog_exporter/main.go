@@ -1,0 +1,86 @@
+// Command kubelog_exporter turns the logs of a Kubernetes control plane into
+// Prometheus metrics and incident reports.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/prometheus/common/version"
+)
+
+const program = "kubelog_exporter"
+
+// Exit statuses.
+const (
+	statusFailed = 1
+	statusUsage  = 2
+)
+
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// command is a subcommand, whose flags are bound to what run closes over.
+type command struct {
+	clause *kingpin.CmdClause
+	run    func(ctx context.Context, std streams) error
+}
+
+// exitError ends the program with a status of its own, and silently if err is nil.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.err) }
+func (e exitError) Unwrap() error { return e.err }
+
+func main() {
+	// A plain `go build` or `go install` sets no version.
+	if info, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
+		version.Version = info.Main.Version
+	}
+	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+func newApplication() (*kingpin.Application, []command) {
+	app := kingpin.New(program, "Prometheus metrics and incident reports from the logs of a Kubernetes control plane.")
+	app.Version(version.Print(program))
+	app.HelpFlag.Short('h')
+	return app, []command{newServeCommand(app), newAnalyzeCommand(app), newDemoCommand(app)}
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, std streams) int {
+	app, commands := newApplication()
+	// kingpin asks to exit after --help and --version.
+	helped := false
+	app.UsageWriter(std.out).ErrorWriter(std.err).Terminate(func(int) { helped = true })
+	chosen, err := app.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		err = exitError{statusUsage, fmt.Errorf("%w; see --help", err)}
+	}
+	for _, c := range commands {
+		if err == nil && c.clause.FullCommand() == chosen {
+			err = c.run(ctx, std)
+		}
+	}
+	if err == nil {
+		return 0
+	}
+	exit := exitError{statusFailed, err}
+	if errors.As(err, &exit); exit.err != nil {
+		fmt.Fprintf(std.err, "%s: %v\n", program, exit.err)
+	}
+	return exit.code
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
+	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+type serveFlags struct {
+	podsDir, start, stateDir string
+	podsDirSet               bool
+	files                    []string
+	limits                   collector.Options
+	server                   *serverFlags
+}
+
+func newServeCommand(app *kingpin.Application) command {
+	clause := app.Command("serve", "Follow logs and serve metrics. This is the default command.").Default()
+	var f serveFlags
+	clause.Flag("source.pods-dir", "The kubelet's pod log directory. It is not searched if --source.file is given without it.").
+		Default("/var/log/pods").IsSetByUser(&f.podsDirSet).StringVar(&f.podsDir)
+	clause.Flag("source.file", "A log to follow: a path, a glob, or - for standard input. COMPONENT is kube-apiserver, etcd, "+
+		"kube-controller-manager or kube-scheduler, and by default comes from the path or the content. Repeatable.").
+		PlaceHolder("[COMPONENT=]PATH").StringsVar(&f.files)
+	clause.Flag("source.start", "Where to begin a log that is there at start-up and has no saved position: auto, beginning or end. "+
+		"auto reads named files from the beginning and pod logs from the end.").
+		Default(string(tailer.StartAuto)).EnumVar(&f.start, string(tailer.StartAuto), string(tailer.StartBeginning), string(tailer.StartEnd))
+	clause.Flag("state.dir", "Directory for the checkpoint, which carries counts and positions across restarts.").PlaceHolder("DIR").StringVar(&f.stateDir)
+	clause.Flag("limits.series", "Most series per metric. Past it, labels that come from the log become other.").
+		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.limits.MaxSeries)
+	clause.Flag("limits.clients", "Most distinct values of the client label.").
+		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.limits.MaxClients)
+	f.server = addServerFlags(clause)
+	return command{clause, f.run}
+}
+
+func (f *serveFlags) run(ctx context.Context, std streams) error {
+	sources, err := f.sources()
+	if err == nil {
+		err = f.server.check()
+	}
+	if err != nil {
+		return exitError{statusUsage, err}
+	}
+	sources.Stdin = std.in
+	return f.server.serve(ctx, std, pipeline.Config{Tailer: sources, Collector: collector.New(f.limits), StateDir: f.stateDir}, nil)
+}
+
+func (f *serveFlags) sources() (tailer.Config, error) {
+	config := tailer.Config{Start: tailer.Start(f.start)}
+	if f.podsDirSet || len(f.files) == 0 {
+		config.PodsDir = f.podsDir
+	}
+	if config.PodsDir == "" && len(f.files) == 0 {
+		return config, errors.New("nothing to follow: give --source.pods-dir or --source.file")
+	}
+	if f.limits.MaxSeries < 1 || f.limits.MaxClients < 1 {
+		return config, errors.New("--limits.series and --limits.clients must be at least 1")
+	}
+	for _, value := range f.files {
+		file, err := parseSourceFile(value)
+		if err != nil {
+			return config, fmt.Errorf("--source.file=%s: %w", value, err)
+		}
+		config.Files = append(config.Files, file)
+	}
+	return config, nil
+}
+
+// parseSourceFile takes an equals sign after a slash as part of the path.
+func parseSourceFile(value string) (tailer.NamedFile, error) {
+	file := tailer.NamedFile{Pattern: value}
+	if name, path, found := strings.Cut(value, "="); found && !strings.Contains(name, "/") {
+		component := parser.ComponentOfContainer(name)
+		if component == parser.UnknownComponent {
+			component = parser.ComponentOfContainer("kube-" + name)
+		}
+		if component == parser.UnknownComponent {
+			return file, fmt.Errorf("%q is not kube-apiserver, etcd, kube-controller-manager or kube-scheduler; "+
+				"if it is part of the file's name, start the path with ./", name)
+		}
+		file = tailer.NamedFile{Label: string(component), Pattern: path}
+	}
+	if file.Pattern == "" {
+		return file, errors.New("the path is empty")
+	}
+	_, err := filepath.Match(file.Pattern, "")
+	return file, err
+}

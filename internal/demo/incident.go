@@ -1,0 +1,87 @@
+// Package demo replays a recorded incident into a pod log tree.
+//
+// The logs are excerpts from a real Kubernetes 1.34 control plane with injected
+// faults: slow requests and failing webhooks, spliced in from a second run,
+// then a slow disk, a leader change, a loss of quorum and the recovery.
+package demo
+
+import (
+	"embed"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+//go:embed incident/*.log
+var incident embed.FS
+
+// Log is what one container wrote, with its recorded times.
+type Log struct {
+	Container, Text string
+}
+
+// Recorded returns the day of the incident, which gives klog's headers their year.
+func Recorded() time.Time { return time.Date(2026, time.December, 25, 12, 0, 0, 0, time.UTC) }
+
+// Logs returns the incident.
+func Logs() ([]Log, error) {
+	files, err := fs.ReadDir(incident, "incident")
+	var logs []Log
+	for _, file := range files {
+		text, err := fs.ReadFile(incident, "incident/"+file.Name())
+		if err != nil {
+			return nil, err
+		}
+		logs = append(logs, Log{strings.TrimSuffix(file.Name(), ".log"), string(text)})
+	}
+	return logs, err
+}
+
+// line is one line of a log. at is its time of day, or that of its record's first line.
+type line struct {
+	container, text string
+	at              time.Duration
+}
+
+// timeline returns the lines of all logs in order of time.
+func timeline(logs []Log) []line {
+	var lines []line
+	for _, log := range logs {
+		var at time.Duration
+		for text := range strings.Lines(log.Text) {
+			if !strings.HasPrefix(text, "Trace[") {
+				if match := timestamp.FindStringSubmatch(text); match != nil {
+					at = timeOfDay(match[2])
+				}
+			}
+			lines = append(lines, line{log.Container, strings.TrimSuffix(text, "\n"), at})
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b line) int { return int(a.at - b.at) })
+	return lines
+}
+
+// timestamp matches a time of day, and the date before it in klog's form, a trace's or RFC 3339.
+var timestamp = regexp.MustCompile(`(\d{4} |\d\d-\w{3}-\d{4} |\d{4}-\d\d-\d\dT|\()(\d\d:\d\d:\d\d\.\d+)`)
+
+func timeOfDay(clock string) time.Duration {
+	t, _ := time.Parse(time.TimeOnly, clock) // The pattern lets nothing else through.
+	return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC))
+}
+
+// redate moves every time in a line to the day that began at midnight, which need not be 00:00.
+func redate(text string, midnight time.Time) string {
+	return timestamp.ReplaceAllStringFunc(text, func(old string) string {
+		match := timestamp.FindStringSubmatch(old)
+		date, clock := match[1], match[2]
+		layout := "("
+		for _, form := range []string{"0102 ", "02-Jan-2006 ", "2006-01-02T"} {
+			if len(form) == len(date) {
+				layout = form
+			}
+		}
+		return midnight.Add(timeOfDay(clock)).UTC().Format(layout + "15:04:05.000000000"[:min(len(clock), 18)])
+	})
+}
