@@ -1,0 +1,245 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// What fits a terminal, and the first screen of one.
+const (
+	screenWidth    = 100
+	inlineSources  = 4
+	inlineFindings = 2
+	maxHeadlines   = 8
+	screenRows     = 8
+	screenRequests = 5
+	screenSources  = 50
+)
+
+// style is the parameter of an SGR escape.
+type style string
+
+const (
+	plain style = ""
+	bold  style = "1"
+	dim   style = "2"
+)
+
+func (s Severity) style() style { return [...]style{"1;32", "1;36", "1;33", "1;31"}[s] }
+
+func (s Severity) label() string { return either(s == Info, "note", s.String()) }
+
+// screen is the text of one report.
+type screen struct {
+	*Report
+	colour bool
+	out    strings.Builder
+}
+
+// WriteText writes the report for a terminal of 100 columns. Only a word that
+// must stay whole to be copied, such as a path, makes a line longer.
+func (r *Report) WriteText(w io.Writer, colour bool) error {
+	s := &screen{Report: r, colour: colour}
+	s.heading()
+	s.out.WriteByte('\n')
+	s.wrap("", plain, r.doc.Summary, either(r.doc.Severity == None && (len(r.doc.BlindSpots) > 0 || r.doc.Totals.Records == 0), bold, r.doc.Severity.style()))
+	// With many findings, their headlines and the blind spots make the first screen.
+	if len(r.doc.Findings) > inlineFindings {
+		s.headlines()
+		s.blindSpots()
+		s.section("Evidence and next steps")
+		s.findings()
+	} else {
+		s.findings()
+		s.blindSpots()
+	}
+	if len(r.doc.Findings) > 0 {
+		s.tables()
+	}
+	_, err := io.WriteString(w, s.out.String())
+	return err
+}
+
+func (s *screen) paint(text string, st style) string {
+	if !s.colour || st == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(st) + "m" + text + "\x1b[0m"
+}
+
+func width(text string) int { return utf8.RuneCountInString(text) }
+
+// wrap writes text after a lead, with later lines indented as far.
+func (s *screen) wrap(lead string, leadStyle style, text string, textStyle style) {
+	indent := strings.Repeat(" ", width(lead))
+	lead = s.paint(lead, leadStyle)
+	line := ""
+	for _, word := range unbreakable(text) {
+		if line != "" && len(indent)+width(line)+1+width(word) > screenWidth {
+			s.out.WriteString(lead + s.paint(line, textStyle) + "\n")
+			lead, line = indent, ""
+		}
+		line += either(line == "", "", " ") + word
+	}
+	s.out.WriteString(lead + s.paint(line, textStyle) + "\n")
+}
+
+// unbreakable splits text into words, and keeps each unit with its number.
+func unbreakable(text string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if len(words) > 0 && slices.Contains([]string{"ms", "s", "min", "h"}, strings.TrimRight(word, ".,;:)")) {
+			words[len(words)-1] += " " + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func (s *screen) section(title string) { s.out.WriteString("\n" + s.paint(title, bold) + "\n") }
+
+func (s *screen) heading() {
+	s.wrap("", plain, "Control-plane report, "+s.timeRange(), bold)
+	if narrowed := s.narrowed(); narrowed != "" {
+		s.wrap("", plain, narrowed, plain)
+	}
+	read := "Read " + counted(s.doc.Totals.Records, "record") + either(s.words.folder == "", "", " in "+s.words.folder)
+	if len(s.doc.Sources) > inlineSources {
+		s.wrap("", plain, read+" from "+listFirst(s.versions(), 2*inlineSources)+".", plain)
+		return
+	}
+	s.wrap("", plain, read, plain)
+	s.sources()
+}
+
+func (s *screen) sources() {
+	sources := s.doc.Sources[:min(len(s.doc.Sources), screenSources)]
+	s.aligned(make([]column, 4), convert(sources, func(src source) []string {
+		return []string{
+			string(src.Component), either(src.Version == parser.Unknown, "version unknown", src.Version),
+			either(src.Traces == "", "", "traces "+string(src.Traces)), s.words.log(src.Name, src.Emitter),
+		}
+	}), plain)
+	s.more(len(s.doc.Sources) - len(sources))
+}
+
+func (s *screen) lead(i int) string {
+	digits := len(fmt.Sprint(len(s.doc.Findings)))
+	return fmt.Sprintf("%*d %-8s  ", digits+1, i+1, strings.ToUpper(s.doc.Findings[i].Severity.label()))
+}
+
+func (s *screen) headlines() {
+	for i, f := range s.doc.Findings {
+		if i == maxHeadlines {
+			s.wrap(strings.Repeat(" ", len(s.lead(i))), plain, "and "+number(len(s.doc.Findings)-i)+" more below", dim)
+		}
+		// Beside warnings, notes would push the blind spots off the screen.
+		if i == maxHeadlines || f.Severity == Info && s.doc.Severity > Info && len(s.doc.Findings) > maxHeadlines {
+			return
+		}
+		s.wrap(s.lead(i), f.Severity.style(), f.Title+".", plain)
+	}
+}
+
+func (s *screen) findings() {
+	for i, f := range s.doc.Findings {
+		if i > 0 || len(s.doc.Findings) <= inlineFindings {
+			s.out.WriteByte('\n')
+		}
+		s.wrap(s.lead(i), f.Severity.style(), f.Title+".", bold)
+		for _, line := range f.Evidence {
+			s.wrap("   - ", dim, line, plain)
+		}
+		s.wrap("   Next: ", bold, f.NextStep, plain)
+	}
+}
+
+func (s *screen) blindSpots() {
+	if len(s.doc.BlindSpots) > 0 {
+		s.section("What these logs cannot show")
+	}
+	for _, b := range s.doc.BlindSpots {
+		s.wrap(" - ", dim, b.Text+" "+b.Remedy, plain)
+	}
+}
+
+func (s *screen) tables() {
+	for _, g := range s.grids() {
+		if !g.pageOnly {
+			s.table(g)
+		}
+	}
+	if traces := s.doc.SlowestRequests; len(traces) > 0 {
+		s.section("Slowest requests")
+		for _, t := range traces[:min(len(traces), screenRequests)] {
+			lead := fmt.Sprintf("  %7s  ", t.Duration)
+			s.wrap(lead, plain, fmt.Sprintf("%s %s by %s (%s)", s.words.clock(t.Start), t.title(), t.Request.Client, t.Request.Cause), plain)
+			s.wrap(strings.Repeat(" ", len(lead)), plain, either(t.AuditID == "", "", "audit id "+t.AuditID+", ")+s.words.where(t.Location), dim)
+		}
+	}
+	if len(s.doc.Sources) > inlineSources {
+		s.section("Sources")
+		s.sources()
+	}
+}
+
+func (s *screen) table(g grid) {
+	// Long columns come last.
+	columns := slices.DeleteFunc(slices.Clone(g.Columns), func(c column) bool { return c.Long })
+	lines := [][]string{convert(columns, func(c column) string { return c.Name })}
+	for _, fields := range g.Rows[:min(len(g.Rows), screenRows)] {
+		lines = append(lines, convert(fields[:len(columns)], func(f field) string { return f.Text }))
+	}
+	// The first column holds the name from the log, and gives way to the others.
+	const shortestName = 24
+	room := screenWidth - 2*len(columns)
+	for _, w := range columnWidths(lines)[1:] {
+		room -= w
+	}
+	for _, line := range lines {
+		if name, room := []rune(line[0]), max(room, shortestName); len(name) > room {
+			line[0] = string(name[:room-1]) + "…"
+		}
+	}
+	s.section(g.Title)
+	s.aligned(columns, lines, dim)
+	s.more(len(g.Rows) - screenRows)
+}
+
+func (s *screen) more(rows int) {
+	if rows > 0 {
+		s.wrap("  ", plain, "and "+counted(rows, "more row")+" in --output=html or json", dim)
+	}
+}
+
+func columnWidths(lines [][]string) []int {
+	var widths []int
+	for _, line := range lines {
+		for i, text := range line {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], width(text))
+		}
+	}
+	return widths
+}
+
+func (s *screen) aligned(columns []column, lines [][]string, first style) {
+	widths := columnWidths(lines)
+	for i, line := range lines {
+		var text strings.Builder
+		for j, cell := range line {
+			if widths[j] > 0 {
+				fmt.Fprintf(&text, "  %*s", either(columns[j].Numeric, widths[j], -widths[j]), cell)
+			}
+		}
+		s.out.WriteString(s.paint(strings.TrimRight(text.String(), " "), either(i == 0, first, plain)) + "\n")
+	}
+}
