@@ -34,7 +34,7 @@ func (b *Builder) Report() *Report {
 		SlowestRequests: b.slowestRequests.sorted(), SlowestOther: b.slowestTraces.sorted(),
 	}
 	a.fillTables()
-	a.wording = newWording(b.folder, d.interval())
+	a.wording = newWording(b.folder, d)
 	a.followLeaders()
 	a.findEpisodes()
 

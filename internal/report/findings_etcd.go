@@ -78,7 +78,7 @@ func (a *analysis) explain(kind string, explanations []explanation, severity fun
 			continue
 		}
 		all.merge(s)
-		parts = append(parts, number(s.count)+" because "+e.phrase)
+		parts = append(parts, number(s.count)+either(len(parts) == 0, " failed", "")+" because "+e.phrase)
 		if level := severity(e, s); level > f.Severity {
 			f.Severity, f.NextStep, f.Location, worst, why = level, e.nextStep, s.first.location(), s, e.phrase
 		}
@@ -129,9 +129,9 @@ func (a *analysis) findSlowEtcd() {
 	switch {
 	case all.longest >= stall.Threshold:
 		f.Location = all.slowest.location()
-		f.Title = fmt.Sprintf("etcd logged %s, the slowest taking %s from %s", counted(all.count, "slow "+noun), lasting(all.longest), a.clock(timeOf(all.slowest.start)))
+		f.Title = "etcd logged " + counted(all.count, "slow "+noun) + a.slowestTook(all)
 		f.Evidence = []string{
-			fmt.Sprintf("On %s. The slowest is at %s.", listCounts(regroup(rows, byName), rowResource), a.where(f.Location)),
+			fmt.Sprintf("By resource: %s. The slowest is at %s.", listCounts(regroup(rows, byName), rowResource), a.where(f.Location)),
 			either(waits.count > 0, waited+".", ""),
 		}
 		a.report(all, f)

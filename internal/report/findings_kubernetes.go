@@ -110,7 +110,7 @@ var apiserverEvents = []explanation{
 		"That can hold up discovery and the deletion of namespaces. Check `kubectl get apiservices`, and the pods behind any that is not available.",
 	},
 	{
-		"request_timeout", Info, "A request to the apiserver timed out or was abandoned %s",
+		"request_timeout", Info, "The apiserver gave up on an unfinished request %s",
 		"Its handler was still busy when the deadline passed or the client left. Look for slow etcd calls or webhooks at that time.",
 	},
 	{
@@ -164,7 +164,7 @@ var causes = map[parser.Cause]struct{ phrase, nextStep string }{
 	parser.CauseWebhook:       {"calling webhooks", "The waterfalls of `--output=html` name the webhook. Narrow its rules, or give it more CPU or replicas."},
 	parser.CauseStorageDelete: {"deleting from storage", "Deletes wait for etcd, and a delete of a collection for each of its objects. Look at etcd and at the clients."},
 	parser.CauseResponse:      {"sending the response", "The responses were large or their clients read slowly. Have them use paging, selectors or a watch."},
-	parser.CauseOther:         {"on steps that traces do not explain", "Check the apiserver's CPU and memory. Before Kubernetes 1.26, etcd and webhook calls are traces of their own, so look at those."},
+	parser.CauseOther:         {"steps that the trace does not explain", "Before Kubernetes 1.26, etcd and webhook calls are traces of their own, so compare with the slow txns. Otherwise check the apiserver's CPU and memory."},
 }
 
 func (a *analysis) findSlowRequests() {
@@ -176,10 +176,9 @@ func (a *analysis) findSlowRequests() {
 	byCause, slowest := regroup(clients, byValue), a.doc.SlowestRequests[0]
 	a.report(all, finding{
 		Kind: "slow_requests", Severity: a.slowSeverity(all), Location: slowest.Location,
-		Title: fmt.Sprintf("%s slow, the slowest taking %s from %s",
-			counted(all.count, "API request")+either(all.count == 1, " was", " were"), slowest.Duration, a.clock(slowest.Start)),
+		Title: "The apiserver traced " + counted(all.count, "slow request") + a.slowestTook(all),
 		Evidence: []string{
-			"They spent their time " + listCounts(byCause, func(r row) string { return causes[parser.Cause(r.value)].phrase }) + ".",
+			"Most of the time went on " + listCounts(byCause, func(r row) string { return causes[parser.Cause(r.value)].phrase }) + ".",
 			"Clients: " + listCounts(regroup(clients, byName), rowName) + ".",
 			fmt.Sprintf("The slowest was %s by %s (%s).", slowest.title(), slowest.Request.Client, a.where(slowest.Location)),
 		},

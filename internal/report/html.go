@@ -32,6 +32,8 @@ type page struct {
 	Script template.JS
 
 	Range, Narrowed, Folder, Read string
+	Inconclusive                  bool
+	Headlines                     []finding
 	Charts                        []chart
 	Requests, OtherTraces         []waterfall
 	Grids                         []grid
@@ -86,6 +88,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		document: r.doc,
 		Policy:   fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(pageCSS), hash(pageJS)),
 		Style:    template.CSS(pageCSS), Script: template.JS(pageJS),
+		Inconclusive: r.doc.inconclusive(), Headlines: r.doc.headlines(),
 		Range: r.timeRange(), Narrowed: r.narrowed(), Folder: r.words.folder,
 		Read:     counted(r.doc.Totals.Records, "record") + either(len(r.doc.Sources) > 0, " from "+listFirst(r.versions(), 2*inlineSources), ""),
 		Requests: convert(r.doc.SlowestRequests, r.waterfall), OtherTraces: convert(r.doc.SlowestOther, r.waterfall),

@@ -94,14 +94,12 @@ func (a *analysis) followLeaders() {
 		m := cmp.Or(members[e.by], &member{})
 		members[e.by] = m
 		switch e.event {
-		case "":
+		case "", "leader_lost":
 			if m.lost != nil {
-				// How long it ran before it stopped is not known.
+				// It stopped, or lines are missing, so the end is not known.
 				a.addLeaderless(*m.lost, m.lost.start, false)
 			}
-			*m = member{starting: true}
-		case "leader_lost":
-			m.starting, m.lost = false, cmp.Or(m.lost, &e)
+			*m = either(e.event == "", member{starting: true}, member{term: m.term, lost: &e})
 		default:
 			if m.isElection(e) {
 				if e.inWindow {
@@ -135,7 +133,7 @@ func (a *analysis) addLeaderless(lost moment, end int64, resolved bool) {
 		span.Start = cmp.Or(nanos(since), span.End+1)
 	}
 	if until := a.window.Until; !until.IsZero() && until.Before(timeOf(span.End)) {
-		span.End = nanos(until)
+		span.End, resolved = nanos(until), false
 	}
 	if span.End < span.Start {
 		return
@@ -211,7 +209,8 @@ func (a *analysis) findLeaderTrouble() {
 		}
 	}
 	for _, p := range chronological(a.doc.LeaderlessPeriods, func(p leaderless) time.Time { return p.Start }) {
-		ending := either(p.Resolved, "found one "+lasting(p.interval().Duration())+" later", "had not found one when its log ended or it restarted")
+		took := p.interval().Duration()
+		ending := either(p.Resolved, "found one "+either(took < time.Millisecond, "at once", lasting(took)+" later"), "the end of that is not in what was read")
 		who := either(len(p.members) == 1, "a member lost its leader", number(len(p.members))+" members lost their leader")
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%s: %s, and %s (%s).", a.clock(p.Start), who, ending, a.where(p.Location)))
 	}
@@ -221,6 +220,9 @@ func (a *analysis) findLeaderTrouble() {
 	if len(l.elections) > 0 {
 		terms := convert(l.elections, func(e moment) string { return fmt.Sprintf("term %d at %s", e.term, a.clock(timeOf(e.start))) })
 		f.Evidence = append(f.Evidence, counted(len(terms), "election")+": "+listFirst(terms, maxEvidence)+".")
+	}
+	if a.doc.Totals.Leaderless >= seconds(briefLeaderless) && len(a.logsOf(parser.Etcd)) == 1 {
+		f.Evidence = append(f.Evidence, "This is one member's view. If it was only cut off, the others may have had a leader.")
 	}
 	all := l.all
 	all.count = uint64(max(len(l.elections), len(l.periods)))

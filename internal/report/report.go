@@ -164,7 +164,7 @@ type episode struct {
 // leaderless is a time in which at least one etcd member knew no leader.
 type leaderless struct {
 	period
-	// Resolved is false if a member's log ended, or it restarted, before it found one.
+	// Resolved is false if the log does not show the end, or the window cuts it off.
 	Resolved bool     `json:"resolved"`
 	Sources  []string `json:"sources"`
 	Location location `json:"location"`

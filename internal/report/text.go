@@ -47,7 +47,7 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 	s := &screen{Report: r, colour: colour}
 	s.heading()
 	s.out.WriteByte('\n')
-	s.wrap("", plain, r.doc.Summary, either(r.doc.Severity == None && (len(r.doc.BlindSpots) > 0 || r.doc.Totals.Records == 0), bold, r.doc.Severity.style()))
+	s.wrap("", plain, r.doc.Summary, either(r.doc.inconclusive(), bold, r.doc.Severity.style()))
 	// With many findings, their headlines and the blind spots make the first screen.
 	if len(r.doc.Findings) > inlineFindings {
 		s.headlines()
@@ -63,6 +63,11 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 	}
 	_, err := io.WriteString(w, s.out.String())
 	return err
+}
+
+// inconclusive is whether a report without findings must not be shown in green.
+func (d *document) inconclusive() bool {
+	return d.Severity == None && (len(d.BlindSpots) > 0 || d.Totals.Records == 0)
 }
 
 func (s *screen) paint(text string, st style) string {
@@ -134,16 +139,26 @@ func (s *screen) lead(i int) string {
 	return fmt.Sprintf("%*d %-8s  ", digits+1, i+1, strings.ToUpper(s.doc.Findings[i].Severity.label()))
 }
 
+// headlines returns the findings for the first screen. Where there are many,
+// notes give way to warnings, and to the blind spots that follow.
+func (d *document) headlines() []finding {
+	if len(d.Findings) <= maxHeadlines {
+		return d.Findings
+	}
+	first := d.Findings[:maxHeadlines]
+	if note := slices.IndexFunc(first, func(f finding) bool { return f.Severity == Info }); note > 0 {
+		return first[:note]
+	}
+	return first
+}
+
 func (s *screen) headlines() {
-	for i, f := range s.doc.Findings {
-		if i == maxHeadlines {
-			s.wrap(strings.Repeat(" ", len(s.lead(i))), plain, "and "+number(len(s.doc.Findings)-i)+" more below", dim)
-		}
-		// Beside warnings, notes would push the blind spots off the screen.
-		if i == maxHeadlines || f.Severity == Info && s.doc.Severity > Info && len(s.doc.Findings) > maxHeadlines {
-			return
-		}
+	headlines := s.doc.headlines()
+	for i, f := range headlines {
 		s.wrap(s.lead(i), f.Severity.style(), f.Title+".", plain)
+	}
+	if rest := len(s.doc.Findings) - len(headlines); rest > 0 {
+		s.wrap(strings.Repeat(" ", len(s.lead(0))), plain, "and "+number(rest)+" more below", dim)
 	}
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -50,11 +51,18 @@ func commonFolder(a, b string) string {
 // wording writes times and places as briefly as one report allows.
 type wording struct {
 	folder, layout string
+	// shared holds the sources that have several emitters.
+	shared map[string]bool
 }
 
-func newWording(folder string, span interval) wording {
-	w := wording{folder, time.DateTime}
-	if start, end := timeOf(span.Start), timeOf(span.End); start.Year() == end.Year() {
+func newWording(folder string, d *document) wording {
+	w := wording{folder, time.DateTime, map[string]bool{}}
+	for i := 1; i < len(d.Sources); i++ {
+		if a, b := d.Sources[i-1], d.Sources[i]; a.Name == b.Name && a.Emitter != b.Emitter {
+			w.shared[a.Name] = true
+		}
+	}
+	if start, end := d.Start, d.End; start.Year() == end.Year() {
 		w.layout = "Jan 2 " + time.TimeOnly
 		if start.YearDay() == end.YearDay() {
 			w.layout = time.TimeOnly
@@ -91,13 +99,11 @@ func (w wording) quote(s *stat) string {
 }
 
 func (w wording) log(name, emitter string) string {
-	if short := strings.TrimPrefix(name, w.folder); short != "" {
-		name = short
+	short := cmp.Or(strings.TrimPrefix(name, w.folder), name)
+	if emitter != "" && w.shared[name] {
+		return short + " (" + metrics.CleanLabel(emitter) + ")"
 	}
-	if emitter != "" {
-		name += " (" + metrics.CleanLabel(emitter) + ")"
-	}
-	return name
+	return short
 }
 
 func (w wording) witnesses(processes []*process) string {
@@ -147,6 +153,11 @@ func counted[N int | uint64](n N, noun string) string {
 	return number(n) + " " + either(n == 1, noun, noun+"s")
 }
 
+// slowestTook goes on a sentence that has counted slow things.
+func (w wording) slowestTook(s *stat) string {
+	return either(s.count > 1, ", the slowest taking ", ", taking ") + lasting(s.longest) + " from " + w.clock(timeOf(s.slowest.start))
+}
+
 func times[N int | uint64](n N) string {
 	switch n {
 	case 1:
@@ -189,7 +200,7 @@ func listCounts(rows []row, name func(row) string) string {
 	return listFirst(convert(rows, func(r row) string { return name(r) + " (" + number(r.count) + ")" }), named)
 }
 
-func mostFrequentFirst(a, b row) int { return int(b.count) - int(a.count) }
+func mostFrequentFirst(a, b row) int { return cmp.Compare(b.count, a.count) }
 
 func rowName(r row) string     { return r.name }
 func rowResource(r row) string { return r.resource().String() }
