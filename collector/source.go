@@ -60,7 +60,10 @@ func (s *Source) Observe(event parser.Event) {
 	c.observe(event, now)
 	s.learn(event, now)
 	if tally, ok := event.(*parser.Tally); ok {
-		c.counts.lastLine[tally.Component] = tally.Time
+		// Logs are read in any order, so the latest wins, unless a wrong clock gave it.
+		if last := c.counts.lastLine[tally.Component]; tally.Time.After(last) || last.After(now.Add(time.Hour)) {
+			c.counts.lastLine[tally.Component] = tally.Time
+		}
 	}
 }
 

@@ -146,7 +146,7 @@ func (p *Parser) abandonBlock(fault Fault) {
 
 func (p *Parser) grow(line []byte) bool {
 	b := &p.current.block
-	if b.size += len(line); b.size > maxBlock {
+	if b.size += len(line) + 1; b.size > maxBlock {
 		p.abandonBlock(TraceTooLong)
 	}
 	return b.open

@@ -160,7 +160,7 @@ var Table = []Metric{
 	},
 	SourceLastLine: {
 		Name: "kubelog_source_last_line_timestamp_seconds", Type: Gauge, Labels: []Label{component},
-		Help: "The time in the last record read; absent until one was.",
+		Help: "The time in the latest record read; absent until one was.",
 	},
 	SourceBytes: {
 		Name: "kubelog_source_read_bytes_total", Type: Counter, Labels: []Label{component},

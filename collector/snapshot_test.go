@@ -1,0 +1,82 @@
+package collector_test
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+func restored(t testing.TB, from *bench, sources ...string) *bench {
+	t.Helper()
+	data, err := json.Marshal(from.Snapshot())
+	var snapshot collector.Snapshot
+	if err != nil || json.Unmarshal(data, &snapshot) != nil {
+		t.Fatalf("%s: %v", data, err)
+	}
+	to := newBench(collector.Options{})
+	to.now = from.now.Add(time.Hour)
+	to.Restore(&snapshot)
+	for _, name := range sources {
+		to.Source(name, parser.ComponentOfPath(name))
+	}
+	return to
+}
+
+// The protobuf form has the created times and the native buckets too.
+func expectSameScrape(t testing.TB, got, want *bench) {
+	t.Helper()
+	if exposition(t, got, expfmt.TypeProtoDelim) != exposition(t, want, expfmt.TypeProtoDelim) {
+		t.Errorf("the scrapes differ:\n got %v\nwant %v", scrapeOf(t, got), scrapeOf(t, want))
+	}
+}
+
+func TestRestoreGivesTheSameScrape(t *testing.T) {
+	b := newBench(collector.Options{})
+	b.read(t, "quorum-loss-v2/etcd.log")
+	b.read(t, "versions/*vmodule.log")
+	again := restored(t, b, "etcd.log", "kube-apiserver-1.34.3-vmodule.log")
+	expectSameScrape(t, again, b)
+
+	// The stall intervals came along, so the apiserver's view of the same txns adds little.
+	b.now = again.now
+	b.read(t, "quorum-loss-v2/kube-*")
+	again.read(t, "quorum-loss-v2/kube-*")
+	expectSameScrape(t, again, b)
+}
+
+func TestRestoredLogCountsOnlyOnceItIsRead(t *testing.T) {
+	b := newBench(collector.Options{})
+	b.read(t, "quorum-loss-v2/*")
+	restored(t, b).expectTraces(t, "", 0)
+	restored(t, b, "kube-apiserver.log.gz").expectTraces(t, "on", 1)
+}
+
+func TestResetKeepsTheStallIntervals(t *testing.T) {
+	b := newBench(collector.Options{})
+	b.read(t, "quorum-loss-default/*")
+	b.Reset()
+	if _, series := scrapeOf(t, b).sum("webhook_failures_total", ""); series != 0 {
+		t.Errorf("%d series are left", series)
+	}
+	b.read(t, "quorum-loss-default/etcd.log")
+	scrapeOf(t, b).expect(t, scrape{"etcd_write_stall_seconds_total": 0, "etcd_server_fsync_duration_seconds_count": 3})
+}
+
+// FuzzRestoreAfterAnyLog checks that whatever a log holds can be scraped, saved and restored.
+func FuzzRestoreAfterAnyLog(f *testing.F) {
+	f.Add("W1225 10:00:01.000000       1 a.go:1] Context canceled when calling webhook \xff\nI1225 10:00:01.000000       1 a.go:1] Version: v\x00\n")
+	f.Add("I1225 10:00:01.000000       1 a.go:1] Trace[1]: \"Create etcd3\" audit-id:\xfe,key:/pods/a,type:a (25-Dec-2026 10:00:00.000) (total time: 600ms):\n" +
+		"Trace[1]: ---\"Txn call succeeded\" 600ms (10:00:00.600)\n")
+	f.Fuzz(func(t *testing.T, log string) {
+		b := newBench(collector.Options{})
+		p := parser.New(parser.Options{Component: parser.APIServer, Date: b.now}, b.Source("apiserver", parser.APIServer).Observe)
+		_, _ = p.Write([]byte(log))
+		p.Close()
+		expectSameScrape(t, restored(t, b, "apiserver"), b)
+	})
+}
