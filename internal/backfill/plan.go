@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// coarsestStep keeps two samples in every five-minute window. In seconds.
-	coarsestStep = 120
+	// coarsestStep is the shortest interval of the dashboards, in seconds.
+	coarsestStep = 60
 	// longestQuiet is how long the logs may be silent before the samples pause. In seconds.
 	longestQuiet = 3600
 	// margin is how many samples precede a series' first event, and follow the logs' last.

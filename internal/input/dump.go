@@ -16,18 +16,19 @@ const (
 
 var sectionHeader = regexp.MustCompile(`^[\s\x{FEFF}]*` + sectionStart + `(\S+) of pod (\S+)/(\S+) ====\s*$`)
 
-func hasSection(head []byte) bool {
-	for {
-		at := bytes.Index(head, []byte(sectionStart))
-		if at < 0 {
-			return false
-		}
-		rest, after, _ := bytes.Cut(head[at:], []byte("\n"))
-		if sectionHeader.Match(head[bytes.LastIndexByte(head[:at], '\n')+1 : at+len(rest)]) {
-			return true
-		}
-		head = after
+// beforeSections returns what precedes the first section, if there is one.
+func beforeSections(head []byte) (preamble []byte, found bool) {
+	if !bytes.Contains(head, []byte(sectionStart)) {
+		return head, false
 	}
+	size := 0
+	for line := range bytes.Lines(head) {
+		if bytes.Contains(line, []byte(sectionStart)) && sectionHeader.Match(line) {
+			return head[:size], true
+		}
+		size += len(line)
+	}
+	return head, false
 }
 
 // startsLikeDump knows the list of nodes, as JSON or YAML, that may fill the head of a dump.
@@ -36,16 +37,14 @@ func startsLikeDump(head []byte) bool {
 	return bytes.Contains(start, []byte(`"NodeList"`)) || bytes.Contains(start, []byte("kubeletVersion:"))
 }
 
-// readDump reads the control-plane sections of a text that may be a dump.
-func (w *walker) readDump(e *entry, r io.Reader, head []byte, found evidence) (used bool, err error) {
+// readDump reads the control-plane sections of a text that may be a dump, and
+// what precedes them, which may be a plain log or the end of a section.
+func (w *walker) readDump(e *entry, r io.Reader, preamble []byte, found evidence) (used bool, err error) {
 	d := &dump{r: bufio.NewReaderSize(&sticky{r: r}, bufferSize), lineStart: true}
-	if !hasSection(head) {
-		// It may yet be a plain log under a long preamble.
-		if used, err = w.offer(e, &File{Reader: d}, head, found); err != nil {
-			return used, err
-		}
+	if used, err = w.offer(e, &File{Reader: d}, preamble, found); err != nil {
+		return used, err
 	}
-	var buffer []byte
+	var buffer bytes.Buffer
 	for {
 		section, err := d.nextSection()
 		if errors.Is(err, io.EOF) {
@@ -59,16 +58,13 @@ func (w *walker) readDump(e *entry, r io.Reader, head []byte, found evidence) (u
 		if !isControlPlane(section.namespace, section.container) {
 			continue
 		}
-		if buffer == nil {
-			buffer = make([]byte, headSize)
-		}
 		name := section.namespace + "/" + section.pod + "/" + section.container
 		inner := &entry{name: e.name, section: name, modified: e.modified}
 		inner.place = place{log: e.place.stem + "/" + name, container: section.container}
-		f := &File{LinesBefore: d.lines}
+		linesBefore := d.lines
 		// An error comes again from nextSection.
-		head, f.Reader, _ = peek(d, buffer)
-		sectionUsed, _ := w.offer(inner, f, head, examine(head))
+		head, whole, _ := peek(d, &buffer)
+		sectionUsed, _ := w.offer(inner, &File{Reader: whole, LinesBefore: linesBefore}, head, examine(head))
 		used = used || sectionUsed
 	}
 }
@@ -100,17 +96,36 @@ func (d *dump) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// fill takes the next line, or as much of it as fits in the buffer.
+// takeLine returns a long line in parts, of which the last holds all of any marker.
+func (d *dump) takeLine() ([]byte, error) {
+	const longestMarker = 1 << 10
+	line, _ := d.r.Peek(d.r.Buffered())
+	var err error
+	end := bytes.IndexByte(line, '\n')
+	if end < 0 {
+		line, err = d.r.Peek(bufferSize)
+		end = bytes.IndexByte(line, '\n')
+	}
+	if end >= 0 {
+		line = line[:end+1]
+	} else if err == nil {
+		line = line[:bufferSize-longestMarker]
+	}
+	_, _ = d.r.Discard(len(line))
+	return line, err
+}
+
+// fill sets pending, or ends the section.
 func (d *dump) fill() error {
 	if d.ended {
 		return io.EOF
 	}
-	line, err := d.r.ReadSlice('\n')
+	line, err := d.takeLine()
 	if len(line) == 0 {
 		return err
 	}
 	lineStart := d.lineStart
-	if d.lineStart = err == nil; d.lineStart {
+	if d.lineStart = line[len(line)-1] == '\n'; d.lineStart {
 		d.lines++
 	}
 	d.pending = line

@@ -4,6 +4,7 @@
 package input
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -129,7 +130,7 @@ type walker struct {
 	// last is the file that the handler read last, if it may be continued.
 	last *piece
 	// head is the buffer of the one text that is being read.
-	head []byte
+	head bytes.Buffer
 	// held is how much memory the waiting members of all open archives take.
 	held int
 }

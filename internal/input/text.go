@@ -39,34 +39,33 @@ func toUTF8(r io.Reader, start []byte) io.Reader {
 }
 
 // peek reads the start of a text into buffer. whole gives all of the text again, and any error.
-func peek(r io.Reader, buffer []byte) (head []byte, whole io.Reader, err error) {
+func peek(r io.Reader, buffer *bytes.Buffer) (head []byte, whole io.Reader, err error) {
 	rest := &sticky{r: r}
-	n, _ := io.ReadFull(rest, buffer)
-	if !errors.Is(rest.err, io.EOF) {
-		err = rest.err
-	}
-	return buffer[:n], io.MultiReader(bytes.NewReader(buffer[:n]), rest), err
+	buffer.Reset()
+	_, err = buffer.ReadFrom(io.LimitReader(rest, headSize))
+	return buffer.Bytes(), io.MultiReader(bytes.NewReader(buffer.Bytes()), rest), err
 }
 
 // readText reads a file that is neither compressed nor an archive.
 func (w *walker) readText(e *entry, r io.Reader) error {
-	if w.head == nil {
-		w.head = make([]byte, headSize)
-	}
-	head, whole, err := peek(r, w.head)
-	found := examine(head)
+	head, whole, err := peek(r, &w.head)
 	if e.named {
 		e.argument.looksLike = describe(head)
 	}
+	isDump := false
+	if e.place.container == "" {
+		head, isDump = beforeSections(head)
+	}
+	found := examine(head)
 	var used bool
 	switch {
-	case err != nil && len(head) == 0:
+	case err != nil && w.head.Len() == 0:
 		return err
 	case found.records == 0 && isBinary(head):
 		if err == nil && e.place.container != "" && !e.named {
 			err = errors.New("no control-plane log lines: it looks like " + describe(head))
 		}
-	case e.place.container == "" && (hasSection(head) || found.records == 0 && (e.named || startsLikeDump(head))):
+	case isDump, found.records == 0 && e.place.container == "" && (e.named || startsLikeDump(head)):
 		used, err = w.readDump(e, whole, head, found)
 	default:
 		var readErr error

@@ -71,8 +71,9 @@ type analyzer struct {
 	// parser stays open after a file, in case the next continues it.
 	parser *parser.Parser
 	// file is the latest, and log is nil until something in it has counted.
-	file input.File
-	log  savedLog
+	file    input.File
+	log     savedLog
+	logName string
 	// uncounted bytes were read while log was nil.
 	uncounted int
 }
@@ -100,8 +101,7 @@ func (a *analyzer) read(f *input.File) (used bool, err error) {
 
 func (a *analyzer) begin(f *input.File) {
 	if f.Continues && a.parser != nil {
-		a.file.Name = f.Name
-		a.log.setFile(f.Name)
+		a.file.Name, a.logName = f.Name, ""
 		if f.LinesBefore == 0 {
 			a.parser.NextFile()
 		}
@@ -117,9 +117,6 @@ func (a *analyzer) begin(f *input.File) {
 	for left := f.LinesBefore; left > 0; left -= int64(len(a.buffer)) {
 		_, _ = a.parser.Write(bytes.Repeat([]byte("\n"), int(min(left, int64(len(a.buffer))))))
 	}
-	if f.Trust == input.Whole {
-		a.openLog()
-	}
 }
 
 func (a *analyzer) endRun() {
@@ -129,10 +126,14 @@ func (a *analyzer) endRun() {
 	}
 }
 
-func (a *analyzer) openLog() {
-	if a.log = a.logs[a.file.Log]; a.log == nil {
-		a.log = a.sink.open(a.file.Log, a.file.Component)
-		a.logs[a.file.Log] = a.log
+// use directs events to the log of this name.
+func (a *analyzer) use(name string) {
+	if a.log != nil && name == a.logName {
+		return
+	}
+	if a.log, a.logName = a.logs[name], name; a.log == nil {
+		a.log = a.sink.open(name, a.file.Component)
+		a.logs[name] = a.log
 	}
 	a.log.setFile(a.file.Name)
 }
@@ -149,13 +150,11 @@ func (a *analyzer) observe(event parser.Event) {
 	if a.file.Trust == input.KnownComponents && from.Component == parser.UnknownComponent {
 		return
 	}
-	if a.log == nil {
-		if _, malformed := event.(*parser.Malformed); malformed {
-			return
-		}
-		a.openLog()
+	if _, malformed := event.(*parser.Malformed); malformed && a.log == nil && a.file.Trust != input.Whole {
+		return
 	}
-	if a.overlap.repeats(event) {
+	owner, repeat := a.overlap.check(event)
+	if a.use(owner); repeat {
 		return
 	}
 	if tally, ok := event.(*parser.Tally); ok {

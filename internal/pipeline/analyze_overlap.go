@@ -40,11 +40,12 @@ func (o *overlap) possible() bool {
 	return false
 }
 
-func (o *overlap) repeats(event parser.Event) bool {
+// check returns the log that an event belongs to, which is the first that showed its program.
+func (o *overlap) check(event parser.Event) (owner string, repeat bool) {
 	from := event.From()
 	// With neither a pod nor an emitter, two logs could be those of two programs.
 	if o.origin.Host == "" || o.origin.Pod == "" && from.Emitter == "" {
-		return false
+		return o.log, false
 	}
 	program := hostProgram{o.origin, from.Emitter, from.Component}
 	// The journal may give the host's full name, and syslog its short one.
@@ -53,7 +54,9 @@ func (o *overlap) repeats(event parser.Event) bool {
 	}
 	tally, isTally := event.(*parser.Tally)
 	list := o.covered[program]
-	repeat := false
+	if owner = o.log; len(list) > 0 {
+		owner = list[0].log
+	}
 	var own *coverage
 	for i := range list {
 		if c := &list[i]; c.log == o.log {
@@ -74,5 +77,5 @@ func (o *overlap) repeats(event parser.Event) bool {
 	case tally.Time.After(own.last):
 		own.last = tally.Time
 	}
-	return repeat
+	return owner, repeat
 }

@@ -1,0 +1,184 @@
+package input
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestEveryPackagingGivesTheSameText(t *testing.T) {
+	text := fixture(t, "plain.log")
+	log := stored{"logs/kube-scheduler.log", text}
+	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
+		encoded, err := unicode.UTF16(order, bom).NewEncoder().String(text)
+		must(t, err)
+		return encoded
+	}
+	forms := map[string]string{
+		"plain":                text,
+		"gzip":                 gzipped(t, text),
+		"joined gzip":          gzipped(t, text[:100]) + gzipped(t, text[100:]),
+		"padded gzip":          gzipped(t, text) + strings.Repeat("\x00", 9000),
+		"gzip three times":     gzipped(t, gzipped(t, gzipped(t, text))),
+		"tar":                  tarred(t, log),
+		"zip":                  zipped(t, zip.Deflate, stored{"logs/", ""}, log),
+		"zip of unknown sizes": zipped(t, zip.Store, stored{"logs/", ""}, stored{"decoy", "PK\x07\x08 is no descriptor here"}, log),
+		"zip from Windows":     zipped(t, zip.Deflate, stored{`logs\kube-scheduler.log`, utf16(unicode.LittleEndian, unicode.UseBOM)}),
+		"three archives deep": gzipped(t, tarred(t, stored{"a", zipped(t, zip.Store,
+			stored{"b", gzipped(t, tarred(t, stored{"kube-scheduler.log.gz", gzipped(t, text)}))})})),
+		"UTF-16LE":             utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":             utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16LE without BOM": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE without BOM": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+	}
+	for _, name := range []string{"plain.log.bz2", "plain.log.xz", "plain.log.zst"} {
+		forms[name] = fixture(t, name)
+	}
+	for name, content := range forms {
+		t.Run(name, func(t *testing.T) {
+			files, summary := readPiped(t, content)
+			wantText(t, files, summary, "|"+text)
+		})
+	}
+	for _, name := range []string{"plain.tgz", "zip64.zip", "stored.zip", "piped.zip"} {
+		t.Run(name, func(t *testing.T) {
+			var read []byte
+			summary := Read(t.Context(), Options{Paths: []string{"testdata/" + name}}, func(f *File) (used bool, err error) {
+				read, err = io.ReadAll(f)
+				return true, err
+			})
+			wantText(t, []got{{text: string(read)}}, summary, "|"+text)
+		})
+	}
+}
+
+func TestLimitsAreRefusedByName(t *testing.T) {
+	deep := apiserverLine(0)
+	for _, name := range []string{"kube-apiserver.log", "c.tar", "b.tar", "a.tar"} {
+		deep = tarred(t, stored{name, deep})
+	}
+	for name, c := range map[string]struct{ content, member, limit string }{
+		"archives":    {deep, "standard input:a.tar:b.tar:c.tar: ", "limit of 3"},
+		"compression": {gzipped(t, gzipped(t, gzipped(t, gzipped(t, apiserverLine(0))))), "standard input: ", "limit of 3"},
+		"zstd window": {tarred(t, stored{"big.zst", fixture(t, "window.zst")}), ":big.zst: ", "256 MiB"},
+		"xz window":   {tarred(t, stored{"big.xz", fixture(t, "window.xz")}), ":big.xz: ", "256 MiB"},
+		"encryption":  {fixture(t, "encrypted.zip"), "plain.log", "encrypted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, summary := readPiped(t, c.content)
+			wantProblem(t, summary, c.member, c.limit)
+		})
+	}
+}
+
+func TestACutFileGivesWhatCameBefore(t *testing.T) {
+	text := apiserverLines(100_000)
+	first, second := stored{"a/kube-apiserver.log", apiserverLine(7)}, stored{"b/kube-apiserver.log", text}
+	var asXZ, asZstd bytes.Buffer
+	xzWriter, err := xz.NewWriter(&asXZ)
+	must(t, err)
+	zstdWriter, err := zstd.NewWriter(&asZstd)
+	must(t, err)
+	for _, w := range []io.WriteCloser{xzWriter, zstdWriter} {
+		_, err = io.WriteString(w, text)
+		must(t, errors.Join(err, w.Close()))
+	}
+	for name, c := range map[string]struct {
+		content, says string
+		files         int
+	}{
+		"gzip":       {gzipped(t, text), "input: damaged gzip", 1},
+		"xz":         {asXZ.String(), "input: damaged xz", 1},
+		"zstd":       {asZstd.String(), "input: damaged zstd", 1},
+		"tar":        {tarred(t, first, second), "b/kube-apiserver.log: damaged tar", 2},
+		"tar.gz":     {gzipped(t, tarred(t, first, second)), "b/kube-apiserver.log: damaged gzip", 2},
+		"zip":        {zipped(t, zip.Deflate, first, second), "b/kube-apiserver.log: damaged zip", 2},
+		"stored zip": {zipped(t, zip.Store, first, second), "b/kube-apiserver.log: damaged zip", 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files, summary := readPiped(t, c.content[:len(c.content)*3/4])
+			wantProblem(t, summary, c.says, "cut short")
+			if len(files) != c.files {
+				t.Fatalf("read %d files, want %d", len(files), c.files)
+			}
+			if read := files[len(files)-1].text; len(read) < len(text)/2 || !strings.HasPrefix(text, read) {
+				t.Errorf("read %d of %d bytes, or other bytes", len(read), len(text))
+			}
+		})
+	}
+}
+
+func TestNoCutPassesInSilence(t *testing.T) {
+	log := stored{"kube-apiserver.log", apiserverLines(20)}
+	archive, zipFile := tarred(t, log, stored{"kubelet.log", "x"}), zipped(t, zip.Deflate, log)
+	for name, content := range map[string]string{
+		"gzip":  gzipped(t, archive),
+		"bzip2": fixture(t, "plain.log.bz2"),
+		"xz":    fixture(t, "plain.log.xz"),
+		"zstd":  fixture(t, "plain.log.zst"),
+		// These have nothing to lose after the start of what closes them.
+		"tar": archive[:len(archive)-tarBlock],
+		"zip": zipFile[:strings.LastIndex(zipFile, zipDirectoryMagic)+len(zipDirectoryMagic)],
+	} {
+		// The step hits the end of the first xz block, and the ends of tar's blocks.
+		step := 8
+		if name == "tar" {
+			step = tarBlock / 4
+		}
+		for size := 0; size < len(content); size += step {
+			if _, summary := readPiped(t, content[:size]); len(summary.Problems) == 0 {
+				t.Errorf("%s cut to %d of %d bytes: no problem", name, size, len(content))
+			}
+		}
+	}
+}
+
+func TestADamagedMemberSparesTheOthers(t *testing.T) {
+	bad, good := stored{"a/kube-apiserver.log", apiserverLine(1)}, stored{"b/kube-apiserver.log", apiserverLine(2)}
+	for name, content := range map[string]string{
+		"cut gzip in a tar":    tarred(t, stored{bad.name + ".gz", gzipped(t, bad.content)[:20]}, good),
+		"wrong checksum (zip)": strings.Replace(zipped(t, zip.Store, bad, good), "line 1", "line X", 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			files, summary := readPiped(t, content)
+			wantProblem(t, summary, bad.name, "damaged")
+			if !strings.HasSuffix(joined(files), "|"+good.content) {
+				t.Errorf("read %q", joined(files))
+			}
+		})
+	}
+}
+
+func TestMembersTooLargeToHoldAreStillReadWhole(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	for text.Len() < 2*maxHeld {
+		fmt.Fprintf(&text, "I1225 10:00:00.000000       1 cacher.go:1] %x%x%x%x%x%x%x%x\n",
+			random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64())
+	}
+	files, summary := readPiped(t, tarred(t,
+		stored{"kube-apiserver.log.1", apiserverLine(1)}, stored{"kube-apiserver.log", text.String()}, stored{"other/kube-apiserver.log", apiserverLine(2)}))
+	wantText(t, files, summary, "|"+apiserverLine(1)+text.String()+"|"+apiserverLine(2))
+}
+
+func FuzzRead(f *testing.F) {
+	log := stored{podDir + "0.log", apiserverLine(1)}
+	for _, seed := range []string{tarred(f, log), zipped(f, zip.Store, log), zipped(f, zip.Deflate, log), gzipped(f, log.content),
+		fixture(f, "zip64.zip"), fixture(f, "plain.log.xz"), fixture(f, "plain.log.zst"), dumpSection("kube-system", "kube-apiserver", log.content)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if _, summary := readPiped(t, content); summary.Read == 0 && len(summary.Problems) == 0 {
+			t.Error("neither a log nor a problem")
+		}
+	})
+}
