@@ -117,26 +117,33 @@ func (f *follower) deliver(file *file, data []byte) {
 
 func (f *follower) run(ctx context.Context) {
 	defer f.stop()
-	for ctx.Err() == nil {
-		if time.Since(f.scanned) >= f.scanInterval() {
-			f.scan()
-		}
-		progress := f.step()
-		f.report(!progress)
-		if progress {
-			continue
-		}
-		if len(f.queue) == 0 && f.gone && !f.literal {
-			_ = level.Info(f.faults.logger).Log("msg", "Log was deleted", "path", f.source.Path)
-			f.consumer.Close()
-			return
-		}
+	for f.drain(ctx) {
 		var current *file
 		if len(f.queue) > 0 {
 			current = f.queue[0]
 		}
 		f.waker.wait(ctx, current, f.scanInterval()-time.Since(f.scanned))
 	}
+}
+
+// drain reads all there is for now, and reports whether more may come.
+func (f *follower) drain(ctx context.Context) bool {
+	for progress := true; progress; {
+		if ctx.Err() != nil {
+			return false
+		}
+		if time.Since(f.scanned) >= f.scanInterval() {
+			f.scan()
+		}
+		progress = f.step()
+		f.report(!progress)
+	}
+	if len(f.queue) == 0 && f.gone && !f.literal {
+		_ = level.Info(f.faults.logger).Log("msg", "Log was deleted", "path", f.source.Path)
+		f.consumer.Close()
+		return false
+	}
+	return true
 }
 
 // scanInterval is short for a while after a new file, in case the next rotation comes at once.

@@ -1,0 +1,67 @@
+package demo
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// TestReplayLoopsWithCurrentTimes runs for some fake minutes, decades from the recording.
+func TestReplayLoopsWithCurrentTimes(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		replay, err := New(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		began := time.Now()
+		go func() {
+			if err := replay.Run(t.Context()); err != nil {
+				t.Error(err)
+			}
+		}()
+		read := func() (txns, failures, leases int) {
+			synctest.Wait()
+			paths, _ := filepath.Glob(dir + "/*/*/*")
+			for _, path := range paths {
+				data, _ := os.ReadFile(path)
+				p := parser.New(parser.Options{Framed: true}, func(event parser.Event) {
+					if at := event.From().Time; at.Before(began.Add(-time.Minute)) || at.After(time.Now().Add(time.Second)) {
+						t.Errorf("%s: %+v is not of now", path, event)
+					}
+					switch e := event.(type) {
+					case *parser.Trace:
+						txns += len(e.Txns)
+					case *parser.WebhookFailure:
+						failures++
+					case *parser.Signal:
+						if e.Kind == parser.LeaseLost {
+							leases++
+						}
+					case *parser.Malformed:
+						t.Errorf("%s: %+v", path, e)
+					}
+				})
+				_, _ = io.WriteString(p, string(data))
+			}
+			if len(paths) > 8 {
+				t.Errorf("files pile up: %v", paths)
+			}
+			return txns, failures, leases
+		}
+		time.Sleep(2 * time.Second)
+		if txns, failures, _ := read(); txns == 0 || failures == 0 {
+			t.Errorf("%d txns and %d webhook failures in the first seconds", txns, failures)
+		}
+		began = time.Now().Add(3 * time.Minute)
+		time.Sleep(5 * time.Minute)
+		if _, _, leases := read(); leases < 2 {
+			t.Errorf("%d lost leases in the last loop", leases)
+		}
+	})
+}

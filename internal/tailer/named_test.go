@@ -1,0 +1,127 @@
+package tailer
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestMissingFileIsRetried(t *testing.T) {
+	w := newWorld(t, "later/app.log", "other.log")
+	w.append("other.log", "a")
+	w.expect("a", NotFound)
+	w.append("later/app.log", "b")
+	w.expect("b")
+	w.remove("later")
+	w.expect("|")
+	w.append("later/app.log", "b")
+	w.expect("b")
+}
+
+func TestLogrotate(t *testing.T) {
+	for _, pattern := range []string{"app.log", "app.log*", "*"} {
+		w := newWorld(t, pattern)
+		shift := func(text string) {
+			_ = os.Rename(w.path("app.log.2.gz"), w.path("app.log.3.gz"))
+			if os.Rename(w.path("app.log.1"), w.path("app.log.2")) == nil {
+				w.compress("app.log.2")
+			}
+			w.rename("app.log", "app.log.1")
+			w.append("app.log", text)
+		}
+		w.append("app.log", "a")
+		w.expect("a")
+		shift("b")
+		w.expect("b")
+		w.stop()
+		w.append("app.log", "c")
+		shift("d")
+		shift("e")
+		w.expect("cde")
+	}
+}
+
+func TestOnlyMatchingFilesAreReadAtFirst(t *testing.T) {
+	for pattern, want := range map[string]string{"app.log": "c", "app.log*": "abc", "app.log.1": "b", "*.gz": "a"} {
+		w := newWorld(t, pattern)
+		w.append("app.log.10", "a")
+		w.compress("app.log.10")
+		w.append("app.log.1", "b")
+		w.append("app.log", "c")
+		w.expect(want)
+	}
+}
+
+func TestCopyAndTruncate(t *testing.T) {
+	for _, pattern := range []string{"app.log", "app.log*"} {
+		w := newWorld(t, pattern)
+		w.append("app.log", "a")
+		w.expect("a")
+		w.append("app.log", "b")
+		w.append("app.log.1", w.read("app.log"))
+		w.must(os.Truncate(w.path("app.log"), 0))
+		w.append("app.log", "longer than before")
+		w.expect("blonger than before")
+
+		// With no copy to be found, and the same first bytes.
+		w.must(os.Truncate(w.path("app.log"), 0))
+		w.append("app.log", "longer")
+		w.expect("|longer")
+	}
+}
+
+func TestGlobDoesNotReadAMovedFileAgain(t *testing.T) {
+	w := newWorld(t, "*.log")
+	w.append("app.log", "a")
+	w.expect("a")
+	w.rename("app.log", "app-2026-01-01T00-00-00.000.log")
+	w.append("app.log", "b\n")
+	w.expect("b\n")
+	w.rename("app.log", "saved.log")
+	w.append("app.log", "c")
+	w.expect("c")
+	w.expect("")
+	// Another file may start with the same bytes.
+	w.append("twin.log", "c")
+	w.expect("c")
+}
+
+func TestSplitRotation(t *testing.T) {
+	for name, want := range map[string]string{
+		"a.log.1": "a.log", "a.log.12.gz": "a.log", "a.log-20260101": "a.log", "a.log.20260101-101010.gz": "a.log", "a.log.old": "a.log",
+		"a.log.2026-01-01": "a.log", "a-2026-01-01T10-10-10.000.log.gz": "a.log", "node-1": "node-1", "a-1.34.3.log": "a-1.34.3.log",
+	} {
+		if got, _ := splitRotation(name); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestLargeFileComesInChunks(t *testing.T) {
+	w := newWorld(t, "app.log*")
+	text := strings.Repeat("0123456789", chunkSize/4)
+	w.append("app.log.1", text)
+	w.compress("app.log.1")
+	w.append("app.log", "x"+text)
+	w.expect(text + "x" + text)
+}
+
+func TestWakerSeesAWriteToADeletedFile(t *testing.T) {
+	w := newWorld(t, "app.log")
+	w.append("app.log", "a")
+	w.expect("a")
+	f := w.tailer.followers[fileID+w.path("app.log")]
+	writer, err := os.OpenFile(w.path("app.log"), os.O_WRONLY|os.O_APPEND, 0)
+	w.must(err)
+	defer writer.Close()
+	w.remove("app.log")
+	if f.waker.watch(f.queue[0]); f.waker.changes == nil {
+		t.Skip("this file system is polled by the timer alone")
+	}
+	_, err = writer.WriteString("b")
+	w.must(err)
+	// Were the write missed, the test would run into its timeout.
+	f.waker.wait(t.Context(), f.queue[0], time.Hour)
+	w.expect("b|", NotFound)
+}
