@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -26,6 +27,7 @@ type APIServer struct {
 	*Process
 	URL string
 
+	ca     Certificate
 	client *http.Client
 }
 
@@ -42,8 +44,10 @@ func StartAPIServer(t testing.TB, options APIServerOptions) *APIServer {
 	address := FreeAddress(t)
 	host, port, err := net.SplitHostPort(address)
 	Must(t, err)
+	// A webhook's Service has a name that is not loopback, and its calls must not leave for a proxy.
+	env := append([]string{"NO_PROXY=*"}, options.Env...)
 	s := &APIServer{
-		Process: Start(t, Command{Path: path, Tee: options.Log, Env: options.Env, Args: append([]string{
+		Process: Start(t, Command{Path: path, Tee: options.Log, Env: env, Args: append([]string{
 			"--etcd-servers=http://" + options.Etcd,
 			"--bind-address=" + host,
 			"--advertise-address=" + host,
@@ -60,6 +64,7 @@ func StartAPIServer(t testing.TB, options APIServerOptions) *APIServer {
 			"--enable-aggregator-routing=true",
 		}, options.Args...)}),
 		URL:    "https://" + address,
+		ca:     ca,
 		client: &http.Client{Timeout: Patience, Transport: &http.Transport{TLSClientConfig: ca.ClientConfig(), ForceAttemptHTTP2: true}},
 	}
 	t.Cleanup(s.client.CloseIdleConnections)
@@ -70,6 +75,19 @@ func StartAPIServer(t testing.TB, options APIServerOptions) *APIServer {
 		})
 	}
 	return s
+}
+
+// Kubeconfig returns the path of a file with which other programs act as the administrator.
+func (s *APIServer) Kubeconfig(t testing.TB) string {
+	t.Helper()
+	return TempFile(t, "kubeconfig", fmt.Sprintf(`
+apiVersion: v1
+kind: Config
+current-context: test
+contexts: [{name: test, context: {cluster: test, user: admin}}]
+clusters: [{name: test, cluster: {server: %q, certificate-authority: %q}}]
+users: [{name: admin, user: {token: %q}}]
+`, s.URL, TempFile(t, "ca.crt", s.ca.CertPEM), adminToken))
 }
 
 // Request is a call to the Kubernetes API.

@@ -16,6 +16,9 @@ import (
 // Labels selects the series that have all of these values.
 type Labels = model.LabelSet
 
+// Value is the type of a value in Labels.
+type Value = model.LabelValue
+
 // Metrics is one scrape, or the result of one query. A histogram appears as its
 // _count, _sum and _bucket series, with bounds written as in le="1".
 type Metrics model.Vector

@@ -136,6 +136,21 @@ func (p *Process) Signal(t testing.TB, signal syscall.Signal) {
 	Must(t, p.cmd.Process.Signal(signal))
 }
 
+// Pause sends SIGSTOP and waits until it has taken effect. SIGCONT undoes it.
+func (p *Process) Pause(t testing.TB) {
+	t.Helper()
+	p.Signal(t, syscall.SIGSTOP)
+	p.Eventually(t, "the process to stop", func() error {
+		threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", p.Pid()))
+		for _, thread := range threads {
+			if status, err := os.ReadFile(thread); err == nil && !bytes.Contains(status, []byte("State:\tT")) {
+				return errors.New("a thread is still running")
+			}
+		}
+		return err
+	})
+}
+
 // Wait waits for the process to end and returns its exit status, -1 after a signal.
 func (p *Process) Wait(t testing.TB) int {
 	t.Helper()

@@ -1,0 +1,229 @@
+package monitoring
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/common/model"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+// The coverage tiles head every dashboard.
+const (
+	exportersDown = "overview/Exporters down"
+	apiserverLog  = "overview/Apiserver log"
+	traces        = "overview/Apiserver traces"
+	etcdLog       = "overview/etcd log"
+	etcdLatency   = "overview/etcd latency"
+	stateByNode   = "overview/State by node"
+)
+
+// countsEvents is false for the panels that show a state, a version or an age.
+func (p panel) countsEvents() bool {
+	return len(p.FieldConfig.Defaults.Mappings) == 0 && p.Title != "Versions" && p.Title != "Age of the last line"
+}
+
+// options returns what Grafana would offer for a variable.
+func (v view) options(t *testing.T, query variable) []string {
+	t.Helper()
+	call := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).FindStringSubmatch(v.interpolate(query.Query))
+	if call == nil {
+		t.Fatalf("%s is not a label_values query", query.Query)
+	}
+	return harness.PrometheusAPI[[]string](t, v.Prometheus, "label/"+call[2]+"/values", url.Values{"match[]": {call[1]}})
+}
+
+func (v view) expectOptions(t *testing.T, name, want string) {
+	t.Helper()
+	for board, d := range v.dashboards {
+		i := slices.IndexFunc(d.Templating.List, func(query variable) bool { return query.Name == name })
+		if i < 0 || !slices.Contains(v.options(t, d.Templating.List[i]), want) {
+			t.Errorf("%s does not offer %s=%s", board, name, want)
+		}
+	}
+}
+
+func (v view) testVariables(t *testing.T) {
+	v.expectOptions(t, "job", job)
+	v.expectOptions(t, "instance", "quiet")
+	v.expectOptions(t, "instance", "killed")
+}
+
+// Data alone would prove little: a misspelt metric leaves the zero that stands for "nothing happened".
+func (v view) testEveryQueryFindsEvents(t *testing.T) {
+	v.eachQuery(t, func(name string, p panel, result model.Matrix) {
+		// The status tiles show the worst node, which is state 0; a graph's second query marks its axis.
+		mayBeZero := p.Type == "stat" && !p.countsEvents() || p.Type == "timeseries" && strings.HasSuffix(name, "/B") || p.Title == "Unread log"
+		if got := peak(result); !(got > 0 || got == 0 && mayBeZero) {
+			t.Errorf("%s peaks at %g", name, got)
+		}
+	})
+}
+
+func (v view) testKnownValues(t *testing.T) {
+	type labels = harness.Labels
+	v.of("incident").expectTotals(t,
+		total{"overview/Write stall", nil, 8.8},
+		total{"overview/etcd errors", nil, 6},
+		total{"overview/Leases lost", nil, 1},
+		total{"overview/Failed closed", nil, 3},
+		total{"overview/Failed open", nil, 2},
+		total{"overview/Slow requests", nil, 4},
+		total{"overview/Stall share", labels{"instance": "incident"}, 8.8 / 60},
+		total{"overview/Apiserver faults", labels{"event": "request_timeout"}, 1},
+		total{"overview/Authentication failures", labels{"reason": "token_expired"}, 1},
+		total{"overview/Component starts", nil, 1},
+		total{"overview/Error lines", labels{"component": "kube-apiserver"}, 3},
+		total{"overview/Versions", labels{"component": "etcd", "version": "3.6.5"}, 1},
+
+		total{"etcd-latency/Slow fsyncs", nil, 1},
+		total{"etcd-latency/New leaders", nil, 1},
+		total{"etcd-latency/etcd errors by reason", labels{"reason": "timeout"}, 5},
+		total{"etcd-latency/Slowest resources inside etcd", labels{"resource": "configmaps", "group": "core", "operation": "txn"}, 6},
+		total{"etcd-latency/Slow applies", labels{"operation": "range"}, 1},
+		total{"etcd-latency/Slow txns", labels{"le": "0.5"}, 0},
+		total{"etcd-latency/Slow txns", labels{"le": "2.5"}, 2},
+		total{"etcd-latency/Slow txns", labels{"le": "+Inf"}, 3},
+		total{"etcd-latency/Slowest resources/A", labels{"resource": "secrets"}, 2.8},
+		total{"etcd-latency/Slowest resources/B", labels{"resource": "secrets"}, 2},
+		total{"etcd-latency/Slowest resources/C", labels{"resource": "secrets"}, 1.4},
+		total{"etcd-latency/Failed slow txns", nil, 1},
+
+		total{"webhooks/Failing webhooks", nil, 2},
+		total{"webhooks/Canceled calls", nil, 1},
+		total{"webhooks/Failures by webhook, reason and mode", labels{"webhook": "policy.example.com", "reason": "no_endpoints", "mode": "fail_closed"}, 3},
+		total{"webhooks/Failures by webhook", nil, 5},
+		total{"webhooks/Failures by reason", labels{"reason": "timeout"}, 2},
+		total{"webhooks/Failures by mode", labels{"mode": "fail_closed"}, 3},
+		total{"webhooks/Denials by webhook", labels{"webhook": "policy.example.com"}, 4},
+		total{"webhooks/Requests slowed by webhooks", labels{"client": "helm"}, 1},
+
+		total{"slow-requests/Time in slow requests", nil, 9.5},
+		total{"slow-requests/Clients affected", nil, 3},
+		total{"slow-requests/By cause", labels{"cause": "etcd_write"}, 3},
+		total{"slow-requests/By verb", labels{"verb": "create"}, 4},
+		total{"slow-requests/Clients and causes", labels{"client": "operator", "cause": "etcd_write"}, 2},
+		total{"slow-requests/Slowest verbs and resources", labels{"verb": "create", "resource": "pods"}, 0.7},
+	)
+	v.expectTotals(t,
+		total{"overview/Write stall", nil, 8.8}, // the worst node, not the sum
+		total{"overview/Failed closed", nil, 4},
+		total{"webhooks/Failures by node", labels{"instance": "first-failure"}, 1},
+		total{"overview/Parse errors", labels{"reason": "bad_frame"}, 11},
+		total{exportersDown, nil, 1},
+	)
+	for _, c := range []struct{ instance, state string }{
+		{"quiet", "Quiet"},
+		{"stalled", "Writes stalled"},
+		{"first-failure", "Webhook failing closed"},
+		{"incident", "Lease lost"},
+		{"blind", "Latency not observable"},
+		{"no-logs", "No apiserver log"},
+		{"troubled", "Source errors"},
+		{"killed", "Exporter down"},
+	} {
+		if states := v.of(c.instance).texts(t, stateByNode); !slices.Contains(states, c.state) {
+			t.Errorf("the states of %s are %q, want %q among them", c.instance, states, c.state)
+		}
+	}
+}
+
+func (v view) testExemplars(t *testing.T) {
+	type exemplars struct {
+		Exemplars []struct{ Labels model.LabelSet }
+	}
+	for _, name := range []string{"etcd-latency/Slow txns", "slow-requests/Durations"} {
+		_, query := v.find(t, name)
+		found := fmt.Sprint(harness.PrometheusAPI[[]exemplars](t, v.Prometheus, "query_exemplars", url.Values{"query": {v.interpolate(query.Expr)}}))
+		if !query.Exemplar || !strings.Contains(found, auditID) {
+			t.Errorf("%s asks for exemplars: %t; it finds %s, want audit id %s", name, query.Exemplar, found, auditID)
+		}
+	}
+}
+
+func (v view) testZeros(t *testing.T) {
+	for _, d := range v.dashboards {
+		for _, p := range d.Panels {
+			var result model.Matrix
+			for _, query := range p.Targets {
+				result = append(result, v.run(t, query)...)
+			}
+			if got := peak(result); p.Type != "row" && p.countsEvents() && got != 0 && p.Title != "Unread log" {
+				t.Errorf("%s peaks at %g on a healthy node, want 0", p.Title, got)
+			}
+		}
+	}
+	v.expectText(t, apiserverLog, "Read")
+	v.expectText(t, traces, "On")
+	v.expectText(t, etcdLog, "Read")
+	v.expectText(t, etcdLatency, "Observable")
+}
+
+// expectNoTraces checks that each panel that needs traces is empty, and says what to do.
+func (v view) expectNoTraces(t *testing.T) {
+	t.Helper()
+	const remedy = "--vmodule=trace=2"
+	for _, name := range []string{"etcd-latency/Slow txns", "etcd-latency/Slowest resources", "etcd-latency/Failed slow txns/B", "webhooks/Requests slowed by webhooks/B"} {
+		v.expectText(t, name, remedy)
+	}
+	for _, p := range v.dashboards["slow-requests"].Panels {
+		for _, query := range p.Targets {
+			if result := v.run(t, query); p.countsEvents() && p.Title != "Exporters down" && len(result) > 0 {
+				t.Errorf("with no traces, %s of %s shows %v", p.Title, v.instance, result)
+			}
+		}
+	}
+	v.expectText(t, "overview/Slow requests", "No traces")
+}
+
+func (v view) testTracesOff(t *testing.T) {
+	v.expectText(t, traces, "Off: add --vmodule=trace=2")
+	v.expectText(t, etcdLatency, "Observable")
+	v.expectNoTraces(t)
+	v.expectTotals(t,
+		total{"etcd-latency/Write stall", nil, 3},
+		total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, 3},
+		total{"etcd-latency/Slowest resources inside etcd/C", harness.Labels{"resource": "configmaps"}, 1},
+		total{"etcd-latency/Slow fsyncs", nil, 0},
+	)
+}
+
+func (v view) testBlindSpots(t *testing.T) {
+	blind := v.of("blind")
+	blind.expectText(t, traces, "Unknown")
+	blind.expectText(t, etcdLatency, "Not observable")
+	blind.expectText(t, "overview/Write stall", "Not observable")
+	blind.expectText(t, "overview/Stall share", "Not observable")
+	blind.expectText(t, "etcd-latency/Slow fsyncs", "No etcd log")
+	blind.expectText(t, "etcd-latency/Slow requests inside etcd", "No log of etcd")
+	blind.expectText(t, "overview/Leases lost", "not read")
+	blind.expectNoTraces(t)
+	blind.expectTotals(t, total{"overview/Failed closed", nil, 0})
+
+	noLogs := v.of("no-logs")
+	noLogs.expectText(t, apiserverLog, "Missing")
+	noLogs.expectText(t, "overview/Failed closed", "No apiserver log")
+
+	// One healthy node does not vouch for another.
+	v.of("quiet|blind").expectText(t, etcdLatency, "Not observable")
+	v.of("quiet|traces-off").expectText(t, traces, "Off")
+	v.of("quiet|no-logs").expectText(t, apiserverLog, "Missing")
+
+	// A dead exporter and one that never existed show nothing at the end of the range, but for their state.
+	v.of("killed").expectText(t, stateByNode, "Exporter down")
+	v.of("killed").expectTotals(t, total{exportersDown, nil, 1})
+	v.of("absent").expectText(t, exportersDown, "No exporter")
+	v.of("killed|absent").eachQuery(t, func(name string, p panel, result model.Matrix) {
+		for _, series := range result {
+			last := series.Values[len(series.Values)-1]
+			if last.Timestamp.Unix() >= v.end.Unix() && p.Title != "State by node" && p.Title != "Exporters down" {
+				t.Errorf("with no exporter, %s shows %v", name, last.Value)
+			}
+		}
+	})
+}

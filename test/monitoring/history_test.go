@@ -1,0 +1,115 @@
+package monitoring
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/common/model"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+// viewOfHistory loads timestamped series into a new Prometheus, and views the hour up to their last sample.
+func viewOfHistory(t *testing.T, openMetrics string) view {
+	t.Helper()
+	var last int64
+	for line := range strings.Lines(openMetrics) {
+		if fields := strings.Fields(line); strings.HasPrefix(line, "up{") {
+			at, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
+			harness.Must(t, err)
+			last = max(last, at)
+		}
+	}
+	dataDir := t.TempDir()
+	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics", harness.TempFile(t, "series.txt", openMetrics), dataDir)
+	prometheus := harness.StartPrometheus(t, harness.PrometheusOptions{DataDir: dataDir})
+	return view{prometheus, loadDashboards(t), allNodes, time.Unix(last, 0), time.Hour}
+}
+
+func TestDashboardsShowBackfilledLogs(t *testing.T) {
+	t.Parallel()
+	for fixture, tracesText := range map[string]string{"quorum-loss-default": "Off", "quorum-loss-v2": "On"} {
+		t.Run(fixture, func(t *testing.T) {
+			want := totalsOf(t, fixture)
+			v := viewOfHistory(t, harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", harness.Root(t, "testdata", fixture)))
+			v.expectOptions(t, "job", job)
+			v.expectText(t, traces, tracesText)
+			v.expectText(t, etcdLatency, "Observable")
+			v.expectTotals(t,
+				total{exportersDown, nil, 0},
+				total{"overview/Write stall", nil, want.StallSeconds},
+				total{"overview/Stall share", nil, want.StallSeconds / 60},
+				total{"overview/Leases lost", nil, want.LeasesLost},
+				total{"overview/Failed closed", nil, want.FailuresByMode["fail_closed"]},
+				total{"overview/Failed open", nil, 0},
+				total{"overview/Failures by webhook", nil, want.FailuresByMode["fail_closed"]},
+				total{"etcd-latency/Slow fsyncs", nil, want.EtcdSlowFsyncs},
+				total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, want.EtcdSlowRequests},
+			)
+			if states := v.texts(t, stateByNode); !slices.Contains(states, "Lease lost") {
+				t.Errorf("the states are %q, want a lost lease among them", states)
+			}
+			if want.Traces == 0 {
+				v.expectNoTraces(t)
+				return
+			}
+			v.expectTotals(t, total{"etcd-latency/Slowest resources", nil, want.TxnSeconds})
+			v.eachQuery(t, func(name string, p panel, result model.Matrix) {
+				// Bars are left out where nothing happened; the line beneath them is not.
+				if len(result) == 0 && (len(p.Targets) != 2 || strings.HasSuffix(name, "/B")) {
+					t.Errorf("%s is empty", name)
+				}
+			})
+		})
+	}
+}
+
+// TestCountsAreExact gives the queries the histories on which increase() goes wrong.
+func TestCountsAreExact(t *testing.T) {
+	t.Parallel()
+	const (
+		scrapes = 480 // two hours, of which the second is viewed
+		missed  = -1
+	)
+	// A change sets the counter's value from that scrape on.
+	type change struct{ scrape, value int }
+	histories := []struct {
+		name            string
+		changes         []change
+		want, tolerance float64
+	}{
+		{name: "born-just-now", changes: []change{{0, missed}, {474, 0}, {478, 3}}, want: 3},
+		{name: "older-than-the-range", changes: []change{{0, 50}, {100, 70}, {300, 71}, {301, 72}, {302, 73}, {303, 74}}, want: 4},
+		{name: "missed-scrapes", changes: []change{{0, 50}, {300, missed}, {312, 57}}, want: 7},
+		// Across a reset the range total is extrapolated, by at most a scrape in an hour.
+		{name: "reset", changes: []change{{0, 50}, {290, 52}, {300, missed}, {302, 0}, {320, 6}}, want: 8, tolerance: 0.05},
+		{name: "reset-and-overtaken", changes: []change{{0, 2}, {300, 0}, {320, 60}}, want: 60, tolerance: 0.3},
+	}
+	var text strings.Builder
+	write := func(series string, changes ...change) {
+		value, start := missed, time.Date(2025, time.March, 1, 0, 0, 0, 0, time.UTC).Unix()
+		for scrape := range scrapes {
+			if len(changes) > 0 && changes[0].scrape == scrape {
+				value, changes = changes[0].value, changes[1:]
+			}
+			if value != missed {
+				fmt.Fprintf(&text, "%s %d %d\n", series, value, start+15*int64(scrape))
+			}
+		}
+	}
+	write(`up{job="`+job+`",instance="any"}`, change{0, 1})
+	for _, h := range histories {
+		write(fmt.Sprintf(`kubelog_webhook_failures_total{job=%q,instance=%q,webhook="w",mode="fail_closed",reason="dns"}`, job, h.name), h.changes...)
+	}
+	v := viewOfHistory(t, text.String()+"# EOF\n")
+	for _, h := range histories {
+		v.of(h.name).expectTotals(t, total{"webhooks/Failures by webhook", nil, h.want})
+		if err := v.of(h.name).totals(t, "webhooks/Failed closed").ExpectNear("", nil, h.want, h.tolerance); err != nil {
+			t.Errorf("the tile of %s: %v", h.name, err)
+		}
+	}
+}

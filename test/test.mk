@@ -1,0 +1,29 @@
+# The end-to-end tests; see docs/testing.md.
+
+# -count=1, because Go's test cache cannot see the programs that a test starts.
+# -p=1, because each package starts servers enough for two cores.
+E2E_TEST     := KUBELOG_EXPORTER=$(abspath $(BINARY)) $(GO) test -C test -count=1 -p=1 -timeout=20m
+E2E_PACKAGES  = $(shell $(GO) list -C test -e ./... | grep -Ev '/test/(node|bench)(/|$$)')
+LAB_VERSIONS ?= 1.25.3 1.30.3 1.31.4 1.34.3
+
+.PHONY: e2e e2e-prometheus3 test-lab test-lab-versions
+
+e2e: build ## Run the end-to-end tests, the lab included (needs prometheus, promtool and micromamba)
+	test/install.sh helm kustomize etcd kubernetes-server >/dev/null
+	$(E2E_TEST) $(E2E_PACKAGES)
+
+e2e-prometheus3: build ## Run the alert and dashboard tests on Prometheus 3, built from source
+	dir=$$(test/install.sh prometheus) && \
+		$$dir/promtool test rules deploy/prometheus/tests/*_test.yaml && \
+		KUBELOG_PROMETHEUS_DIR=$$dir $(E2E_TEST) ./monitoring
+
+test-lab: build ## Inject faults into a real etcd and kube-apiserver
+	test/install.sh etcd kubernetes-server >/dev/null
+	$(E2E_TEST) -v ./lab
+
+test-lab-versions: build ## Run the lab on each of LAB_VERSIONS, and on the pinned one with JSON logs
+	test/install.sh etcd kubernetes-server $(LAB_VERSIONS:%=kubernetes-server=%) >/dev/null
+	for version in $(LAB_VERSIONS); do \
+		KUBELOG_KUBERNETES_VERSION=$$version $(E2E_TEST) -v ./lab || exit; \
+	done
+	KUBELOG_LAB_JSON=true $(E2E_TEST) -v ./lab
