@@ -276,14 +276,15 @@ func (f *follower) report(atEnd bool) {
 		status.Idle = time.Since(file.grew) >= f.timing.Idle || file.taken.Sub(file.stat.changed) >= f.timing.Idle
 	}
 	f.consumer.Report(status)
-	if f.caughtUp != nil && f.reachedTarget(atEnd) {
+	if f.caughtUp != nil && f.reachedTarget(atEnd, status.Lag) {
 		f.caughtUp()
 		f.caughtUp = nil
 	}
 }
 
-func (f *follower) reachedTarget(atEnd bool) bool {
-	if f.target == nil {
+func (f *follower) reachedTarget(atEnd bool, lag int64) bool {
+	// With no lag, any files still queued are empty, and may stay so for hours.
+	if f.target == nil || lag == 0 {
 		return atEnd
 	}
 	// A file that cannot be read must not keep the others from being served.

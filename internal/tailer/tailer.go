@@ -148,6 +148,7 @@ func New(config Config) (*Tailer, error) {
 		return nil, err
 	}
 	t.discoverAtStart()
+	t.markSuperseded()
 	return t, nil
 }
 
@@ -195,7 +196,6 @@ func (t *Tailer) Run(ctx context.Context, caughtUp func()) {
 	defer ticker.Stop()
 	for {
 		t.faults.deliver(t.sink.Fault)
-		t.markSuperseded()
 		select {
 		case <-ctx.Done():
 			return
@@ -205,5 +205,6 @@ func (t *Tailer) Run(ctx context.Context, caughtUp func()) {
 			f.attach(t.sink.Open(f.source))
 			running.Go(func() { f.run(ctx) })
 		}
+		t.markSuperseded()
 	}
 }
