@@ -52,8 +52,9 @@ func (b *Builder) Report() *Report {
 	}
 	a.findBlindSpots()
 	d.Summary = a.summary()
-	d.Timeline = a.timeline(d.interval()).lanes
-	return &Report{doc: *d, words: a.wording, closeUp: a.closeUp()}
+	whole := a.timeline(a.eventful())
+	d.Timeline = whole.lanes
+	return &Report{doc: *d, words: a.wording, whole: whole, closeUp: a.closeUp(whole.span)}
 }
 
 func (a *analysis) fillTables() {

@@ -33,6 +33,7 @@ func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 type Report struct {
 	doc   document
 	words wording
+	whole timeline
 	// closeUp is the timeline around the worst finding, if that is lost in the whole.
 	closeUp *timeline
 }

@@ -53,13 +53,28 @@ func (a *analysis) timeline(span interval) timeline {
 	return t
 }
 
+// eventful is the time in which there is something to draw, with a margin.
+func (a *analysis) eventful() interval {
+	var span interval
+	for i := range a.drawn {
+		for _, c := range a.drawn[i].cells {
+			span = cover(span, c.span)
+		}
+	}
+	if span.Start == 0 {
+		return span
+	}
+	margin := int64(max(span.Duration()/25, slack))
+	return interval{Start: span.Start - margin, End: span.End + margin}
+}
+
 // closeUp covers the worst stall, or else the start of the worst finding.
-func (a *analysis) closeUp() *timeline {
-	const margin, magnification = int64(20 * time.Second), 4
+func (a *analysis) closeUp(whole interval) *timeline {
+	const margin, magnification = int64(10 * time.Second), 5
 	if len(a.doc.Findings) == 0 {
 		return nil
 	}
-	focus, whole := a.doc.Findings[0].interval(), a.doc.interval()
+	focus := a.doc.Findings[0].interval()
 	focus.End = min(focus.End, focus.Start+int64(alertWindow))
 	if a.worstStall.Start != 0 && a.stallSeverity() == a.doc.Severity {
 		focus = a.worstStall

@@ -23,20 +23,27 @@ const (
 // clean replaces whatever is not printable, such as an escape or a bidi
 // control. It shortens text in the middle, as errors end with their cause.
 func clean(text string, limit int) string {
-	text = strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return ' '
-		case !unicode.IsPrint(r):
-			return utf8.RuneError
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			text = strings.Map(printable, text)
+			break
 		}
-		return r
-	}, text)
+	}
 	if len(text) <= limit {
 		return strings.Clone(text)
 	}
 	half := (limit - len("…")) / 2
 	return strings.ToValidUTF8(text[:half]+"…"+text[len(text)-half:], "")
+}
+
+func printable(r rune) rune {
+	switch {
+	case r == '\n' || r == '\t':
+		return ' '
+	case !unicode.IsPrint(r):
+		return utf8.RuneError
+	}
+	return r
 }
 
 // commonFolder returns the longest start of both paths that ends in a slash.
