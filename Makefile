@@ -25,4 +25,4 @@ run: build ## Replay a recorded incident and serve its metrics
 test: ## Run the unit tests
 	$(GO) test ./...
 
--include dashboards/dashboards.mk deploy/deploy.mk test/test.mk
+include dashboards/dashboards.mk deploy/deploy.mk test/test.mk $(wildcard test/*/*.mk)

@@ -49,8 +49,11 @@ func (h *histogram) observe(value float64, auditID string, event parser.Event) {
 		h.Zeros++
 	} else {
 		index := nativeIndex(value)
-		at, found := slices.BinarySearchFunc(h.Native, index, func(b nativeBucket, index int32) int { return int(b.Index - index) })
-		if !found {
+		at := 0
+		for at < len(h.Native) && h.Native[at].Index < index {
+			at++
+		}
+		if at == len(h.Native) || h.Native[at].Index != index {
 			h.Native = slices.Insert(h.Native, at, nativeBucket{Index: index})
 		}
 		h.Native[at].Count++

@@ -30,6 +30,30 @@ func (s *stamp) set(format stampFormat, text []byte) {
 
 func (s *stamp) bytes() []byte { return s.text[:s.length] }
 
+// instant is a time in Unix nanoseconds. Arithmetic on time.Time would be a
+// fifth of the cost of a trace.
+type instant = time.Duration
+
+const (
+	day = 24 * time.Hour
+	// never is the zero time.
+	never instant = 0
+)
+
+func instantOf(t time.Time) instant {
+	if t.IsZero() {
+		return never
+	}
+	return instant(t.UnixNano())
+}
+
+func timeOf(at instant) time.Time {
+	if at == never {
+		return time.Time{}
+	}
+	return time.Unix(0, int64(at)).UTC()
+}
+
 // clock gives the time of the latest record.
 type clock struct {
 	// frame is the framing's time for the line being parsed, if any.
@@ -37,12 +61,25 @@ type clock struct {
 
 	own, framed stamp
 	resolved    bool
-	time        time.Time
+	at          instant
 
 	// zone is the offset of the component's local time from UTC.
 	zone time.Duration
 	// anchor is the latest time that came with its year, and date is the file's.
-	anchor, date time.Time
+	anchor, date instant
+
+	// minute is the start of the minute of the last framed klog record that was
+	// worked out in full, and minuteOf that record's two stamps up to there.
+	minute   instant
+	minuteOf minuteKey
+	// traceDay is the same for the date in a trace header.
+	traceDay   instant
+	traceDayOf [len("02-Jan-2006")]byte
+}
+
+type minuteKey struct {
+	own    [klogMinuteLen]byte
+	framed [len("2026-12-25T10:06")]byte
 }
 
 func (c *clock) set(format stampFormat, text []byte) {
@@ -58,63 +95,70 @@ func (c *clock) sameSecond(format stampFormat, text []byte) bool {
 
 // now returns the time of the latest record. One whose stamp is damaged takes
 // the framing's time, or else the file's.
-func (c *clock) now() time.Time {
+func (c *clock) now() instant {
 	if c.resolved || c.own.format == noStamp {
-		return c.time
+		return c.at
 	}
 	ok := false
 	if c.own.format == klogStamp {
-		c.time, ok = c.klogTime(), true
+		c.at, ok = c.klogTime(), true
 	} else {
-		c.time, ok = parseStamp(c.own.bytes())
+		c.at, ok = parseStamp(c.own.bytes())
 	}
 	if !ok {
-		if c.time, ok = parseStamp(c.framed.bytes()); !ok {
-			c.time = c.date.UTC()
+		if c.at, ok = parseStamp(c.framed.bytes()); !ok {
+			c.at = c.date
 		}
 	}
 	c.resolved = true
-	return c.time
+	return c.at
 }
 
 // klogTime supplies the year and the zone that a klog header lacks.
-func (c *clock) klogTime() time.Time {
+func (c *clock) klogTime() instant {
 	// The header is in local time, which may be a day ahead of the reference.
-	const slack, halfYear = 24 * time.Hour, 183 * 24 * time.Hour
+	const slack, halfYear = day, 183 * day
+	own := c.own.bytes()
+	fraction, _ := parseFraction(own[klogMinuteLen+2:])
+	seconds := time.Duration(twoDigits(own[klogMinuteLen:]))*time.Second + fraction
+	key := minuteKey{[len(c.minuteOf.own)]byte(own), [len(c.minuteOf.framed)]byte(c.framed.text[:])}
+	if c.framed.length > 0 && key == c.minuteOf {
+		return c.minute + seconds
+	}
 	if framed, ok := parseStamp(c.framed.bytes()); ok {
-		local := klogTimeBefore(c.own.bytes(), framed.Add(slack))
-		c.learnZone(local, framed)
-		return local.Add(-c.zone)
+		local := klogMinuteBefore(own, framed+slack)
+		c.learnZone(local+seconds, framed)
+		c.minute, c.minuteOf = local-c.zone, key
+		return c.minute + seconds
 	}
-	if !c.anchor.IsZero() {
-		return klogTimeBefore(c.own.bytes(), c.anchor.Add(halfYear))
+	if c.anchor != never {
+		return klogMinuteBefore(own, c.anchor+halfYear) + seconds
 	}
-	return klogTimeBefore(c.own.bytes(), c.date.Add(slack))
+	return klogMinuteBefore(own, c.date+slack) + seconds
 }
 
 // learnZone compares two readings of one moment. A difference that is not
 // close to a time zone is a delay, and leaves the zone as it was.
-func (c *clock) learnZone(local, utc time.Time) {
+func (c *clock) learnZone(local, utc instant) {
 	const widest, tolerance = 14 * time.Hour, 10 * time.Second
-	difference := local.Sub(utc)
+	difference := local - utc
 	if zone := difference.Round(15 * time.Minute); zone.Abs() <= widest && (difference-zone).Abs() <= tolerance {
 		c.zone = zone
 	}
 }
 
-// setAnchor gives the year to the klog headers from here on.
-func (c *clock) setAnchor(t time.Time) { c.anchor = t }
-
-// klogTimeBefore puts a valid klog stamp in the latest year that keeps it before limit.
-func klogTimeBefore(b []byte, limit time.Time) time.Time {
-	month, day := time.Month(twoDigits(b)), twoDigits(b[2:])
-	sinceMidnight, _, _ := parseClock(b[5:])
-	year := limit.UTC().Year()
-	t := time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Add(sinceMidnight)
-	if t.After(limit) {
-		t = time.Date(year-1, month, day, 0, 0, 0, 0, time.UTC).Add(sinceMidnight)
+// klogMinuteBefore puts the minute of a valid klog stamp in the latest year that keeps it before limit.
+func klogMinuteBefore(b []byte, limit instant) instant {
+	sinceMidnight := time.Duration(twoDigits(b[5:])*60+twoDigits(b[8:])) * time.Minute
+	year := time.Unix(0, int64(limit)).UTC().Year()
+	if at := midnightOf(year, twoDigits(b), twoDigits(b[2:])) + sinceMidnight; at <= limit {
+		return at
 	}
-	return t
+	return midnightOf(year-1, twoDigits(b), twoDigits(b[2:])) + sinceMidnight
+}
+
+func midnightOf(year, month, day int) instant {
+	return instant(time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix()) * time.Second
 }
 
 // twoDigits returns a number above 99 if b does not start with two digits.
@@ -134,47 +178,49 @@ func parseClock(b []byte) (sinceMidnight time.Duration, rest []byte, ok bool) {
 	if hour > 23 || minute > 59 || second > 60 {
 		return 0, b, false
 	}
-	fraction, rest := parseFraction(b[8:], time.Second)
+	fraction, rest := parseFraction(b[8:])
 	return time.Duration(hour*3600+minute*60+second)*time.Second + fraction, rest, true
 }
 
-// parseFraction parses a decimal point and its digits, if b starts with one.
-func parseFraction(b []byte, unit time.Duration) (fraction time.Duration, rest []byte) {
+// parseFraction parses a decimal point and its digits, if b starts with one, as part of a second.
+func parseFraction(b []byte) (fraction time.Duration, rest []byte) {
 	if len(b) == 0 || b[0] != '.' {
 		return 0, b
 	}
-	i := 1
-	for ; i < len(b) && isDigit(b[i]); i++ {
-		unit /= 10
-		fraction += time.Duration(b[i]-'0') * unit
+	places := 0
+	for rest = b[1:]; len(rest) > 0 && isDigit(rest[0]); rest = rest[1:] {
+		if places < len(placeValues)-1 {
+			fraction, places = fraction*10+time.Duration(rest[0]-'0'), places+1
+		}
 	}
-	return fraction, b[i:]
+	return fraction * placeValues[places], rest
 }
 
+var placeValues = [...]time.Duration{1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+
 // parseStamp parses an isoStamp or an epochStamp.
-func parseStamp(b []byte) (time.Time, bool) {
+func parseStamp(b []byte) (instant, bool) {
 	if len(b) > 4 && isDigit(b[4]) {
 		return parseEpoch(b)
 	}
 	if len(b) < len("2006-01-02T15:04:05") {
-		return time.Time{}, false
+		return never, false
 	}
-	sinceMidnight, zone, ok := parseClock(b[11:])
-	if !ok {
-		return time.Time{}, false
+	sinceMidnight, zone, clockOK := parseClock(b[11:])
+	midnight, dateOK := parseDate(b, twoDigits(b[5:]), twoDigits(b[8:]))
+	if !clockOK || !dateOK {
+		return never, false
 	}
-	midnight, ok := date(b, twoDigits(b[5:]), twoDigits(b[8:]))
-	return midnight.Add(sinceMidnight - parseZone(trimIndent(zone))), ok
+	return midnight + sinceMidnight - parseZone(trimIndent(zone)), true
 }
 
-// date takes the year as text. Years are limited to those that time.Time can
-// give in nanoseconds.
-func date(year []byte, month, day int) (time.Time, bool) {
+// parseDate takes the year as text. Years are limited to those that an instant can hold.
+func parseDate(year []byte, month, day int) (instant, bool) {
 	century, rest := twoDigits(year), twoDigits(year[2:])
 	if century < 19 || century > 21 || rest > 99 || month < 1 || month > 12 || day < 1 || day > 31 {
-		return time.Time{}, false
+		return never, false
 	}
-	return time.Date(century*100+rest, time.Month(month), day, 0, 0, 0, 0, time.UTC), true
+	return midnightOf(century*100+rest, month, day), true
 }
 
 // parseZone parses +hh:mm or +hhmm. Anything else is UTC.
@@ -194,16 +240,20 @@ func parseZone(b []byte) time.Duration {
 }
 
 // parseEpoch tells the unit by the magnitude.
-func parseEpoch(b []byte) (time.Time, bool) {
+func parseEpoch(b []byte) (instant, bool) {
 	const year2200 = 7_258_118_400
 	whole, rest := leadingNumber(b)
-	for _, unit := range [...]time.Duration{time.Second, time.Millisecond, time.Microsecond} {
-		if whole < year2200*int64(time.Second/unit) {
-			fraction, _ := parseFraction(rest, unit)
-			return time.Unix(0, whole*int64(unit)+int64(fraction)).UTC(), true
-		}
+	fraction, _ := parseFraction(rest)
+	switch {
+	case whole < year2200:
+		return instant(whole)*time.Second + fraction, true
+	case whole < year2200*1e3:
+		return instant(whole)*time.Millisecond + fraction/1e3, true
+	case whole < year2200*1e6:
+		return instant(whole) * time.Microsecond, true
+	default:
+		return never, false
 	}
-	return time.Time{}, false
 }
 
 // monthNumber returns 0 unless b starts with a month's three letters.
@@ -216,11 +266,14 @@ func monthNumber(b []byte) int {
 }
 
 // parseTraceStart parses "02-Jan-2006 15:04:05.000" as if it were UTC.
-func parseTraceStart(b []byte) (time.Time, bool) {
+func (c *clock) parseTraceStart(b []byte) (instant, bool) {
 	if len(b) < len("02-Jan-2006 15:04:05") {
-		return time.Time{}, false
+		return never, false
 	}
-	sinceMidnight, _, clockOK := parseClock(b[12:])
-	midnight, dateOK := date(b[7:], monthNumber(b[3:]), twoDigits(b))
-	return midnight.Add(sinceMidnight), clockOK && dateOK
+	if date := [len(c.traceDayOf)]byte(b); date != c.traceDayOf {
+		c.traceDayOf = date
+		c.traceDay, _ = parseDate(b[7:], monthNumber(b[3:]), twoDigits(b))
+	}
+	sinceMidnight, _, ok := parseClock(b[12:])
+	return c.traceDay + sinceMidnight, ok && c.traceDay != never
 }

@@ -59,20 +59,29 @@ func startsLikeFrame(line []byte) bool {
 	return len(line) > 0
 }
 
+// timestampLen returns the length of the RFC 3339 time that is the first word of line, or 0.
+func timestampLen(line []byte) int {
+	const shortest, usual, longest = len("2026-12-25T10:06:34Z"), len("2026-12-25T10:06:34.123456789Z"), len("2026-12-25T10:06:34.123456789+01:00")
+	if len(line) < shortest || line[4] != '-' || line[10] != 'T' || line[13] != ':' || !isDigit(line[0]) {
+		return 0
+	}
+	if len(line) > usual && line[usual-1] == 'Z' && line[usual] == ' ' && isDigit(line[usual-2]) && line[shortest-1] == '.' {
+		return usual
+	}
+	for end := shortest; end <= longest; end++ {
+		if end == len(line) || line[end] == ' ' {
+			return end
+		}
+	}
+	return 0
+}
+
 // cutTimestamp splits off an RFC 3339 time and the space after it.
 func cutTimestamp(line []byte) (stamp, rest []byte, ok bool) {
-	const shortest, longest = len("2026-12-25T10:06:34Z"), len("2026-12-25T10:06:34.123456789+01:00")
-	if len(line) < shortest || line[4] != '-' || line[10] != 'T' || line[13] != ':' || !isDigit(line[0]) {
-		return nil, line, false
+	if n := timestampLen(line); n > 0 {
+		return line[:n], line[min(n+1, len(line)):], true
 	}
-	end := len(line)
-	if n := bytes.IndexByte(line[shortest:], ' '); n >= 0 {
-		end, rest = shortest+n, line[shortest+n+1:]
-	}
-	if end > longest {
-		return nil, line, false
-	}
-	return line[:end], rest, true
+	return nil, line, false
 }
 
 // criRecord parses "TIME STREAM TAGS CONTENT", as containerd and CRI-O write it.

@@ -109,8 +109,25 @@ func FuzzStamp(f *testing.F) {
 		if want.Year() < 1900 || want.Year() > 2199 {
 			return
 		}
-		if got, ok := parseStamp([]byte(want.Format(time.RFC3339Nano))); !ok || !got.Equal(want) {
+		if got, ok := parseStamp([]byte(want.Format(time.RFC3339Nano))); !ok || got != instant(nanoseconds) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+// FuzzSkim compares the fast path with the slow one, which Options.Detail forces.
+func FuzzSkim(f *testing.F) {
+	seedLogs(f, func(log string) { f.Add(log) })
+	f.Add(fixture(f, "quorum-loss-default/kube-apiserver.log.gz"))
+	f.Fuzz(func(t *testing.T, log string) {
+		log = mapLines(infoHeader+"first\n"+log, prefixed("2026-12-25T10:00:01.123456789Z stderr F ")) + log
+		fast := parseWith(Options{Component: APIServer, Framed: true}, log)
+		slow := parseWith(Options{Component: APIServer, Framed: true, Detail: true}, log)
+		expectLines(t, fast.timed(), slow.timed()...)
+		for i, event := range fast.events {
+			if event.From() != slow.events[i].From() {
+				t.Fatalf("got %+v, want %+v", event.From(), slow.events[i].From())
+			}
 		}
 	})
 }

@@ -111,6 +111,6 @@ func (p *Parser) journalBanner(line []byte) {
 	_, end, _ = cut(end, " at ")
 	_, end, _ = cutByte(end, ' ')
 	if t, ok := parseStamp(end); ok {
-		p.clock.setAnchor(t)
+		p.clock.anchor = t
 	}
 }

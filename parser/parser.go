@@ -66,7 +66,9 @@ type Parser struct {
 	echoes []echo
 	names  interner
 	trace  traceBuilder
-	slow   EtcdSlow
+	// reasons remembers how recent webhook errors were classified.
+	reasons map[string]WebhookReason
+	slow    EtcdSlow
 
 	// Reused buffers, one for each layer that rewrites text.
 	plain, unframed, message, attribute []byte
@@ -81,7 +83,7 @@ func New(options Options, emit func(Event)) *Parser {
 	who := newEmitter("", options.Component)
 	p := &Parser{options: options, emit: emit, streams: []*stream{{who: who}, {who: who}}}
 	p.current = p.streams[stderr]
-	p.clock.date = options.Date
+	p.SetDate(options.Date)
 	if options.Framed {
 		p.framing = runtimeFraming
 	}
@@ -91,7 +93,7 @@ func New(options Options, emit func(Event)) *Parser {
 // SetDate says when the log was last written. A klog header has no year: where
 // neither the framing nor an earlier trace gives one, it is the latest that
 // does not put the record after this date.
-func (p *Parser) SetDate(date time.Time) { p.clock.date = date }
+func (p *Parser) SetDate(date time.Time) { p.clock.date = instantOf(date) }
 
 // NextFile restarts the line numbers, for a log that goes on in another file.
 // An unfinished line or block carries over.
@@ -103,6 +105,9 @@ func (p *Parser) Write(data []byte) (int, error) {
 	size := len(data)
 	mayHaveColour := !p.options.Framed && bytes.IndexByte(data, escape) >= 0
 	for len(data) > 0 {
+		if p.unsettled == 0 && !mayHaveColour {
+			data = data[p.skim(data):]
+		}
 		end := bytes.IndexByte(data, '\n')
 		if end < 0 {
 			p.hold(data)
@@ -164,7 +169,7 @@ func (p *Parser) finish() {
 
 // origin is that of the record being parsed.
 func (p *Parser) origin() Origin {
-	return Origin{Time: p.clock.now(), Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo + 1}
+	return Origin{Time: timeOf(p.clock.now()), Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo + 1}
 }
 
 func (p *Parser) malformed(fault Fault) {
@@ -173,7 +178,7 @@ func (p *Parser) malformed(fault Fault) {
 	if component == UnknownComponent && who.etcd {
 		component = Etcd
 	}
-	p.emit(&Malformed{Origin{Time: p.clock.now(), Component: component, Emitter: who.name, Line: p.lineNo + 1}, fault})
+	p.emit(&Malformed{Origin{Time: timeOf(p.clock.now()), Component: component, Emitter: who.name, Line: p.lineNo + 1}, fault})
 }
 
 // count adds a record to the tally and makes its stamp the current time.
@@ -185,7 +190,7 @@ func (p *Parser) count(component Component, severity Severity, format stampForma
 	}
 	p.clock.set(format, stamp)
 	if t.Line == 0 {
-		t.Line, t.Emitter, t.First = p.lineNo+1, p.current.who.name, p.clock.now()
+		t.Line, t.Emitter, t.First = p.lineNo+1, p.current.who.name, timeOf(p.clock.now())
 	}
 	t.Records[severity]++
 }
@@ -194,7 +199,7 @@ func (p *Parser) flushTally() {
 	if p.tally.Line == 0 {
 		return
 	}
-	p.tally.Time = p.clock.now()
+	p.tally.Time = timeOf(p.clock.now())
 	p.emit(&p.tally)
 	p.tally = Tally{Origin: Origin{Component: p.tally.Component}}
 }

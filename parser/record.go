@@ -73,17 +73,26 @@ func (p *Parser) resolve(r *record) {
 	}
 }
 
-const klogStampLen = len("I1225 10:06:34.726946")
+const (
+	klogStampLen   = len("I1225 10:06:34.726946")
+	klogMinuteLen  = len("1225 10:06:")
+	unhandledError = "Unhandled Error"
+)
 
 // klogMessageAt returns where the message starts after the header
 // "Lmmdd hh:mm:ss.uuuuuu PID file.go:LINE] ", or 0 if line has no such header.
 func klogMessageAt(line []byte) int {
-	const longestHeader = 160
-	if len(line) < klogStampLen+len(" 1 f:1]") || !startsLikeKlog(line) || line[11] != ':' || line[14] != '.' || line[klogStampLen] != ' ' {
+	if len(line) <= klogStampLen || !startsLikeKlog(line) || line[11] != ':' ||
+		uint(twoDigits(line[1:])-1) > 11 || uint(twoDigits(line[3:])-1) > 30 || twoDigits(line[6:]) > 23 || twoDigits(line[9:]) > 59 {
 		return 0
 	}
-	if uint(twoDigits(line[1:])-1) > 11 || uint(twoDigits(line[3:])-1) > 30 ||
-		twoDigits(line[6:]) > 23 || twoDigits(line[9:]) > 59 || twoDigits(line[12:]) > 60 {
+	return klogMessageAfterMinute(line)
+}
+
+// klogMessageAfterMinute is klogMessageAt for a line that is known to be right up to the seconds.
+func klogMessageAfterMinute(line []byte) int {
+	const longestHeader = 160
+	if line[klogStampLen] != ' ' || line[14] != '.' || twoDigits(line[12:]) > 60 {
 		return 0
 	}
 	end := klogStampLen + bytes.IndexByte(line[klogStampLen:], ']')
@@ -94,9 +103,10 @@ func klogMessageAt(line []byte) int {
 }
 
 func startsLikeKlog(line []byte) bool {
-	return len(line) > 8 && line[5] == ' ' && line[8] == ':' && isDigit(line[1]) &&
-		(line[0] == 'I' || line[0] == 'E' || line[0] == 'W' || line[0] == 'F')
+	return len(line) > 8 && line[5] == ' ' && line[8] == ':' && isDigit(line[1]) && isSeverityLetter(line[0])
 }
+
+func isSeverityLetter(c byte) bool { return c == 'I' || c == 'E' || c == 'W' || c == 'F' }
 
 func (p *Parser) klogRecord(line []byte, indent int) bool {
 	at := klogMessageAt(line)
@@ -144,7 +154,7 @@ func (p *Parser) klogMessage(r *record, format stampFormat, stamp []byte) {
 		who.inferFromRecord(r)
 	}
 	p.count(who.component, r.severity, format, stamp)
-	if string(r.message) == "Unhandled Error" {
+	if string(r.message) == unhandledError {
 		r.message, r.wrapped = r.rawAttribute("err"), true
 	}
 	if !r.wrapped && p.openTrace(r) {

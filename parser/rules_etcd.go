@@ -69,7 +69,7 @@ func requestStats(p *Parser, r *record) {
 		switch string(o.key) {
 		case "start time":
 			if start, ok := parseStamp(o.value); ok {
-				slow.Start = start
+				slow.Start = timeOf(start)
 			}
 		case "time spent":
 			spent = o.value

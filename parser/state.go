@@ -20,7 +20,7 @@ type state struct {
 // Unsettled.
 func (p *Parser) Snapshot() ([]byte, error) {
 	who := p.streams[stderr].who
-	return json.Marshal(state{who.component, who.etcd, p.clock.zone, p.clock.anchor, p.echoes})
+	return json.Marshal(state{who.component, who.etcd, p.clock.zone, timeOf(p.clock.anchor), p.echoes})
 }
 
 // Restore takes a Snapshot of this or any earlier release. On error it changes nothing.
@@ -32,6 +32,7 @@ func (p *Parser) Restore(snapshot []byte) error {
 	who := p.streams[stderr].who
 	who.infer(ComponentOfContainer(string(s.Component)))
 	who.etcd = s.Etcd
-	p.clock.zone, p.clock.anchor, p.echoes = s.Zone, s.Anchor, s.Echoes
+	p.clock.zone, p.clock.anchor, p.echoes = s.Zone, instantOf(s.Anchor), s.Echoes
+	p.clock.minuteOf = minuteKey{}
 	return nil
 }

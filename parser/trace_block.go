@@ -12,7 +12,9 @@ type block struct {
 	// cut the header before that.
 	prefix []byte
 	size   int
+	// origin lacks its time, and logged is when the header was.
 	origin Origin
+	logged instant
 	// zone is the offset of the block's clocks from UTC.
 	zone time.Duration
 	// whole marks a block that came in one JSON record, so that no line is cut.
@@ -25,11 +27,12 @@ type block struct {
 	held       []byte
 	heldHeader bool
 
-	root     root
-	items    []item
-	spans    []int // the open spans, as indexes into items
-	faults   []Fault
-	storages []storage
+	root      root
+	items     []item
+	spans     []int // the open spans, as indexes into items
+	spanCount int
+	faults    []Fault
+	storages  []storage
 }
 
 // root is what the header and the END line say.
@@ -39,7 +42,7 @@ type root struct {
 	auditID  string
 	request  Request
 	storage  storage
-	start    time.Time
+	start    instant
 	total    time.Duration
 	hasTotal bool
 }
@@ -69,11 +72,12 @@ func (p *Parser) openTrace(r *record) bool {
 	}
 	p.resolve(r)
 	b := &p.current.block
-	*b = block{
-		open: true, prefix: append(b.prefix[:0], r.message[:n]...), size: len(r.message),
-		origin: p.origin(), zone: p.clock.zone, whole: r.format == klogJSON,
-		items: b.items[:0], spans: b.spans[:0], storages: b.storages[:0],
-	}
+	b.open, b.whole, b.hasCut = true, r.format == klogJSON, false
+	b.prefix, b.size = append(b.prefix[:0], r.message[:n]...), len(r.message)
+	b.origin = Origin{Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo + 1}
+	b.logged = p.clock.now()
+	b.zone, b.root, b.spanCount = p.clock.zone, root{}, 0
+	b.items, b.spans, b.storages, b.faults = b.items[:0], b.spans[:0], b.storages[:0], nil
 	switch {
 	case n == 0:
 		b.root.name, b.root.storage.resource = Unknown, unknownResource

@@ -1,29 +1,26 @@
 package parser
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // traceBuilder turns a closed block into its event, in memory that it reuses.
 type traceBuilder struct {
 	trace     Trace
 	request   Request
 	intervals []interval
-	// timesTxns holds the spans that have a "Txn call" step.
-	timesTxns map[int]bool
 }
 
 func (tb *traceBuilder) build(b *block, detail bool) *Trace {
 	r, t := &b.root, &tb.trace
-	if r.start.IsZero() {
-		r.start = b.origin.Time.Add(-r.total).Truncate(time.Millisecond)
+	if r.start == never {
+		r.start = (b.logged - r.total).Truncate(time.Millisecond)
 	}
-	*t = Trace{Origin: b.origin, Name: r.name, Start: r.start, Duration: r.total, AuditID: r.auditID, Txns: t.Txns[:0], Steps: t.Steps[:0]}
-	t.Time = r.start.Add(r.total)
+	t.Origin, t.Name, t.AuditID = b.origin, r.name, r.auditID
+	t.Start, t.Time, t.Duration = timeOf(r.start), timeOf(r.start+r.total), r.total
+	t.Request, t.Txns, t.Steps = nil, t.Txns[:0], t.Steps[:0]
 	b.placeItems()
 	tb.findTxns(b)
-	if r.verb != "" && r.hasTotal || detail {
+	// The end of a write span decides nothing, and most traces have no other.
+	if detail || b.spanCount > len(b.storages) {
 		b.endSpans()
 	}
 	if r.verb != "" && r.hasTotal {
@@ -36,7 +33,7 @@ func (tb *traceBuilder) build(b *block, detail bool) *Trace {
 			it := &b.items[i]
 			t.Steps = append(t.Steps, Step{
 				Name: it.name, Detail: it.detail, Depth: it.depth, Span: it.isSpan,
-				Offset: it.start, Duration: it.end - it.start, Cause: it.role.cause(r.verb),
+				Offset: it.start, Duration: it.end - it.start, Cause: causes[it.role.share(r.verb)],
 			})
 		}
 	}
@@ -47,8 +44,8 @@ func (tb *traceBuilder) build(b *block, detail bool) *Trace {
 // Kubernetes 1.21.0 the seconds of every clock are 00, so a step whose clock
 // cannot be right is placed by its duration, after the item before it.
 func (b *block) placeItems() {
-	const day, rounding = 24 * time.Hour, 3 * time.Millisecond
-	rootClock := time.Duration(b.root.start.UnixNano()) + b.zone
+	const rounding = 3 * time.Millisecond
+	rootClock := b.root.start + b.zone
 	var previousEnd time.Duration
 	for i := range b.items {
 		it := &b.items[i]
@@ -68,17 +65,14 @@ func (b *block) placeItems() {
 // findTxns makes a Txn of each "Txn call" step. "Transaction committed" is the
 // txn only in a span with no such step, which is before 1.25.
 func (tb *traceBuilder) findTxns(b *block) {
-	if slices.ContainsFunc(b.items, func(it item) bool { return it.role == committedStep }) {
-		tb.timesTxns = map[int]bool{}
-		for i := range b.items {
-			if b.items[i].role.isTxnCall() {
-				tb.timesTxns[b.items[i].parent] = true
-			}
-		}
-	}
+	// A span's call comes before its commit, with only that span's items between them.
+	const none = -2
+	calledIn := none
 	for i := range b.items {
 		it := &b.items[i]
-		if it.role == committedStep && tb.timesTxns[it.parent] {
+		if it.role.isTxnCall() {
+			calledIn = it.parent
+		} else if it.role == committedStep && it.parent == calledIn {
 			it.role = noRole
 		}
 		if it.role != committedStep && !it.role.isTxnCall() {
@@ -89,7 +83,7 @@ func (tb *traceBuilder) findTxns(b *block) {
 		if in.role == createSpan || in.role != updateSpan && (it.role == createTxnStep || it.role == txnStep && b.root.verb == "create") {
 			operation = OpCreate
 		}
-		tb.trace.Txns = append(tb.trace.Txns, Txn{operation, in.resource, b.root.start.Add(it.start), it.duration, it.failed})
+		tb.trace.Txns = append(tb.trace.Txns, Txn{operation, in.resource, timeOf(b.root.start + it.start), it.duration, it.failed})
 	}
 }
 

@@ -79,85 +79,94 @@ func (r role) limit() time.Duration {
 	return maxTraceDuration
 }
 
-// cause returns the share that an item counts towards in a request of this verb.
-func (r role) cause(verb string) Cause {
+// share indexes causes. A tie goes to the earlier one.
+type share uint8
+
+const (
+	noShare share = iota
+	writeShare
+	readShare
+	webhookShare
+	responseShare
+	deleteShare
+)
+
+var causes = [...]Cause{"", CauseEtcdWrite, CauseStorageRead, CauseWebhook, CauseResponse, CauseStorageDelete}
+
+// share returns what an item counts towards in a request of this verb.
+func (r role) share(verb string) share {
 	switch r {
 	case txnStep, createTxnStep, updateTxnStep, committedStep:
-		return CauseEtcdWrite
+		return writeShare
 	case readStep:
-		return CauseStorageRead
+		return readShare
 	case webhookSpan:
-		return CauseWebhook
+		return webhookShare
 	case deleteStep:
-		return CauseStorageDelete
+		return deleteShare
 	case responseStep, responseSpan:
-		return CauseResponse
+		return responseShare
 	case beforeResponseStep:
 		if verb == "get" {
-			return CauseStorageRead
+			return readShare
 		}
 	case readSpan:
 		// From 1.32 the cacher's span takes its time out of the handler's step.
 		// It counts as that step did, so that a request has one cause on every version.
 		switch verb {
 		case "get", "list":
-			return CauseStorageRead
+			return readShare
 		case "delete":
-			return CauseStorageDelete
+			return deleteShare
 		}
 	default:
 	}
-	return ""
+	return noShare
 }
 
 type interval struct {
-	cause      Cause
+	share      share
 	start, end time.Duration
 }
 
 // cause returns the largest share of a request's time, if the shares together cover half of it.
 func (tb *traceBuilder) cause(b *block) Cause {
+	var shares, covered [len(causes)]time.Duration
 	tb.intervals = tb.intervals[:0]
 	for i := range b.items {
-		it := &b.items[i]
-		if cause := it.role.cause(b.root.verb); cause != "" {
-			tb.intervals = append(tb.intervals, interval{cause, it.start, it.end})
+		// A request's txns never overlap. Each other share is the union of its items.
+		switch it := &b.items[i]; it.role.share(b.root.verb) {
+		case noShare:
+		case writeShare:
+			shares[writeShare] += it.duration
+		default:
+			tb.intervals = append(tb.intervals, interval{it.role.share(b.root.verb), it.start, it.end})
 		}
 	}
-	slices.SortFunc(tb.intervals, func(a, b interval) int { return cmp.Compare(a.start, b.start) })
+	if len(tb.intervals) > 1 {
+		slices.SortFunc(tb.intervals, func(a, b interval) int { return cmp.Compare(a.start, b.start) })
+	}
+	for _, in := range tb.intervals {
+		if shares[in.share] > 0 {
+			in.start = max(in.start, covered[in.share])
+		}
+		if in.end > in.start {
+			shares[in.share], covered[in.share] = shares[in.share]+in.end-in.start, in.end
+		}
+	}
 
-	best := CauseOther
-	var largest, sum time.Duration
-	for _, cause := range [...]Cause{CauseEtcdWrite, CauseStorageRead, CauseWebhook, CauseResponse, CauseStorageDelete} {
-		share := shareOf(tb.intervals, cause)
-		if cause == CauseStorageDelete {
+	largest, sum := noShare, time.Duration(0)
+	for s := writeShare; s <= deleteShare; s++ {
+		if s == deleteShare {
 			// The step that deletes also spans the admission and the txn of a graceful delete.
-			share = max(0, share-sum)
+			shares[s] = max(0, shares[s]-sum)
 		}
-		if sum += share; share > largest {
-			best, largest = cause, share
+		if sum += shares[s]; shares[s] > shares[largest] {
+			largest = s
 		}
 	}
-	if 2*sum < b.root.total {
+	if largest == noShare || 2*sum < b.root.total {
 		return CauseOther
 	}
-	return best
-}
-
-// shareOf returns the length of the union of one cause's intervals, which are
-// sorted. The txns of a request never overlap, so they are just added up.
-func shareOf(intervals []interval, cause Cause) time.Duration {
-	var length time.Duration
-	covered := -maxTraceDuration
-	for _, in := range intervals {
-		switch {
-		case in.cause != cause:
-		case cause == CauseEtcdWrite:
-			length += in.end - in.start
-		case in.end > covered:
-			length += in.end - max(in.start, covered)
-			covered = in.end
-		}
-	}
-	return length
+	return causes[largest]
 }

@@ -72,9 +72,10 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 	rest, old := cutPrefix(fields, "url:")
 	var resource []byte
 	if !old {
-		var before []byte
-		before, resource, rest = cutAtURL(fields)
-		r.auditID = auditID(afterKey(before, ",audit-id:"))
+		if _, after, found := cutAtKey(fields, ",audit-id:"); found {
+			r.auditID, fields = auditID(after), after
+		}
+		resource, rest = cutAtURL(fields)
 	}
 	url, agent, urlComplete := cutAtKey(rest, ",user-agent:")
 	if p.options.Detail && (urlComplete || !isCut) {
@@ -93,13 +94,13 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 }
 
 // cutAtURL finds ",protocol:P,resource:R,scope:S,url:", the one run of fields
-// that no client writes. It returns what precedes it, R, and what follows.
-func cutAtURL(fields []byte) (before, resource, url []byte) {
+// that no client writes. It returns R and what follows.
+func cutAtURL(fields []byte) (resource, url []byte) {
 	for rest := fields; ; {
 		var found bool
 		if _, rest, found = cutAtKey(rest, ",protocol:"); !found {
 			_, url, _ = cutAtKey(fields, ",url:")
-			return fields, nil, url
+			return nil, url
 		}
 		_, after, _ := cutByte(rest, ',')
 		after, hasResource := cutPrefix(after, "resource:")
@@ -107,7 +108,7 @@ func cutAtURL(fields []byte) (before, resource, url []byte) {
 		after, hasScope := cutPrefix(after, "scope:")
 		_, after, _ = cutByte(after, ',')
 		if url, found = cutPrefix(after, "url:"); hasResource && hasScope && found {
-			return fields[:len(fields)-len(rest)], resource, url
+			return resource, url
 		}
 	}
 }
@@ -148,7 +149,7 @@ func cutAtKey(fields []byte, key string) (before, after []byte, found bool) {
 		if n < 0 {
 			return fields, nil, false
 		}
-		if i += n; hasPrefix(fields[i:], key) {
+		if i += n; len(fields) > i+1 && fields[i+1] == key[1] && hasPrefix(fields[i:], key) {
 			return fields[:i], fields[i+len(key):], true
 		}
 	}

@@ -30,11 +30,16 @@ func cutHeaderTail(line []byte) (rest, start, total []byte, ok bool) {
 	if !hasSuffix(line, "):") {
 		return nil, nil, nil, false
 	}
-	rest, total, _ = cutLastByte(line[:len(line)-2], '(')
-	if total, ok = cutPrefix(total, "total time: "); !ok || !hasSuffix(rest, ") ") {
+	const label = ") (total time:"
+	rest, total, _ = cutLastByte(line[:len(line)-2], ' ')
+	if !hasSuffix(rest, label) {
 		return nil, nil, nil, false
 	}
-	rest, start, ok = cutLastByte(rest[:len(rest)-2], '(')
+	rest = rest[:len(rest)-len(label)]
+	if at := len(rest) - len("(02-Jan-2006 15:04:05.000"); at > 0 && rest[at] == '(' {
+		return rest[:at-1], rest[at+1:], total, true
+	}
+	rest, start, ok = cutLastByte(rest, '(')
 	return trimEnd(rest), start, total, ok
 }
 
@@ -48,19 +53,18 @@ func (p *Parser) parseHeader(line []byte) bool {
 	if b.root.total, b.root.hasTotal = parseDuration(total, maxTraceDuration); !b.root.hasTotal {
 		b.root.total, b.faults = 0, append(b.faults, BadDuration)
 	}
+	var start instant
 	if goTime, old := cutPrefix(started, "started: "); old {
-		b.root.start, ok = parseStamp(goTime)
-	} else if b.root.start, ok = parseTraceStart(started); ok {
+		start, ok = parseStamp(goTime)
+	} else if start, ok = p.clock.parseTraceStart(started); ok {
 		if b.whole {
-			p.clock.learnZone(b.root.start.Add(b.root.total), b.origin.Time)
+			p.clock.learnZone(start+b.root.total, b.logged)
 			b.zone = p.clock.zone
 		}
-		b.root.start = b.root.start.Add(-b.zone)
+		start -= b.zone
 	}
 	if ok {
-		p.clock.setAnchor(b.root.start)
-	} else {
-		b.root.start = time.Time{}
+		b.root.start, p.clock.anchor = start, start
 	}
 	return true
 }
@@ -184,7 +188,7 @@ func (p *Parser) addItem(indented, line, duration []byte, clock time.Duration, i
 			it.storage = len(b.storages)
 			b.storages = append(b.storages, storage{it.role, p.storageResource(fields, isCut)})
 		}
-		b.spans = append(b.spans, len(b.items))
+		b.spans, b.spanCount = append(b.spans, len(b.items)), b.spanCount+1
 	} else {
 		var ok bool
 		if it.duration, ok = parseDuration(duration, it.role.limit()); !ok {

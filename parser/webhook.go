@@ -49,14 +49,29 @@ func (p *Parser) webhookFailure(mode FailureMode, name []byte, reason WebhookRea
 	p.emit(&WebhookFailure{Origin: p.origin(), Webhook: orUnknown(p.names.get(name)), Mode: mode, Reason: reason, Error: text(cause)})
 }
 
-// webhookReason classifies the error of a call.
+// webhookReason classifies the error of a call. A broken webhook fails in the
+// same words many times, and the table is long, so the answer is remembered.
 func (p *Parser) webhookReason(err []byte) WebhookReason {
+	const mostRemembered = 256
 	cause, transport, ok := webhookCause(err)
 	if !ok {
 		return ReasonOther
 	}
-	p.attribute = appendWording(recycle(p.attribute), cause[:min(len(cause), 4*maxText)])
-	return reasonOfWording(p.attribute, transport)
+	// The first byte keeps the two kinds of error apart.
+	p.attribute = append(recycle(p.attribute), ':')
+	if transport {
+		p.attribute[0] = '>'
+	}
+	p.attribute = append(p.attribute, cause[:min(len(cause), maxText)]...)
+	reason, known := p.reasons[string(p.attribute)]
+	if !known {
+		if p.reasons == nil || len(p.reasons) == mostRemembered {
+			p.reasons = map[string]WebhookReason{}
+		}
+		reason = reasonOfWording(wordingOf(p.attribute[1:]), transport)
+		p.reasons[string(p.attribute)] = reason
+	}
+	return reason
 }
 
 // webhookCause drops the webhook's name and URL, which can hold any word; the
@@ -89,10 +104,10 @@ func webhookCause(err []byte) (cause []byte, transport, ok bool) {
 	return err, false, true
 }
 
-// appendWording appends a space and then cause in lower case, with nothing
+// wordingOf returns a space and then cause in lower case, with nothing
 // inside its quotes, where the names of services and response bodies are.
-func appendWording(dst, cause []byte) []byte {
-	dst = append(dst, ' ')
+func wordingOf(cause []byte) string {
+	dst := append(make([]byte, 0, 1+len(cause)), ' ')
 	for len(cause) > 0 {
 		c := cause[0]
 		cause = cause[1:]
@@ -105,5 +120,5 @@ func appendWording(dst, cause []byte) []byte {
 		}
 		dst = append(dst, c)
 	}
-	return dst
+	return string(dst)
 }

@@ -1,6 +1,9 @@
 package parser
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // WebhookReason is why a webhook call failed.
 type WebhookReason string
@@ -39,14 +42,14 @@ func WebhookReasons() []WebhookReason {
 	return append(reasons, ReasonMatchCondition, ReasonOther)
 }
 
-// webhookWording gives a reason to errors, as appendWording leaves them. An
+// webhookWording gives a reason to errors, as wordingOf leaves them. An
 // error with no `Post "URL"` part may be the webhook's own response body, so
 // the loose phrases count only after such a part.
 type webhookWording struct {
 	reason WebhookReason
 	// Phrases for errors without that part, with it, and for both.
 	response, transport, either []string
-	fits                        func(wording []byte) bool
+	fits                        func(wording string) bool
 }
 
 var webhookWordings = []webhookWording{
@@ -113,8 +116,8 @@ var webhookWordings = []webhookWording{
 	},
 }
 
-func reasonOfWording(wording []byte, transport bool) WebhookReason {
-	found := func(phrase string) bool { return contains(wording, phrase) }
+func reasonOfWording(wording string, transport bool) WebhookReason {
+	found := func(phrase string) bool { return strings.Contains(wording, phrase) }
 	for i := range webhookWordings {
 		w := &webhookWordings[i]
 		if slices.ContainsFunc(w.either, found) || !transport && slices.ContainsFunc(w.response, found) ||
@@ -128,16 +131,15 @@ func reasonOfWording(wording []byte, transport bool) WebhookReason {
 	return ReasonHTTPError
 }
 
-func isDialTimeout(wording []byte) bool {
-	return (contains(wording, " dial ") || contains(wording, " connect: ")) &&
-		(contains(wording, "timeout") || contains(wording, "timed out") || contains(wording, "deadline"))
+func isDialTimeout(wording string) bool {
+	return (strings.Contains(wording, " dial ") || strings.Contains(wording, " connect: ")) &&
+		(strings.Contains(wording, "timeout") || strings.Contains(wording, "timed out") || strings.Contains(wording, "deadline"))
 }
 
 // isStatusPhrase knows a proxy's answer to CONNECT, which Go reports as the
 // bare reason phrase.
-func isStatusPhrase(wording []byte) bool {
-	_, phrase := leadingNumber(wording[1:])
-	switch string(trimIndent(phrase)) {
+func isStatusPhrase(wording string) bool {
+	switch strings.TrimLeft(wording, " 0123456789") {
 	case "bad request", "unauthorized", "payment required", "forbidden", "not found", "method not allowed", "not acceptable",
 		"proxy authentication required", "request timeout", "request time-out", "conflict", "gone", "misdirected request",
 		"too many requests", "internal server error", "not implemented", "bad gateway", "service unavailable",

@@ -41,6 +41,9 @@ type Set[T any] struct {
 	// Series must not be changed by the caller, though each Data may be.
 	Series map[LabelValues]*Series[T]
 
+	// recent spares most events the hashing of four strings, which is a tenth of a trace's cost.
+	recent [64]*Series[T]
+
 	// named counts the series that are not folded, and clients those of each client.
 	named     int
 	clients   map[string]int
@@ -59,11 +62,28 @@ func NewSet[T any](id ID, limits Limits, now time.Time) *Set[T] {
 // Get returns the series for raw label values, and makes it if need be.
 // folded reports that a cap turned its open labels into Other.
 func (s *Set[T]) Get(labels *LabelValues, now time.Time) (series *Series[T], folded bool) {
-	if series = s.Series[*labels]; series == nil {
-		series, folded = s.getSlowly(*labels, now)
+	slot := &s.recent[labels.slot()%uint(len(s.recent))]
+	if series = *slot; series == nil || !series.Labels.equal(labels) {
+		if series = s.Series[*labels]; series == nil {
+			series, folded = s.getSlowly(*labels, now)
+		}
+		*slot = series
 	}
 	series.Touched = now
 	return series, folded
+}
+
+func (l *LabelValues) slot() (slot uint) {
+	for _, value := range l {
+		if slot = slot*31 + uint(len(value)); value != "" {
+			slot += uint(value[len(value)/2]) * 7
+		}
+	}
+	return slot
+}
+
+func (l *LabelValues) equal(other *LabelValues) bool {
+	return l[0] == other[0] && l[1] == other[1] && l[2] == other[2] && l[3] == other[3]
 }
 
 func (s *Set[T]) getSlowly(labels LabelValues, now time.Time) (series *Series[T], folded bool) {
@@ -102,6 +122,7 @@ func (s *Set[T]) Put(series *Series[T]) {
 		s.account(series.Labels, 1)
 	}
 	s.Series[series.Labels] = series
+	clear(s.recent[:])
 }
 
 func (s *Set[T]) account(labels LabelValues, change int) {
@@ -122,6 +143,7 @@ func (s *Set[T]) sweep(now time.Time) {
 		return
 	}
 	s.nextSweep = now.Add(time.Minute)
+	clear(s.recent[:])
 	for labels, series := range s.Series {
 		if now.Sub(series.Touched) >= idleAfter && labels != s.fold(labels) {
 			delete(s.Series, labels)
