@@ -59,8 +59,13 @@ func runDemo(ctx context.Context, flags *serverFlags, std streams) error {
 
 // printDemoAddresses leaves an address that it cannot know to the log.
 func printDemoAddresses(w io.Writer, flags *serverFlags) {
-	host, port, err := net.SplitHostPort((*flags.toolkit.WebListenAddresses)[0])
+	address := (*flags.toolkit.WebListenAddresses)[0]
+	host, port, err := net.SplitHostPort(address)
 	if err != nil || port == "0" || *flags.toolkit.WebConfigFile != "" || *flags.toolkit.WebSystemdSocket {
+		return
+	}
+	// A busy port is another program's, and serving will say so.
+	if trial, err := net.Listen("tcp", address); err != nil || trial.Close() != nil {
 		return
 	}
 	if host == "" {

@@ -63,12 +63,16 @@ func run(ctx context.Context, args []string, std streams) int {
 	// kingpin asks to exit after --help and --version.
 	helped := false
 	app.UsageWriter(std.out).ErrorWriter(std.err).Terminate(func(int) { helped = true })
+	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+		// Show the flags of every command, since serve needs no naming.
+		app.UsageTemplate(kingpin.LongHelpTemplate)
+	}
 	chosen, err := app.Parse(args)
 	if helped {
 		return 0
 	}
 	if err != nil {
-		err = exitError{statusUsage, fmt.Errorf("%w; see --help", err)}
+		err = exitError{statusUsage, fmt.Errorf("%w; see --help", withFlagName(args, err))}
 	}
 	for _, c := range commands {
 		if err == nil && c.clause.FullCommand() == chosen {
@@ -83,4 +87,21 @@ func run(ctx context.Context, args []string, std streams) int {
 		fmt.Fprintf(std.err, "%s: %v\n", program, exit.err)
 	}
 	return exit.code
+}
+
+// withFlagName adds the flag to an error about its value, which kingpin leaves out.
+func withFlagName(args []string, err error) error {
+	app, _ := newApplication()
+	parsed, _ := app.ParseContext(args)
+	if parsed == nil {
+		return err
+	}
+	for _, element := range parsed.Elements {
+		if flag, ok := element.Clause.(*kingpin.FlagClause); ok && element.Value != nil {
+			if setErr := flag.Model().Value.Set(*element.Value); setErr != nil {
+				return fmt.Errorf("--%s: %w", flag.Model().Name, setErr)
+			}
+		}
+	}
+	return err
 }
