@@ -5,6 +5,8 @@ IMAGE_PLATFORMS ?= linux_amd64 linux_arm64
 DIST_PLATFORMS  ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 DIST_FILES      := $(wildcard README.md LICENSE NOTICE docs dashboards/*.json) \
                    deploy/install.yaml deploy/helm deploy/kustomize deploy/prometheus
+# Only the command line sets it, so a stray variable in the environment pushes nothing.
+REGISTRY        :=
 RELEASE         := $(DIST)/release
 RELEASE_FLAGS   := -version '$(VERSION)' -dir '$(DIST)'
 

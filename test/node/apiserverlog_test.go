@@ -49,9 +49,11 @@ func post(path, body string) error {
 	return harness.Response{Status: response.StatusCode}.Err()
 }
 
-func webhookFailure(now time.Time, cause string) string {
+// webhookFailure returns a line without its newline.
+func webhookFailure(now time.Time) string {
 	return "W" + now.Format(klogTime) + `       1 dispatcher.go:217] Failed calling webhook, failing closed policy.example.com: ` +
-		`failed calling webhook "policy.example.com": failed to call webhook: Post "https://policy.apps.svc:443/admit?timeout=10s": ` + cause + "\n"
+		`failed calling webhook "policy.example.com": failed to call webhook: Post "https://policy.apps.svc:443/admit?timeout=10s": ` +
+		"dial tcp 10.96.0.7:443: connect: connection refused"
 }
 
 // writeBatch writes a slow txn, a webhook failure and enough else to fill a file soon.
@@ -67,7 +69,7 @@ func (l *apiserverLog) writeBatch(t *testing.T) {
 Trace[ID]: ["GuaranteedUpdate etcd3" key:/leases/default/a,type:*coordination.Lease,resource:leases.coordination.k8s.io TOOK (FROM)
 Trace[ID]:  ---"Txn call completed" TOOK (UNTIL)]
 Trace[ID]: [6s] [6s] END
-`) + webhookFailure(end, "dial tcp 10.96.0.7:443: connect: connection refused") +
+`) + webhookFailure(end) + "\n" +
 		strings.Repeat("E"+end.Format(klogTime)+"       1 controller.go:1] an error that no rule is about\n", fillerLines)
 	harness.Must(t, post("/log", text))
 	l.txns++
@@ -90,13 +92,14 @@ func (l *apiserverLog) untilRotation(t *testing.T, step func(*testing.T)) {
 	})
 }
 
-// writeAcrossRotation writes one failure, whose reason comes in the next file.
+// writeAcrossRotation writes one failure that ends in the next file. Its end
+// looks like another failure, to a reader that does not join the two parts.
 func (l *apiserverLog) writeAcrossRotation(t *testing.T) {
 	t.Helper()
 	// Longer than one record, so containerd writes the head at once.
-	harness.Must(t, post("/log", strings.TrimSuffix(webhookFailure(time.Now().UTC(), strings.Repeat("x", 20_000)), "\n")))
+	harness.Must(t, post("/log", webhookFailure(time.Now().UTC())+strings.Repeat(" x", 10_000)))
 	l.untilRotation(t, func(t *testing.T) { harness.Must(t, post("/log", strings.Repeat("x", 2_000))) })
-	harness.Must(t, post("/log", ": connect: connection refused\n"))
+	harness.Must(t, post("/log", webhookFailure(time.Now().UTC())+"\n"))
 	l.failures++
 }
 
