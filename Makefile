@@ -11,10 +11,13 @@ BINARY  := bin/kubelog_exporter
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubelog_exporter
 export KUBELOG_TOOLS := $(TOOLS)
 
-.PHONY: help build run test
+MODULES  := . dashboards deploy test test/programs/etcd
+FUZZTIME ?= 30s
+
+.PHONY: help build run test test-race fuzz lint generate
 
 help: ## List the targets
-	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/kubelog_exporter
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $(BINARY) ./cmd/kubelog_exporter
@@ -24,5 +27,25 @@ run: build ## Replay a recorded incident and serve its metrics
 
 test: ## Run the unit tests
 	$(GO) test ./...
+
+test-race: ## Run the concurrent packages' tests under the race detector (needs a C compiler)
+	CGO_ENABLED=1 $(GO) test -race ./collector ./internal/demo ./internal/pipeline ./internal/tailer ./internal/web
+
+fuzz: ## Fuzz every target for FUZZTIME each; `make test` runs only their seeds
+	for package in $$($(GO) list ./...); do \
+		for target in $$($(GO) test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			$(GO) test -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=5s $$package || exit; \
+		done; \
+	done
+
+lint: ## Run go vet and golangci-lint on every module, and vet for macOS (needs micromamba)
+	linter=$$(test/install.sh golangci-lint)/golangci-lint && for module in $(MODULES); do \
+		(cd $$module && $(GO) mod tidy -diff && $(GO) vet ./... && $$linter run --config $(CURDIR)/.golangci.yml ./...) || exit; \
+	done
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./internal/tailer ./internal/pipeline
+
+generate: generate-dashboards generate-deploy ## Rewrite everything generated: docs, the golden scrape, dashboards and manifests
+	$(GO) test ./collector -run TestGoldenScrape -update
+	$(GO) test ./cmd/kubelog_exporter -run TestDocs -update
 
 include dashboards/dashboards.mk deploy/deploy.mk test/test.mk $(wildcard test/*/*.mk)
