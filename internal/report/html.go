@@ -94,7 +94,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		Requests: convert(r.doc.SlowestRequests, r.waterfall), OtherTraces: convert(r.doc.SlowestOther, r.waterfall),
 		Grids: append(r.grids(), r.sourceGrid()),
 	}
-	whole := r.chart("All events, "+r.words.when(r.whole.span), r.whole)
+	whole := r.chart("All events", r.whole)
 	p.Charts = []chart{whole}
 	if r.closeUp != nil {
 		p.Charts = []chart{r.chart("Close-up, "+r.words.when(r.closeUp.span), *r.closeUp), whole}

@@ -90,7 +90,7 @@ func TestEveryLimitIsNamed(t *testing.T) {
 	r := b.Report()
 	expect(t, "leases lost", r.doc.Totals.LeasesLost, maxMoments+10)
 	expect(t, "stall", r.doc.Totals.Stall, seconds(secs(maxMoments+10)))
-	expectText(t, textOf(t, r), "And 20 more problems", "more than 1,000 rows", "Episodes cover only", "8,192 leader events", "8,192 starts")
+	expectText(t, textOf(t, r), "And 20 more problems", "more than 1,000 rows", "in at least 100 episodes", "Episodes cover only", "8,192 leader events", "8,192 starts")
 }
 
 // go test -run '^$' -bench Flood -benchtime 1x ./internal/report

@@ -62,7 +62,8 @@ func FuzzLogTextStaysText(f *testing.F) {
 	}
 	f.Add("undated", time.Time{}.Unix(), int64(time.Second))
 	f.Add("far", int64(1e12), int64(0))
-	f.Add("epoch", int64(1), int64(time.Hour))
+	f.Add("the margin reaches the epoch", int64(2), int64(time.Second))
+	f.Add("past the end of time", endOfTime().Unix()-1, int64(time.Hour))
 	tags := regexp.MustCompile(`<[a-zA-Z/!]`)
 	f.Fuzz(func(t *testing.T, text string, unix, took int64) {
 		when, length := time.Unix(unix, 0).UTC(), time.Duration(took)%(24*time.Hour)
@@ -138,7 +139,7 @@ func TestLongLogGetsACloseUp(t *testing.T) {
 	apiserver.slowWrite(3600, 30, "kubelet", "pods")
 	expect(t, "a close-up of a short log", b.Report().closeUp != nil, false)
 	apiserver.slowWrite(0, 1, "kubelet", "pods")
-	expectText(t, render(t, b.Report().WriteHTML), "Close-up, from 10:59:50 to 11:00:40", ">11:00:10</text>", "All events, from")
+	expectText(t, render(t, b.Report().WriteHTML), "Close-up, from 10:59:50 to 11:00:40", ">11:00:10</text>", "All events")
 }
 
 func TestWaterfallKeepsTheLongestSteps(t *testing.T) {

@@ -141,7 +141,7 @@ func (a *analysis) findStalls() {
 	}
 	if len(episodes) > 1 {
 		f.Title = fmt.Sprintf("etcd writes stalled for %s in %s, the longest (%s) from %s",
-			totals.Stall, counted(totals.StallEpisodes, "episode"), longest.Stalled, a.clock(longest.Start))
+			totals.Stall, either(a.stallsForgotten, "at least ", "")+counted(totals.StallEpisodes, "episode"), longest.Stalled, a.clock(longest.Start))
 	}
 	var bare []string
 	for _, e := range chronological(episodes, func(e episode) time.Time { return e.Start }) {

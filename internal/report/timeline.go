@@ -65,7 +65,8 @@ func (a *analysis) eventful() interval {
 		return span
 	}
 	margin := int64(max(span.Duration()/25, slack))
-	return interval{Start: span.Start - margin, End: span.End + margin}
+	// A node with no clock starts in 1970, and a time of 0 is not known.
+	return interval{Start: max(span.Start-margin, 1), End: span.End + margin}
 }
 
 // closeUp covers the worst stall, or else the start of the worst finding.
