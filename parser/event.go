@@ -194,17 +194,17 @@ type Signal struct {
 }
 
 // SignalKind is a family of signals.
-type SignalKind int
+type SignalKind string
 
 // The Value of a WebhookDenial is the webhook, and that of a LeaseLost is
 // NAMESPACE/NAME. The other kinds take one of their Values.
 const (
-	WebhookDenial SignalKind = iota + 1
-	LeaseLost
-	EtcdServerEvent
-	EtcdClientError
-	APIServerEvent
-	AuthenticationFailure
+	WebhookDenial         SignalKind = "webhook_denial"
+	LeaseLost             SignalKind = "lease_lost"
+	EtcdServerEvent       SignalKind = "etcd_server_event"
+	EtcdClientError       SignalKind = "etcd_client_error"
+	APIServerEvent        SignalKind = "apiserver_event"
+	AuthenticationFailure SignalKind = "authentication_failure"
 )
 
 // Start is the banner of a starting process. Its Component is the one that

@@ -52,7 +52,7 @@ func (p *Parser) otherLine(whole []byte) {
 func startsLikeFrame(line []byte) bool {
 	const example = "2026-12-25T"
 	for i, c := range line[:min(len(line), len(example))] {
-		if c != example[i] && !(isDigit(c) && isDigit(example[i])) {
+		if c != example[i] && (!isDigit(c) || !isDigit(example[i])) {
 			return hasPrefix(line, `{"log":`)
 		}
 	}
@@ -97,11 +97,12 @@ func (p *Parser) criRecord(line []byte) bool {
 			return false
 		}
 	}
-	if len(rest) > 0 && rest[0] == ' ' {
+	switch {
+	case len(rest) > 0 && rest[0] == ' ':
 		rest = rest[1:]
-	} else if len(rest) > 0 && rest[0] == ':' {
+	case len(rest) > 0 && rest[0] == ':':
 		_, rest, _ = cutByte(rest, ' ')
-	} else if len(trimEnd(rest)) > 0 {
+	case len(trimEnd(rest)) > 0:
 		tag = 0
 	}
 	p.framing, p.clock.frame = runtimeFraming, stamp

@@ -44,7 +44,7 @@ func TestEveryFormGivesTheSameEvents(t *testing.T) {
 			return `{ "PRIORITY" : "6", "MESSAGE" : ` + jsonString(line) + `, "SYSLOG_IDENTIFIER" : "k3s", "__REALTIME_TIMESTAMP" : "1798242750000000" }`
 		},
 		"journal bytes": func(line string) string {
-			return `{"_HOSTNAME":"a","MESSAGE":` + strings.ReplaceAll(fmt.Sprint([]byte(line)), " ", ",") + `}`
+			return `{"_HOSTNAME":"a","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(line)), " ", ",") + `}`
 		},
 		"CRLF":         func(line string) string { return line + "\r" },
 		"CRI and CRLF": func(line string) string { return criPieces(line, 16384) + "\r" },

@@ -89,11 +89,7 @@ func brief(event Event) string {
 		kind := [...]string{EtcdRequest: "request", EtcdApply: "apply", EtcdFsync: "fsync"}[e.Kind]
 		return fmt.Sprintf("etcd %s %s %s/%s %v", kind, e.Operation, e.Resource.Group, e.Resource.Name, e.Duration)
 	case *Signal:
-		kind := [...]string{
-			WebhookDenial: "denial", LeaseLost: "lease", EtcdServerEvent: "etcd", EtcdClientError: "client",
-			APIServerEvent: "apiserver", AuthenticationFailure: "authentication",
-		}[e.Kind]
-		return strings.TrimSpace(fmt.Sprintf("%s %s %s", kind, e.Value, e.Subject))
+		return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Kind, e.Value, e.Subject))
 	case *Start:
 		return fmt.Sprintf("start %s %s", e.Component, e.Version)
 	case *TxnLogging:

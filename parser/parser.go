@@ -123,7 +123,7 @@ func (p *Parser) Write(data []byte) (int, error) {
 		p.lineNo++
 		p.lines.sawNewline = true
 		p.unsettled += int64(end + 1)
-		if !(p.othersOpen || p.current.open()) || p.unsettled > maxUnsettled {
+		if !p.othersOpen && !p.current.open() || p.unsettled > maxUnsettled {
 			p.unsettled = 0
 		}
 		data = data[end+1:]

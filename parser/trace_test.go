@@ -59,7 +59,7 @@ func TestTraceForms(t *testing.T) {
 		},
 		"the etcd client inside a block": {
 			[]string{podRequest("Create", 600), createSpanLine, clientError("code = Canceled"), txnLine, endLine},
-			[]string{"client canceled", createEvent},
+			[]string{"etcd_client_error canceled", createEvent},
 		},
 		"closed by the next record": {
 			[]string{podRequest("Create", 600), createSpanLine, txnLine, refused, txnLine},
@@ -224,9 +224,9 @@ func TestImitationsMakeNoEvent(t *testing.T) {
 		if strings.Contains(forged, ",user-agent:") {
 			lines[0] = request("Create", "/api/v1/namespaces/a/pods", "kubectl/"+forged, 600)
 		}
-		want := []string{strings.Replace(createEvent, "598ms]", "598ms failed]", 1), "denial b.test"}
+		want := []string{strings.Replace(createEvent, "598ms]", "598ms failed]", 1), "webhook_denial b.test"}
 		expectLines(t, parse(lines...).briefs(), want...)
-		expectLines(t, parse(denial).briefs(), "denial b.test")
+		expectLines(t, parse(denial).briefs(), "webhook_denial b.test")
 	}
 }
 

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -47,7 +46,7 @@ func TestReplayLoopsWithCurrentTimes(t *testing.T) {
 						t.Errorf("%s: %+v", path, e)
 					}
 				})
-				_, _ = io.WriteString(p, string(data))
+				_, _ = p.Write(data)
 			}
 			if len(paths) > 8 {
 				t.Errorf("files pile up: %v", paths)

@@ -1,8 +1,6 @@
 package metrics
 
 import (
-	"slices"
-
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -35,8 +33,10 @@ func Observe(list []Observation, event parser.Event) []Observation {
 		id := [...]ID{parser.EtcdRequest: EtcdRequestDuration, parser.EtcdApply: EtcdApplyDuration, parser.EtcdFsync: EtcdFsyncDuration}[e.Kind]
 		return append(list, Observation{id, LabelValues{string(e.Operation), e.Resource.Group, e.Resource.Name}, e.Duration.Seconds(), ""})
 	case *parser.Signal:
-		if id := slices.IndexFunc(Table, func(m Metric) bool { return m.Signal == e.Kind }); id >= 0 && e.Kind != 0 {
-			return count(ID(id), LabelValues{e.Value})
+		for id := range Table {
+			if e.Kind != "" && Table[id].Signal == e.Kind {
+				return count(ID(id), LabelValues{e.Value})
+			}
 		}
 	case *parser.Start:
 		return count(Starts, LabelValues{string(e.Component)})
