@@ -1,0 +1,83 @@
+package reliability
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+// workload makes up events and keeps their totals.
+type workload struct {
+	random *rand.Rand
+	// clock is the logs' own time. Slow writes follow each other closely, so
+	// that the stall stays within the intervals that the exporter keeps.
+	clock  time.Time
+	events int
+
+	failures                            map[string]float64
+	starts, traces, etcdRequests, lines float64
+	txnTime, etcdTime                   time.Duration
+}
+
+func newWorkload(random *rand.Rand) workload {
+	return workload{random: random, clock: time.Date(time.Now().UTC().Year(), time.January, 1, 0, 0, 0, 0, time.UTC), failures: map[string]float64{}}
+}
+
+func (w *workload) banner(container string) string {
+	w.starts++
+	w.lines++
+	if container == "etcd" {
+		return harness.EtcdStart(w.clock, "3.6.5")
+	}
+	return harness.APIServerStart(w.clock, "v1.30.3")
+}
+
+// next returns one record.
+func (w *workload) next(container string) string {
+	w.events++
+	w.lines++
+	switch dice := w.random.IntN(20); {
+	case dice > 0 && container == "etcd":
+		return harness.EtcdWarning(w.clock, "of no interest", fmt.Sprintf(`"event":%d`, w.events))
+	case dice > 10:
+		return harness.KlogLine('I', w.clock, "controller.go:1", fmt.Sprint("of no interest ", w.events))
+	case dice > 4:
+		name := fmt.Sprintf("hook-%d.test", w.random.IntN(5))
+		w.failures[name]++
+		return harness.WebhookFailure(w.clock, name, "closed", "EOF")
+	}
+	duration := time.Duration(500+w.random.IntN(2000)) * time.Millisecond
+	w.clock = w.clock.Add(duration)
+	write := harness.SlowWrite{End: w.clock, Duration: duration}
+	if container == "etcd" {
+		w.etcdRequests++
+		w.etcdTime += duration
+		return write.RequestStats()
+	}
+	w.traces++
+	w.txnTime += duration
+	return write.Trace()
+}
+
+func (w *workload) check(m harness.Metrics) error {
+	var byWebhook error
+	if got := m.SumBy(failures, "webhook"); !maps.Equal(got, w.failures) {
+		byWebhook = fmt.Errorf("failures are %v, want %v", got, w.failures)
+	}
+	return errors.Join(byWebhook,
+		m.Expect("kubelog_log_lines_total", nil, w.lines),
+		m.Expect("kubelog_component_starts_total", nil, w.starts),
+		m.Expect("kubelog_traces_total", nil, w.traces),
+		m.Expect("kubelog_slow_requests_total", harness.Labels{"cause": "etcd_write"}, w.traces),
+		m.Expect(txns+"_count", nil, w.traces),
+		m.Expect(txns+"_sum", nil, w.txnTime.Seconds()),
+		m.Expect("kubelog_etcd_server_request_duration_seconds_count", nil, w.etcdRequests),
+		m.Expect(stall, nil, (w.txnTime+w.etcdTime).Seconds()),
+		m.Expect(parseErrors, nil, 0),
+		m.Expect(sourceErrors, nil, 0),
+	)
+}
