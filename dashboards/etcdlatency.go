@@ -98,7 +98,8 @@ func stallShare() panel {
 
 func etcdErrorsTile() panel {
 	return panel{
-		title:       "etcd errors",
-		description: "Failed attempts of the apiserver to call etcd, retried or not. Compacted revisions and callers that went away are routine, and left out.",
+		title: "etcd errors",
+		description: "Failed attempts of the apiserver to call etcd, retried or not. Compacted revisions and callers that went away are routine, and left out. " +
+			"Kubernetes 1.27 to 1.33 log none unless started with --feature-gates=APIServerTracing=false.",
 	}.total(etcdErrors(), red)
 }

@@ -4,7 +4,7 @@
 # -p=1, because each package starts servers enough for two cores.
 E2E_TEST     := KUBELOG_EXPORTER=$(abspath $(BINARY)) $(GO) test -C test -count=1 -p=1 -timeout=20m
 E2E_PACKAGES  = $(shell $(GO) list -C test -e ./... | grep -Ev '/test/(node|bench)(/|$$)')
-LAB_VERSIONS ?= 1.25.3 1.30.3 1.31.4 1.34.3
+LAB_VERSIONS ?= 1.25.3 1.29.4 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
 
 .PHONY: e2e e2e-prometheus3 test-lab test-lab-versions
 

@@ -78,8 +78,9 @@ func TestLostQuorumWithDefaultFlags(t *testing.T) {
 	})
 	stall := change{before, after}.of(stallSeconds, nil)
 	t.Logf("stall %.3f s, traces %s", stall, wantState)
-	if limit := time.Since(start).Seconds(); stall > limit {
-		t.Errorf("the stall grew by %.3f s in %.3f s: overlapping txns were added up", stall, limit)
+	// The slack is for a txn that was already outstanding at the start.
+	if elapsed := time.Since(start).Seconds(); stall > elapsed+etcdTimeout/2 {
+		t.Errorf("the stall grew by %.3f s in %.3f s: overlapping txns were added up", stall, elapsed)
 	}
 	if wantState == "off" {
 		if txns := after.Select(txnCount, nil); len(txns) > 0 {
@@ -93,9 +94,9 @@ func TestLostQuorumWithDefaultFlags(t *testing.T) {
 		if timeouts := l.settled(t).Sum("kubelog_etcd_client_errors_total", harness.Labels{"reason": "timeout"}); timeouts > 0 {
 			return
 		}
-		if !strings.Contains(l.apiserver.Output(t), "retrying of unary invoker failed") {
+		if l.minor >= 27 && l.minor <= 33 && !strings.Contains(l.apiserver.Output(t), "retrying of unary invoker failed") {
 			t.Skipf("no etcd error was counted: the etcd client of %s logs none unless the APIServerTracing feature gate is off", l.version)
 		}
-		t.Error("the etcd client logged errors, but no timeout was counted")
+		t.Error("three writes timed out, but no timeout was counted")
 	})
 }

@@ -87,7 +87,7 @@ func (h hook) manifest(t *testing.T, ca harness.Certificate) string {
 }
 
 // register installs webhooks and waits until the apiserver uses them. To tell,
-// each configuration also gets a probe whose Service is created last, and which
+// each configuration also gets a probe whose Service is the newest, and which
 // fails for want of endpoints once the apiserver has seen them both.
 func (l *lab) register(t *testing.T, ca harness.Certificate, name string, hooks []hook) {
 	probeName := "probe-" + name

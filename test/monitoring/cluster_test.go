@@ -95,7 +95,7 @@ type cluster struct {
 	prometheus *harness.Prometheus
 
 	quiet        *node // healthy, with traces on
-	stalled      *node // slow txns and nothing else
+	stalled      *node // slow txns and nothing else, on a release that logs no etcd errors
 	firstFailure *node // one failure of a webhook never seen before
 	incident     *node // some of everything
 	tracesOff    *node // a default 1.34 whose etcd is slow
@@ -112,10 +112,10 @@ func (c *cluster) running() []*node {
 
 // startCluster returns once Prometheus has seen every node healthy.
 func startCluster(t *testing.T) *cluster {
-	const tracing, silent = "v1.30.3", "v1.34.3"
+	const tracing, silent = "v1.26.15", "v1.34.3"
 	c := &cluster{
 		quiet:        startNode(t, "quiet").withControlPlane(t, tracing),
-		stalled:      startNode(t, "stalled").withControlPlane(t, tracing),
+		stalled:      startNode(t, "stalled").withControlPlane(t, "v1.30.3"),
 		firstFailure: startNode(t, "first-failure").withControlPlane(t, tracing),
 		incident:     startNode(t, "incident").withControlPlane(t, tracing),
 		tracesOff:    startNode(t, "traces-off").withControlPlane(t, silent),
@@ -196,7 +196,7 @@ func (c *cluster) writeIncident() {
 	)
 	n.scheduler.Print(harness.KlogLine('I', ago(2), "leaderelection.go:297", "failed to renew lease kube-system/kube-scheduler: context deadline exceeded"))
 	n.scheduler.Restart()
-	n.scheduler.Print(schedulerStart(ago(1), "v1.30.3"))
+	n.scheduler.Print(schedulerStart(ago(1), "v1.26.15"))
 }
 
 func denial(webhook string) string {

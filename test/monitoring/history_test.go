@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/common/model"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/totals"
 )
 
 // viewOfHistory loads timestamped series into a new Prometheus, and views the hour up to their last sample.
@@ -32,40 +33,38 @@ func viewOfHistory(t *testing.T, openMetrics string) view {
 
 func TestDashboardsShowBackfilledLogs(t *testing.T) {
 	t.Parallel()
-	for fixture, tracesText := range map[string]string{"quorum-loss-default": "Off", "quorum-loss-v2": "On"} {
-		t.Run(fixture, func(t *testing.T) {
-			want := totalsOf(t, fixture)
-			v := viewOfHistory(t, harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", harness.Root(t, "testdata", fixture)))
-			v.expectOptions(t, "job", job)
-			v.expectText(t, traces, tracesText)
-			v.expectText(t, etcdLatency, "Observable")
-			v.expectTotals(t,
-				total{exportersDown, nil, 0},
-				total{"overview/Write stall", nil, want.StallSeconds},
-				total{"overview/Stall share", nil, want.StallSeconds / 60},
-				total{"overview/Leases lost", nil, want.LeasesLost},
-				total{"overview/Failed closed", nil, want.FailuresByMode["fail_closed"]},
-				total{"overview/Failed open", nil, 0},
-				total{"overview/Failures by webhook", nil, want.FailuresByMode["fail_closed"]},
-				total{"etcd-latency/Slow fsyncs", nil, want.EtcdSlowFsyncs},
-				total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, want.EtcdSlowRequests},
-			)
-			if states := v.texts(t, stateByNode); !slices.Contains(states, "Lease lost") {
-				t.Errorf("the states are %q, want a lost lease among them", states)
+	totals.Each(t, []string{"quorum-loss"}, func(t *testing.T, want totals.Sample) {
+		v := viewOfHistory(t, harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", want.Path))
+		v.expectOptions(t, "job", job)
+		v.expectText(t, etcdLatency, "Observable")
+		v.expectTotals(t,
+			total{exportersDown, nil, 0},
+			total{"overview/Write stall", nil, *want.StallSeconds},
+			total{"overview/Stall share", nil, *want.StallSeconds / 60},
+			total{"overview/Leases lost", nil, *want.LeasesLost},
+			total{"overview/Failed closed", nil, want.FailuresByMode["fail_closed"]},
+			total{"overview/Failed open", nil, 0},
+			total{"overview/Failures by webhook", nil, want.FailuresByMode["fail_closed"]},
+			total{"etcd-latency/Slow fsyncs", nil, *want.EtcdFsyncs},
+			total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, *want.EtcdRequests},
+		)
+		if states := v.texts(t, stateByNode); !slices.Contains(states, "Lease lost") {
+			t.Errorf("the states are %q, want a lost lease among them", states)
+		}
+		if *want.Traces == 0 {
+			v.expectText(t, traces, "Off")
+			v.expectNoTraces(t)
+			return
+		}
+		v.expectText(t, traces, "On")
+		v.expectTotals(t, total{"etcd-latency/Slowest resources", nil, *want.TxnSeconds})
+		v.eachQuery(t, func(name string, p panel, result model.Matrix) {
+			// Bars are left out where nothing happened; the line beneath them is not.
+			if len(result) == 0 && (len(p.Targets) != 2 || strings.HasSuffix(name, "/B")) {
+				t.Errorf("%s is empty", name)
 			}
-			if want.Traces == 0 {
-				v.expectNoTraces(t)
-				return
-			}
-			v.expectTotals(t, total{"etcd-latency/Slowest resources", nil, want.TxnSeconds})
-			v.eachQuery(t, func(name string, p panel, result model.Matrix) {
-				// Bars are left out where nothing happened; the line beneath them is not.
-				if len(result) == 0 && (len(p.Targets) != 2 || strings.HasSuffix(name, "/B")) {
-					t.Errorf("%s is empty", name)
-				}
-			})
 		})
-	}
+	})
 }
 
 // TestCountsAreExact gives the queries the histories on which increase() goes wrong.
