@@ -44,8 +44,11 @@ func (c *container) write() {
 	for range 1 + c.random.IntN(40) {
 		text += c.workload.next(c.name)
 	}
-	last := c.workload.next(c.name)
+	last := c.workload.slowWrite(c.name)
 	cut := c.random.IntN(len(last) + 1)
+	if c.random.IntN(2) == 0 {
+		cut = strings.IndexByte(last, '\n') + 1 // A block is open, or for etcd nothing is.
+	}
 	c.log.Print(text, last[:cut])
 	if c.unwritten = last[cut:]; c.random.IntN(2) == 0 {
 		c.log.Flush()

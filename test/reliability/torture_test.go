@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -82,7 +83,7 @@ func TestTorture(t *testing.T) {
 	x.exporter.WaitReady(t)
 	harness.Must(t, x.workload.check(x.exporter.Scrape(t)))
 	x.stop()
-	t.Logf("seed %d: %+v, %d events, %d scrapes", *seed, x.done, x.workload.events, x.scrapes)
+	t.Logf("seed %d: %+v, %g records, %d scrapes", *seed, x.done, x.workload.records, x.scrapes)
 }
 
 func (x *torture) step(goal ordeal) {
@@ -191,4 +192,36 @@ func (x *torture) scrape() {
 func isCounter(name string) bool {
 	suffix := name[strings.LastIndexByte(name, '_')+1:]
 	return strings.HasPrefix(name, "kubelog_") && (suffix == "total" || suffix == "count" || suffix == "sum" || suffix == "bucket")
+}
+
+// The torture's exporter catches up in a moment. This one is killed with a lot
+// counted since its last checkpoint, which the test puts back to make sure of that.
+func TestNothingIsServedUntilCaughtUp(t *testing.T) {
+	t.Parallel()
+	const lines = 200_000
+	pods, state := t.TempDir(), t.TempDir()
+	log, checkpoint := podLog(t, pods, "kube-apiserver"), filepath.Join(state, "checkpoint.json")
+	args := []string{"serve", "--source.pods-dir=" + pods, "--state.dir=" + state}
+	e := harness.StartExporter(t, args...)
+	first := harness.ReadFile(t, checkpoint)
+	flood(t, log.Path(), lines, same(frame(slowWrite(time.Now()).Trace())))
+	e.WaitForSum(t, txns+"_count", nil, lines)
+	e.Kill(t)
+	harness.Must(t, os.WriteFile(checkpoint, first, 0o600))
+
+	e = harness.LaunchExporter(t, harness.Command{Args: args})
+	e.Eventually(t, "a scrape", func() error {
+		healthy, err := harness.Get(e.URL("/-/healthy"), nil)
+		harness.Must(t, errors.Join(err, healthy.Err()))
+		ready, err := harness.Get(e.URL("/-/ready"), nil)
+		harness.Must(t, err)
+		metrics, err := harness.Get(e.URL("/metrics"), nil)
+		harness.Must(t, err)
+		if ready.Status == http.StatusServiceUnavailable && metrics.Status == http.StatusServiceUnavailable {
+			return metrics.Err()
+		}
+		harness.Must(t, metrics.Err())
+		harness.Must(t, harness.ParseMetrics(t, metrics.Body).Expect(txns+"_count", nil, lines))
+		return nil
+	})
 }

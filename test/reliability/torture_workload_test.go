@@ -15,12 +15,11 @@ type workload struct {
 	random *rand.Rand
 	// clock is the logs' own time. Slow writes follow each other closely, so
 	// that the stall stays within the intervals that the exporter keeps.
-	clock  time.Time
-	events int
+	clock time.Time
 
-	failures                            map[string]float64
-	starts, traces, etcdRequests, lines float64
-	txnTime, etcdTime                   time.Duration
+	failures                              map[string]float64
+	starts, traces, etcdRequests, records float64
+	txnTime, etcdTime                     time.Duration
 }
 
 func newWorkload(random *rand.Rand) workload {
@@ -29,7 +28,7 @@ func newWorkload(random *rand.Rand) workload {
 
 func (w *workload) banner(container string) string {
 	w.starts++
-	w.lines++
+	w.records++
 	if container == "etcd" {
 		return harness.EtcdStart(w.clock, "3.6.5")
 	}
@@ -38,18 +37,25 @@ func (w *workload) banner(container string) string {
 
 // next returns one record.
 func (w *workload) next(container string) string {
-	w.events++
-	w.lines++
-	switch dice := w.random.IntN(20); {
-	case dice > 0 && container == "etcd":
-		return harness.EtcdWarning(w.clock, "of no interest", fmt.Sprintf(`"event":%d`, w.events))
+	dice := w.random.IntN(20)
+	if dice < 2 {
+		return w.slowWrite(container)
+	}
+	w.records++
+	switch {
+	case container == "etcd":
+		return harness.EtcdWarning(w.clock, "of no interest", fmt.Sprintf(`"record":%g`, w.records))
 	case dice > 10:
-		return harness.KlogLine('I', w.clock, "controller.go:1", fmt.Sprint("of no interest ", w.events))
-	case dice > 4:
+		return harness.KlogLine('I', w.clock, "controller.go:1", fmt.Sprint("of no interest ", w.records))
+	default:
 		name := fmt.Sprintf("hook-%d.test", w.random.IntN(5))
 		w.failures[name]++
 		return harness.WebhookFailure(w.clock, name, "closed", "EOF")
 	}
+}
+
+func (w *workload) slowWrite(container string) string {
+	w.records++
 	duration := time.Duration(500+w.random.IntN(2000)) * time.Millisecond
 	w.clock = w.clock.Add(duration)
 	write := harness.SlowWrite{End: w.clock, Duration: duration}
@@ -69,7 +75,7 @@ func (w *workload) check(m harness.Metrics) error {
 		byWebhook = fmt.Errorf("failures are %v, want %v", got, w.failures)
 	}
 	return errors.Join(byWebhook,
-		m.Expect("kubelog_log_lines_total", nil, w.lines),
+		m.Expect("kubelog_log_lines_total", nil, w.records),
 		m.Expect("kubelog_component_starts_total", nil, w.starts),
 		m.Expect("kubelog_traces_total", nil, w.traces),
 		m.Expect("kubelog_slow_requests_total", harness.Labels{"cause": "etcd_write"}, w.traces),
