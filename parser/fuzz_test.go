@@ -115,6 +115,19 @@ func FuzzStamp(f *testing.F) {
 	})
 }
 
+// FuzzDuration compares the reading of durations with how Go prints them.
+func FuzzDuration(f *testing.F) {
+	for _, d := range []time.Duration{0, 3068, 888_700_001, 4_997_946_904, 61 * time.Second, 2 * time.Hour, -time.Second} {
+		f.Add(int64(d))
+	}
+	f.Fuzz(func(t *testing.T, nanoseconds int64) {
+		want := time.Duration(nanoseconds)
+		if got, ok := parseDuration([]byte(want.String()), time.Hour); ok != (want >= 0 && want <= time.Hour) || ok && got != want {
+			t.Fatalf("%v: got %v, %v", want, got, ok)
+		}
+	})
+}
+
 // FuzzSkim compares the fast path with the slow one, which Options.Detail forces.
 func FuzzSkim(f *testing.F) {
 	seedLogs(f, func(log string) { f.Add(log) })

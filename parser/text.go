@@ -105,8 +105,18 @@ const (
 
 // parseDuration parses a Go duration from zero to limit.
 func parseDuration(b []byte, limit time.Duration) (time.Duration, bool) {
-	if ms, unit := leadingNumber(b); string(unit) == "ms" && len(b) > len(unit) {
-		return time.Duration(ms) * time.Millisecond, ms <= limit.Milliseconds()
+	// Under a minute, Go prints one unit. That is nearly always, and needs no allocation.
+	if whole, rest := leadingNumber(b); len(rest) < len(b) && whole < 1e6 {
+		var d time.Duration
+		switch fraction, unit := parseFraction(rest); string(unit) {
+		case "ms":
+			d = time.Duration(whole)*time.Millisecond + fraction/1e3
+		case "s":
+			d = time.Duration(whole)*time.Second + fraction
+		}
+		if d > 0 {
+			return d, d <= limit
+		}
 	}
 	if len(b) > 32 {
 		return 0, false
