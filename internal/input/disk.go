@@ -106,6 +106,22 @@ func (w *walker) listDirectory(entries []*entry, a *argument, dir, absolute stri
 
 var errBrokenLink = errors.New("it links to a file that is not there; copy the tree with cp -rL or tar -h")
 
+// withoutTenants drops the other containers that a shell pattern such as
+// /var/log/containers/* names along with those of the control plane.
+func (w *walker) withoutTenants(entries []*entry) []*entry {
+	if !slices.ContainsFunc(entries, func(e *entry) bool { return e.named && e.place.container != "" && !e.place.foreign }) {
+		return entries
+	}
+	return slices.DeleteFunc(entries, func(e *entry) bool {
+		tenant := e.place.container != "" && e.place.foreign
+		if tenant {
+			e.argument.answered = true
+			w.skip(e.argument)
+		}
+		return tenant
+	})
+}
+
 // distinct keeps one name of each file, the one that says most about it.
 func distinct(entries []*entry) []*entry {
 	rank := func(e *entry) int {

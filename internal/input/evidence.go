@@ -58,6 +58,10 @@ func (v *evidence) take(event parser.Event) {
 		if e.Request != nil || len(e.Txns) > 0 {
 			from.Component = parser.APIServer
 		}
+	case *parser.Signal:
+		if e.Kind == parser.LeaseLost && from.Component == parser.UnknownComponent {
+			from.Component = parser.ComponentOfContainer(strings.TrimPrefix(e.Value, "kube-system/"))
+		}
 	}
 	if from.Component != parser.UnknownComponent && !slices.Contains(v.components, from.Component) {
 		v.components = append(v.components, from.Component)

@@ -106,7 +106,7 @@ func Read(ctx context.Context, options Options, handle Handler) Summary {
 		a := &argument{name: path}
 		arguments, entries = append(arguments, a), append(entries, w.list(a)...)
 	}
-	w.readAll(distinct(entries))
+	w.readAll(distinct(w.withoutTenants(entries)))
 	for _, a := range arguments {
 		if !a.answered {
 			w.problem(&entry{name: a.name, argument: a}, a.disappointment())

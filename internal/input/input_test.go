@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	podDir   = "pods/kube-system_kube-apiserver-n1_0a1b/kube-apiserver/"
-	linkName = "containers/kube-apiserver-n1_kube-system_kube-apiserver-0123456789abcdef.log"
-	etcdLine = `{"level":"info","ts":"2026-12-25T10:00:00.000000Z","caller":"etcdserver/server.go:1","msg":"hello"}` + "\n"
-	anyLine  = "I1225 10:00:00.000000       1 reflector.go:1] from any program\n"
+	podDir    = "pods/kube-system_kube-apiserver-n1_0a1b/kube-apiserver/"
+	linkName  = "containers/kube-apiserver-n1_kube-system_kube-apiserver-0123456789abcdef.log"
+	etcdLine  = `{"level":"info","ts":"2026-12-25T10:00:00.000000Z","caller":"etcdserver/server.go:1","msg":"hello"}` + "\n"
+	leaseLine = "I1225 10:00:00.000000       1 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: EOF\n"
+	anyLine   = "I1225 10:00:00.000000       1 reflector.go:1] from any program\n"
 )
 
 func dumpSection(namespace, container, text string) string {
@@ -52,7 +53,8 @@ func TestLayouts(t *testing.T) {
 			{"n1/" + linkName, b + c}, {"n1/" + podDir + "0.log", b}, {"n1/" + podDir + "0.log.20261225-100000", a},
 			{"n1/kubelet.log", d}, {"n1/inspect.json", "[{}]"}, {"kind-version.txt", "kind v0.30"},
 		}, "|" + a + b + c, 3},
-		"containers alone": {[]stored{{linkName, a}}, "|" + a, 0},
+		"a name that says nothing": {[]stored{{"n1.txt", anyLine + leaseLine}}, "|" + anyLine + leaseLine, 0},
+		"containers alone":         {[]stored{{linkName, a}}, "|" + a, 0},
 		"must-gather": {[]stored{
 			{gatheredLogs + "current.log", c}, {gatheredLogs + "previous.log", a}, {gatheredLogs + "previous.insecure.log", a},
 			{gatheredLogs + "rotated/1.log.20261225-100000.gz", gzipped(t, b)},
@@ -111,11 +113,17 @@ func TestShellPatternsOverAPodTree(t *testing.T) {
 	const tenant = "pods/tenant_web-0_0a1b"
 	enter(t, stored{podDir + "0.log", apiserverLine(2)}, stored{podDir + "0.log.20261225-100000", apiserverLine(1)},
 		stored{podDir + "0.log.20261225-100000.tmp", "\x1f\x8b"}, stored{tenant + "/web/0.log", apiserverLine(3)})
-	files, summary := readPaths(t, podDir+"0.log", podDir+"0.log.20261225-100000", podDir+"0.log.20261225-100000.tmp", tenant)
+	files, summary := readPaths(t, podDir+"0.log", podDir+"0.log.20261225-100000", podDir+"0.log.20261225-100000.tmp", tenant, tenant+"/web/0.log")
 	wantText(t, files, summary, "|"+apiserverLine(1)+apiserverLine(2))
 
 	files, summary = readPaths(t, tenant+"/web/0.log")
 	wantText(t, files, summary, "|"+apiserverLine(3))
+}
+
+func TestAnotherProgramsLogIsNoHealthyControlPlane(t *testing.T) {
+	enter(t, stored{"kubelet.log", anyLine})
+	_, summary := readPaths(t, "kubelet.log")
+	wantProblem(t, summary, "kubelet.log: ", "another program")
 }
 
 func TestANamedPipeIsRead(t *testing.T) {
@@ -202,7 +210,7 @@ func TestContentOutweighsAMisleadingName(t *testing.T) {
 		{"etcd-incident.log", anyLine, parser.UnknownComponent},
 		{"etcd.log", etcdLine, parser.Etcd},
 		{"apiserver-down.log", banner, parser.UnknownComponent},
-		{"kube-apiserver-cert-syncer.log", anyLine, parser.UnknownComponent},
+		{"kubelet-and-others.log", apiserverLine(1), parser.APIServer},
 		{"apiserver.log", "Dec 25 10:00:00 n1 hyperkube[1]: " + anyLine, parser.APIServer},
 		{"apiserver.log", "Dec 25 10:00:00 n1 kube-apiserver[1]: " + anyLine + "Dec 25 10:00:00 n1 kubelet[2]: " + anyLine, parser.UnknownComponent},
 	} {

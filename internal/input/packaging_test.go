@@ -26,6 +26,8 @@ func TestEveryPackagingGivesTheSameText(t *testing.T) {
 	forms := map[string]string{
 		"plain":                text,
 		"gzip":                 gzipped(t, text),
+		"carriage returns":     strings.ReplaceAll(text, "\n", "\r"),
+		"no-break spaces":      strings.ReplaceAll(text, " ", "\u00a0"),
 		"joined gzip":          gzipped(t, text[:100]) + gzipped(t, text[100:]),
 		"padded gzip":          gzipped(t, text) + strings.Repeat("\x00", 9000),
 		"gzip three times":     gzipped(t, gzipped(t, gzipped(t, text))),

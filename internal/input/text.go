@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -38,12 +39,32 @@ func toUTF8(r io.Reader, start []byte) io.Reader {
 	}
 }
 
-// peek reads the start of a text into buffer. whole gives all of the text again, and any error.
+const noBreakSpace = '\u00a0'
+
+// peek reads the start of a text into buffer. whole gives all of the text
+// again, and any error. Both have plain spaces and line ends, which a copy from
+// a web page or a terminal may have lost.
 func peek(r io.Reader, buffer *bytes.Buffer) (head []byte, whole io.Reader, err error) {
 	rest := &sticky{r: r}
 	buffer.Reset()
 	_, err = buffer.ReadFrom(io.LimitReader(rest, headSize))
-	return buffer.Bytes(), io.MultiReader(bytes.NewReader(buffer.Bytes()), rest), err
+	head = buffer.Bytes()
+	whole = io.MultiReader(bytes.NewReader(head), rest)
+	onlyReturns := bytes.Count(head, []byte("\r")) > 1 && bytes.Count(head, []byte("\n")) <= 1
+	if (onlyReturns || bytes.ContainsRune(head, noBreakSpace)) && !isBinary(head) {
+		plain := runes.Map(func(r rune) rune {
+			switch {
+			case r == noBreakSpace:
+				return ' '
+			case r == '\r' && onlyReturns:
+				return '\n'
+			default:
+				return r
+			}
+		})
+		head, whole = plain.Bytes(head), transform.NewReader(whole, plain)
+	}
+	return head, whole, err
 }
 
 // readText reads a file that is neither compressed nor an archive.
@@ -147,7 +168,10 @@ func judge(e *entry, found evidence) (component parser.Component, trust Trust, w
 	case found.records == 0:
 		// A system log may say nothing of the control plane until well past its head.
 		return parser.UnknownComponent, KnownComponents, systemLog.MatchString(e.place.base())
-	case e.named || component != parser.UnknownComponent:
+	case e.place.foreign && len(found.components) == 0:
+		e.argument.looksLike = "the log of another program"
+		return component, KnownComponents, true
+	case e.named, component != parser.UnknownComponent, len(found.components) > 0 && len(found.emitters) == 0:
 		return component, Whole, true
 	default:
 		return component, KnownComponents, true

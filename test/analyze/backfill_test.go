@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/totals"
 )
 
 // incidentTime is a time on the day of the quorum-loss-v2 fixture, whose traces give the year.
@@ -16,10 +17,13 @@ func incidentTime(minute, second int) time.Time {
 }
 
 func TestPrometheusAnswersFromTheBackfill(t *testing.T) {
-	const incident = "quorum-loss-v2"
+	totals.Each(t, []string{"quorum-loss-v2"}, checkBackfill)
+}
+
+func checkBackfill(t *testing.T, incident totals.Sample) {
 	// The logs of the scheduler and the controller manager take their year from their files.
 	logs := t.TempDir()
-	harness.Output(t, "cp", "-R", harness.Root(t, "testdata", incident)+"/.", logs)
+	harness.Output(t, "cp", "-R", incident.Path+"/.", logs)
 	harness.Output(t, "find", logs, "-type", "f", "-exec", "touch", "-t", "202612260000", "{}", "+")
 	series := harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", logs)
 	data := t.TempDir()
@@ -29,7 +33,10 @@ func TestPrometheusAnswersFromTheBackfill(t *testing.T) {
 
 	t.Run("totals", func(t *testing.T) {
 		all := prometheus.QueryAt(t, `{job="kubelog-exporter",instance="saved-logs"}`, end)
-		readTotals(t, harness.Root(t, "testdata", "totals.json"))[incident].check(t, all)
+		for _, sample := range all.Select("", harness.Labels{"le": "1.0"}) {
+			sample.Metric["le"] = "1"
+		}
+		harness.Must(t, incident.Check(all))
 		harness.Must(t, all.Expect("up", nil, 1))
 		harness.Must(t, all.Expect("kubelog_apiserver_traces_state", harness.Labels{"state": "on"}, 1))
 	})
