@@ -132,9 +132,9 @@ func (c *clock) klogTime() instant {
 		return c.minute + seconds
 	}
 	if c.anchor != never {
-		return klogMinuteBefore(own, c.anchor+halfYear) + seconds
+		return klogMinuteBefore(own, c.anchor+halfYear) + seconds - c.zone
 	}
-	return klogMinuteBefore(own, c.date+slack) + seconds
+	return klogMinuteBefore(own, c.date+slack) + seconds - c.zone
 }
 
 // learnZone compares two readings of one moment. A difference that is not

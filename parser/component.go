@@ -77,6 +77,17 @@ func newEmitter(name string, c Component) *emitter {
 	return &emitter{name: name, component: c, named: c != UnknownComponent}
 }
 
+// emitterOfProgram knows a program by its name in the journal.
+func emitterOfProgram(name, program string) *emitter {
+	if strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy") {
+		return &emitter{name: name, component: UnknownComponent, named: true}
+	}
+	return newEmitter(name, ComponentOfPath(program))
+}
+
+// foreign reports whether the program shares the control plane's libraries, and so its messages, but is no part of it.
+func (e *emitter) foreign() bool { return e.named && e.component == UnknownComponent }
+
 // infer takes evidence about the component. In a combined log the apiserver wins.
 func (e *emitter) infer(c Component) {
 	if !e.named && (c == APIServer || e.component == UnknownComponent) {

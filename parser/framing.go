@@ -27,8 +27,15 @@ func (p *Parser) line(line []byte, mayHaveColour bool) {
 // people as well as from programs, so it forgives indentation and a BOM.
 func (p *Parser) otherLine(whole []byte) {
 	whole, _ = cutPrefix(trimEnd(whole), "\uFEFF")
+	// A quotation in Markdown, or the bullets of `minikube logs`.
+	if hasAnyPrefix(whole, "> ", "* ") && len(whole) > 2 {
+		whole = whole[2:]
+	}
 	line := trimIndent(whole)
-	if len(line) == 0 || p.criRecord(line) || p.dockerRecord(line) || p.journalRecord(line) || p.kubectlLine(line) {
+	if len(line) == 0 || p.current.inValue && p.framing == noFraming && p.valueLine(line, len(whole)-len(line)) {
+		return
+	}
+	if p.criRecord(line) || p.dockerRecord(line) || p.journalRecord(line) || p.kubectlLine(line) {
 		return
 	}
 	if isFlattenedLine(line) {
@@ -69,7 +76,7 @@ func timestampLen(line []byte) int {
 		return usual
 	}
 	for end := shortest; end <= longest; end++ {
-		if end == len(line) || line[end] == ' ' {
+		if end == len(line) || line[end] == ' ' || line[end] == '\t' {
 			return end
 		}
 	}
@@ -162,7 +169,7 @@ func (p *Parser) kubectlLine(line []byte) bool {
 	stamp, content, stamped := cutTimestamp(line)
 	switch {
 	case pod != nil:
-		p.useEmitter(pod, content, func() Component { return ComponentOfContainer(string(container)) })
+		p.useEmitter(pod, startsLikeRecord(content), func() *emitter { return newEmitter(text(pod), ComponentOfContainer(string(container))) })
 	case !stamped || p.framing == runtimeFraming && !startsLikeRecord(content):
 		return false
 	default:

@@ -37,6 +37,14 @@ func TestEveryFormGivesTheSameEvents(t *testing.T) {
 		"precise":    prefixed("Dec 25 23:52:30.123456 node k3s[12]: "),
 		"ISO":        prefixed("2026-12-25T23:52:30+0000 node k3s[12]: "),
 		"full":       prefixed("Fri 2026-12-25 23:52:30 UTC node k3s[12]: "),
+		"no PID":     prefixed("Dec 25 23:52:30 node kube-apiserver: "),
+		"locale":     prefixed("déc. 5 23:52:30 node k3s[12]: "),
+		"no host":    prefixed("12月 25 23:52:30 k3s[12]: "),
+		"no time":    prefixed("k3s[12]: "),
+		"monotonic":  prefixed("[  123.456789] node k3s[12]: "),
+		"talosctl":   prefixed("10.5.0.2: "),
+		"quoted":     prefixed("> "),
+		"tab":        prefixed("2026-12-25T23:52:30.123Z\t"),
 		"interleaved": func(line string) string {
 			return "Dec 25 23:52:30 node k3s[12]: " + line + "\nDec 25 23:52:30 node systemd[1]: Started."
 		},
@@ -134,16 +142,18 @@ func TestYearAndZone(t *testing.T) {
 		lines []string
 		want  string
 	}{
-		"the file's year":            {[]string{"W1225 10:00:00.000000" + event}, "2026-12-25T10:00:00Z"},
-		"not after the file's date":  {[]string{"W1230 10:00:00.000000" + event}, "2025-12-30T10:00:00Z"},
-		"the year of a trace":        {[]string{strings.ReplaceAll(createBlock(), "2026", "2021"), "W0101 00:00:00.000000" + event}, "2022-01-01T00:00:00Z"},
-		"the journal's banner":       {[]string{"-- Logs begin at Fri 2022-02-11 18:58:10 UTC, end at Fri 2022-02-11 19:23:42 UTC. --", "W0211 19:00:00.000000" + event}, "2022-02-11T19:00:00Z"},
-		"the frame's year":           {[]string{"2024-01-01T00:00:00.1Z stderr F W1231 23:59:59.900000" + event}, "2023-12-31T23:59:59.9Z"},
-		"a zone":                     {[]string{"2023-12-31T20:00:00.2Z stderr F W0101 01:30:00.100000" + event}, "2023-12-31T20:00:00.1Z"},
-		"the frame in another zone":  {[]string{"2024-06-01T05:00:00.2-05:00 stderr F W0601 10:00:00.100000" + event}, "2024-06-01T10:00:00.1Z"},
-		"a late frame moves nothing": {[]string{"2024-06-01T10:07:00Z stderr F W0601 10:00:00.000000" + event}, "2024-06-01T10:00:00Z"},
-		"a trace in a zone":          {[]string{mapLines(createBlock(), prefixed("2026-12-25T02:00:01Z stderr F "))}, "2026-12-25T02:00:00.6Z"},
-		"a JSON trace in a zone":     {[]string{`{"ts":1798164000600,"msg":` + jsonString(createBlock()[len(infoHeader):]) + `,"v":0}`}, "2026-12-25T02:00:00.6Z"},
+		"the file's year":              {[]string{"W1225 10:00:00.000000" + event}, "2026-12-25T10:00:00Z"},
+		"not after the file's date":    {[]string{"W1230 10:00:00.000000" + event}, "2025-12-30T10:00:00Z"},
+		"the year of a trace":          {[]string{strings.ReplaceAll(createBlock(), "2026", "2021"), "W0101 00:00:00.000000" + event}, "2022-01-01T00:00:00Z"},
+		"the journal's banner":         {[]string{"-- Logs begin at Fri 2022-02-11 18:58:10 UTC, end at Fri 2022-02-11 19:23:42 UTC. --", "W0211 19:00:00.000000" + event}, "2022-02-11T19:00:00Z"},
+		"the frame's year":             {[]string{"2024-01-01T00:00:00.1Z stderr F W1231 23:59:59.900000" + event}, "2023-12-31T23:59:59.9Z"},
+		"a zone":                       {[]string{"2023-12-31T20:00:00.2Z stderr F W0101 01:30:00.100000" + event}, "2023-12-31T20:00:00.1Z"},
+		"the frame in another zone":    {[]string{"2024-06-01T05:00:00.2-05:00 stderr F W0601 10:00:00.100000" + event}, "2024-06-01T10:00:00.1Z"},
+		"a late frame moves nothing":   {[]string{"2024-06-01T10:07:00Z stderr F W0601 10:00:00.000000" + event}, "2024-06-01T10:00:00Z"},
+		"the zone of etcd beside it":   {[]string{`{"level":"info","ts":"2026-12-25T10:00:00.000+0100","caller":"mvcc/a.go:1","msg":"x"}`, createBlock()}, "2026-12-25T09:00:00.6Z"},
+		"etcd straight to the journal": {[]string{"Jun  3 15:02:46 a etcd[7]: sync duration of 2s, expected less than 1s"}, "2026-06-03T15:02:46Z"},
+		"a trace in a zone":            {[]string{mapLines(createBlock(), prefixed("2026-12-25T02:00:01Z stderr F "))}, "2026-12-25T02:00:00.6Z"},
+		"a JSON trace in a zone":       {[]string{`{"ts":1798164000600,"msg":` + jsonString(createBlock()[len(infoHeader):]) + `,"v":0}`}, "2026-12-25T02:00:00.6Z"},
 	} {
 		events := parse(test.lines...).events
 		if got := events[len(events)-1].From().Time.Format(time.RFC3339Nano); got != test.want {
@@ -160,6 +170,18 @@ func TestProgramsInOneJournalKeepTheirOwnBlocks(t *testing.T) {
 	if len(traces) != 1 || brief(traces[0]) != createEvent || traces[0].Emitter != "a kube-apiserver.daemon" {
 		t.Errorf("got %+v", traces)
 	}
+}
+
+func TestOtherProgramsInAJournal(t *testing.T) {
+	expectLines(t, parse(
+		"Dec 25 10:00:01 a kubelet[1]: "+infoHeader+"Version: v1.20.4",
+		"Dec 25 10:00:01 a kubelet[1]: "+errorHeader+"Observed a panic: x",
+		"Dec 25 10:00:01 a etcd[2]: raft.node: a changed leader from b to c at term 687",
+		`Dec 25 10:00:01 a k3s[3]: time="10:00:01" level=info msg="x k3s[3]: `+refused,
+		`time="10:00:01" level=info msg="x k3s[3]: `+refused,
+		"some text k3s[3]: "+refused,
+	).briefs(), "etcd_server_event leader_changed 687")
+	expectLines(t, parse(errorHeader+`"Denied" err=<`, "\tDec 25 10:00:01 a k3s[3]: "+refused, " >").briefs())
 }
 
 func TestSeverities(t *testing.T) {

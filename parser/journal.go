@@ -2,44 +2,55 @@ package parser
 
 import "bytes"
 
-// journalRecord parses a line of journalctl or syslog: "TIME HOST NAME[PID]:
-// CONTENT" with any of the short, ISO or full times, or a JSON entry.
+// journalRecord parses a line of journalctl or syslog, "TIME HOST NAME[PID]:
+// CONTENT", or a JSON entry. The time has many forms and follows the locale,
+// and any part but the name may be missing, so it goes by the word that ends
+// in a colon.
 func (p *Parser) journalRecord(line []byte) bool {
+	const mostWords = 7
 	if line[0] == '{' {
 		return p.journalJSON(line)
 	}
-	stamp, rest, ok := cutTimestamp(line)
-	if !ok {
-		// These times are in the reader's zone, so they say nothing of the component's.
-		if rest, ok = skipLocalTime(line); !ok {
-			return false
-		}
-	}
-	host, afterHost, _ := cutByte(rest, ' ')
-	process, content, _ := cutByte(afterHost, ' ')
-	program, _, found := cutByte(process, '[')
-	if !found || !hasSuffix(process, "]:") || len(program) == 0 {
+	// Only an ISO time has a zone. The others say nothing of the component's.
+	stamp, rest, dated := cutTimestamp(line)
+	if startsLikeRecord(rest) || hasPrefix(rest, "[pod/") {
 		return false
 	}
-	p.journalEntry(stamp, rest[:len(host)+1+len(program)], program, content)
-	return true
+	var host []byte
+	for words := 0; words < mostWords; words++ {
+		word, content, _ := cutByte(rest, ' ')
+		if len(word) == 0 || bytes.ContainsAny(word, `"=`) {
+			return false
+		}
+		if word[len(word)-1] != ':' {
+			host, rest = rest, trimIndent(content)
+			if isTime(word) {
+				dated, host = true, nil
+			}
+			continue
+		}
+		program, _, hasPID := cutByte(word[:len(word)-1], '[')
+		if len(program) == 0 || !dated && words > 0 || !hasPID && !startsLikeRecord(content) && (host == nil || p.framing != viewerFraming) {
+			return false
+		}
+		name := program
+		if host != nil {
+			name = host[:len(host)-len(rest)+len(program)]
+		}
+		p.journalEntry(stamp, line[:len(line)-len(rest)], name, program, content)
+		return true
+	}
+	return false
 }
 
-// skipLocalTime skips "Feb 11 19:03:14" or "Fri 2022-02-11 19:03:14 UTC", each
-// with an optional fraction, and the space after it.
-func skipLocalTime(line []byte) (rest []byte, ok bool) {
-	if len(line) < len("Feb 11 19:03:14 ") || line[3] != ' ' {
-		return nil, false
+// isTime knows a time of day, and seconds since boot or since 1970.
+func isTime(word []byte) bool {
+	word, _ = cutPrefix(word, "[")
+	if _, _, ok := parseClock(word); ok {
+		return true
 	}
-	if line[6] == ' ' {
-		_, rest, ok = parseClock(line[7:])
-		return trimIndent(rest), ok
-	}
-	if line[8] == '-' && line[14] == ' ' {
-		_, rest, ok = parseClock(line[15:])
-		_, rest, _ = cutByte(trimIndent(rest), ' ')
-	}
-	return rest, ok
+	_, rest := leadingNumber(word)
+	return len(rest) < len(word) && len(rest) >= len(".123456") && rest[0] == '.' && bytes.Count(rest, []byte(".")) == 1 && isDigit(rest[6])
 }
 
 func (p *Parser) journalJSON(line []byte) bool {
@@ -75,7 +86,7 @@ func (p *Parser) journalJSON(line []byte) bool {
 	var buffer [128]byte
 	name := append(append(append(buffer[:0], host...), ' '), program...)
 	for content := range bytes.SplitSeq(message, []byte("\n")) {
-		p.journalEntry(stamp, name, program, content)
+		p.journalEntry(stamp, nil, name, program, content)
 	}
 	return true
 }
@@ -96,10 +107,37 @@ func (p *Parser) journalBytes(array []byte) []byte {
 	return p.unframed
 }
 
-func (p *Parser) journalEntry(stamp, name, program, content []byte) {
+// journalEntry takes the entry's time as an exact stamp, or else as it is printed.
+func (p *Parser) journalEntry(stamp, printed, name, program, content []byte) {
 	p.framing, p.clock.frame = viewerFraming, stamp
-	p.useEmitter(name, content, func() Component { return ComponentOfPath(string(program)) })
-	p.framedContent(content)
+	// Under systemd, etcd 3.4 writes to the journal itself, with no header.
+	bare := string(program) == "etcd" && len(content) > 0 && !startsLikeRecord(content)
+	p.useEmitter(name, bare || startsLikeRecord(content), func() *emitter { return emitterOfProgram(text(name), text(program)) })
+	if !bare {
+		p.framedContent(content)
+		return
+	}
+	var buffer [klogStampLen]byte
+	format := isoStamp
+	if stamp == nil {
+		format, stamp = klogStampOfSyslog(buffer[:0], printed)
+	}
+	p.record = record{format: capnslog, message: content}
+	p.etcdMessage(&p.record, nil, format, stamp)
+}
+
+// klogStampOfSyslog respells "Feb 11 19:03:14". For any other text it gives a stamp that reads as damaged.
+func klogStampOfSyslog(buffer, printed []byte) (stampFormat, []byte) {
+	if len(printed) >= len("Feb 1 19:03:14") {
+		month := monthNumber(printed)
+		day, clock := leadingNumber(trimIndent(printed[3:]))
+		clock = trimIndent(clock)
+		if _, _, ok := parseClock(clock); ok && month > 0 && day >= 1 && day <= 31 {
+			buffer = append(buffer, '0'+byte(month/10), '0'+byte(month%10), '0'+byte(day/10), '0'+byte(day%10), ' ')
+			return klogStamp, append(buffer, clock[:len("19:03:14")]...)
+		}
+	}
+	return isoStamp, nil
 }
 
 // journalBanner takes the year from "-- Logs begin at ..., end at Fri 2022-02-11 19:23:42 UTC. --".

@@ -13,8 +13,8 @@ type object struct {
 	rest []byte
 	// key and value are still escaped. A string has lost its quotes.
 	key, value []byte
-	// closed is set once the closing brace was seen.
-	closed bool
+	// closed is set once the closing brace was seen, and whole unless the line ends inside the value.
+	closed, whole bool
 }
 
 // newObject takes text that starts with an opening brace.
@@ -35,10 +35,10 @@ func (o *object) next() bool {
 		return false
 	}
 	if rest = trimIndent(rest[1:]); len(rest) > 0 && rest[0] == '"' {
-		o.value, o.rest, _ = cutQuoted(rest[1:])
+		o.value, o.rest, o.whole = cutQuoted(rest[1:])
 	} else {
 		end := bareValueEnd(rest)
-		o.value, o.rest = rest[:end], rest[end:]
+		o.value, o.rest, o.whole = rest[:end], rest[end:], end < len(rest)
 	}
 	return true
 }

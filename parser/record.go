@@ -38,7 +38,7 @@ func (r *record) file() []byte {
 func (r *record) rawAttribute(key string) []byte {
 	if r.format == klogJSON || r.format == zapJSON {
 		for o := newObject(r.attributes); o.next(); {
-			if string(o.key) == key {
+			if string(o.key) == key && (o.whole || key == "err") {
 				return o.value
 			}
 		}
@@ -69,7 +69,8 @@ func (p *Parser) attr(r *record, key string) []byte {
 // resolve makes r.message plain text.
 func (p *Parser) resolve(r *record) {
 	if r.quoted {
-		r.message, r.quoted = unescape(&p.message, r.message), false
+		// Up to Kubernetes 1.26, a printf message in JSON keeps its newline.
+		r.message, r.quoted = bytes.TrimSuffix(unescape(&p.message, r.message), []byte("\n")), false
 	}
 }
 
@@ -166,6 +167,11 @@ func (p *Parser) klogMessage(r *record, format stampFormat, stamp []byte) {
 // jsonRecord parses a record of klog's JSON format or of zap, which etcd and
 // its client use. Only zap has a level.
 func (p *Parser) jsonRecord(line []byte) bool {
+	if head, isCut := trimPagerMark(line); isCut && !p.cut {
+		p.cut = true
+		defer func() { p.cut = false }()
+		line = head
+	}
 	var stamp, level, logger []byte
 	verbose := false
 	r := &p.record
@@ -205,7 +211,7 @@ func (p *Parser) jsonRecord(line []byte) bool {
 		p.etcdMessage(r, logger, format, stamp)
 		return true
 	}
-	if !verbose {
+	if !verbose && o.closed {
 		r.severity = Error
 	}
 	p.closeBlock()
@@ -224,6 +230,17 @@ func severityOfLevel(level []byte) Severity {
 	default:
 		return Info
 	}
+}
+
+// crashLine reads what the Go runtime prints as it ends a process. It has no time of its own.
+func (p *Parser) crashLine(line []byte) bool {
+	if !hasAnyPrefix(line, "panic: ", "fatal error: ") || p.current.who.component != APIServer || len(p.current.block.held) > 0 {
+		return false
+	}
+	p.flushTally()
+	p.record, p.tally.Component = record{message: line}, APIServer
+	p.applyRules(&p.record)
+	return true
 }
 
 const capnslogStampLen = len("2020-09-01 12:00:00.000000")
@@ -266,6 +283,10 @@ func (p *Parser) etcdMessage(r *record, logger []byte, format stampFormat, stamp
 		component = Etcd
 	}
 	p.count(component, r.severity, format, stamp)
+	if component == Etcd && r.format == zapJSON && p.clock.frame == nil && len(stamp) > len("+0100") {
+		// In a combined log this is the zone of the klog records too, which a short journal line does not give.
+		p.clock.zone = parseZone(stamp[len(stamp)-len("+0100"):])
+	}
 	if first && r.format == zapJSON {
 		p.emit(&TxnLogging{p.origin()})
 	}

@@ -63,6 +63,8 @@ func (p *Parser) resourceOfKey(key []byte) Resource {
 		return builtInGroups["ingresses"]
 	case "podsecuritypolicy":
 		return builtInGroups["podsecuritypolicies"]
+	case "health":
+		return unknownResource
 	case "services":
 		if string(second) == "endpoints" {
 			return builtInGroups["endpoints"]

@@ -83,7 +83,7 @@ func (k SignalKind) Values() []string {
 
 // applyRules runs every rule that fits the record.
 func (p *Parser) applyRules(r *record) {
-	if len(r.message) == 0 {
+	if len(r.message) == 0 || p.current.who.foreign() {
 		return
 	}
 	index := klogIndex

@@ -65,7 +65,7 @@ func requestStats(p *Parser, r *record) {
 	}
 	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: unknownResource}
 	var spent []byte
-	for o := newObject(r.attributes); o.next(); {
+	for o := newObject(r.attributes); o.next() && (o.whole || string(o.key) == "request content"); {
 		switch string(o.key) {
 		case "start time":
 			if start, ok := parseStamp(o.value); ok {
@@ -87,7 +87,7 @@ func slowApply(p *Parser, r *record) {
 		return
 	}
 	var took, prefix, request []byte
-	for o := newObject(r.attributes); request == nil && o.next(); {
+	for o := newObject(r.attributes); request == nil && o.next() && (o.whole || string(o.key) == "request"); {
 		switch string(o.key) {
 		case "took":
 			took = o.value

@@ -22,8 +22,11 @@ var klogRules = []rule{
 	{prefix: "post-timeout activity", kind: APIServerEvent, value: "request_timeout"},
 	{prefix: "Post-timeout activity", kind: APIServerEvent, value: "request_timeout"},
 	// "apiserver panic'd" follows this line, but only for a panic in a handler.
-	{prefix: "Observed a panic", kind: APIServerEvent, value: "panic", errorKey: "panic", subject: realPanic},
+	{prefix: "Observed a panic", kind: APIServerEvent, value: "panic", errorKey: "panic", subject: realPanic, role: leading},
+	{prefix: "panic: ", kind: APIServerEvent, value: "panic", role: trailing},
+	{prefix: "fatal error: ", kind: APIServerEvent, value: "panic"},
 	{prefix: "cacher (", holds: "unexpected ListAndWatch error", kind: APIServerEvent, value: "watch_cache_reset", subject: subjectBetween("(", "): "), role: leading},
+	{prefix: "unexpected ListAndWatch error", kind: APIServerEvent, value: "watch_cache_reset"},
 	{prefix: "Terminating all watchers from cacher", kind: APIServerEvent, value: "watch_cache_reset", subject: subjectAfter("cacher ", "resource"), role: trailing},
 	// One line for a failure that a client sees, and one for a failure that a
 	// watch cache sees. The reflector and the watcher repeat the latter.
@@ -46,8 +49,10 @@ var klogRules = []rule{
 
 // Errors often list several causes, so the specific ones come first.
 var authenticationReasons = []reason{
+	// The apiserver's own call failed, whatever certificate or token the error goes on to name.
+	{"backend_error", []string{`Post "`, `Get "`, "Post http", "fetching keys", "error on the server", "the server is "}},
 	{"token_expired", []string{"token has expired", "token is expired", "Token has expired"}},
-	{"token_invalidated", []string{"has been invalidated", "has been deleted", "does not match claim", `" not found`}},
+	{"token_invalidated", []string{"has been invalidated", "has been deleted", "marked invalid", "does not match claim", `" not found`}},
 	{"token_not_yet_valid", []string{"not valid yet", "issued in the future", "before the nbf"}},
 	{"certificate_expired", []string{"certificate has expired"}},
 	{"invalid_certificate", []string{"x509: ", "verifying certificate"}},
@@ -66,7 +71,10 @@ func realPanic(_ *Parser, r *record) []byte {
 // apiService finds the name in "v1beta1.metrics.k8s.io failed with: ...".
 func apiService(_ *Parser, r *record) []byte {
 	name, rest, _ := cutByte(r.message, ' ')
-	if len(name) < 2 || !isDigit(name[1]) || !hasPrefix(rest, "failed with: ") {
+	cause, found := cutPrefix(rest, "failed with: ")
+	// The same line reports a failed update of the APIService's status, which is routine with several apiservers.
+	probe := hasAnyPrefix(cause, "failing or missing", "bad status", "Get ", "no ", "service ", "endpoints ", "unsupported service")
+	if len(name) < 2 || !isDigit(name[1]) || !found || !probe {
 		return nil
 	}
 	return name

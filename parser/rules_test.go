@@ -91,10 +91,19 @@ func TestWebhookReasonsGoByMeaning(t *testing.T) {
 		named + `could not create admission objects: webhook does not accept known AdmissionReview versions (v1, v1beta1)`: ReasonMisconfigured,
 		named + `Webhook SideEffects is nil`:                                                                               ReasonMisconfigured,
 		`failed calling webhook "hook.example.com"; no further details available`:                                          ReasonOther,
+		`failed calling admission webhook "hook.example.com": Post https://a/inject: EOF`:                                  ReasonConnectionClosed,
+		post + `URLBlocked`: ReasonHTTPProxy,
+		named + `unexpected error when reading response body. Please retry. Original error: use of closed network connection`: ReasonConnectionClosed,
+		named + `failed to call webhook: <html>no</html>`:                                                                     ReasonHTTPError,
 		// Cut by a pager.
+		named + `failed to call webhook: the server could not fi`:              ReasonOther,
+		named + `expected response.u>`:                                         ReasonOther,
+		post + `net/http: request canceled while wai>`:                         ReasonOther,
+		post + `tls: failed to verify certificate: x509: certificate sig…`:     ReasonOther,
+		post + `x509: certificate has expired or i>`:                           ReasonTLSExpired,
 		named + `failed to call webhook: Post "https://a.svc:443/x?timeout=1>`: ReasonOther,
-		named + `failed to call we>`:        ReasonOther,
-		`failed calling webhook "hook.exam`: ReasonOther,
+		named + `failed to call we>`:                                           ReasonOther,
+		`failed calling webhook "hook.exam`:                                    ReasonOther,
 	} {
 		if got := webhookReasonOf(t, err); got != want {
 			t.Errorf("%s: got %s, want %s", err, got, want)

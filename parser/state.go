@@ -12,6 +12,7 @@ type state struct {
 	Etcd      bool          `json:"etcd,omitzero"`
 	Zone      time.Duration `json:"zone,omitzero"`
 	Anchor    time.Time     `json:"anchor,omitzero"`
+	Latest    time.Time     `json:"latest,omitzero"`
 	Echoes    []echo        `json:"echoes,omitempty"`
 }
 
@@ -20,7 +21,7 @@ type state struct {
 // Unsettled.
 func (p *Parser) Snapshot() ([]byte, error) {
 	who := p.streams[stderr].who
-	return json.Marshal(state{who.component, who.etcd, p.clock.zone, timeOf(p.clock.anchor), p.echoes})
+	return json.Marshal(state{who.component, who.etcd, p.clock.zone, timeOf(p.clock.anchor), timeOf(p.clock.now()), p.echoes})
 }
 
 // Restore takes a Snapshot of this or any earlier release. On error it changes nothing.
@@ -33,6 +34,6 @@ func (p *Parser) Restore(snapshot []byte) error {
 	who.infer(ComponentOfContainer(string(s.Component)))
 	who.etcd = s.Etcd
 	p.clock.zone, p.clock.anchor, p.echoes = s.Zone, instantOf(s.Anchor), s.Echoes
-	p.clock.minuteOf = minuteKey{}
+	p.clock.own, p.clock.at, p.clock.minuteOf = stamp{}, instantOf(s.Latest), minuteKey{}
 	return nil
 }

@@ -48,22 +48,21 @@ func (p *Parser) switchTo(s *stream) {
 // useEmitter directs the lines that follow to the stream of a named program.
 // One is made only when the program logs a record, since a journal has many
 // that never do. Past maxEmitters the rest share stderr.
-func (p *Parser) useEmitter(name, content []byte, component func() Component) {
+func (p *Parser) useEmitter(name []byte, isRecord bool, identify func() *emitter) {
 	for _, s := range p.streams[stdout+1:] {
 		if s.who.name == string(name[:min(len(name), maxText)]) {
 			p.use(s)
 			return
 		}
 	}
-	if len(p.streams) >= maxEmitters || !startsLikeRecord(content) {
+	if len(p.streams) >= maxEmitters || !isRecord {
 		p.use(p.streams[stderr])
 		return
 	}
-	c := component()
-	if c == UnknownComponent {
-		c = p.options.Component
+	s := &stream{who: identify()}
+	if !s.who.named {
+		s.who = newEmitter(s.who.name, p.options.Component)
 	}
-	s := &stream{who: newEmitter(text(name), c)}
 	p.streams = append(p.streams, s)
 	p.use(s)
 }
@@ -135,6 +134,8 @@ func (p *Parser) content(line []byte, indent int) bool {
 		known = p.jsonRecord(line)
 	case '2', 'r':
 		known = p.capnslogRecord(line)
+	case 'p', 'f':
+		known = indent == 0 && p.crashLine(line)
 	}
 	return known || p.continueItem(line)
 }

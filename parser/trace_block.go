@@ -220,6 +220,9 @@ func (p *Parser) emitBlock() {
 	b := &p.current.block
 	b.open = false
 	p.releaseHeld()
+	if !b.root.hasTotal && len(b.faults) == 0 {
+		b.faults = append(b.faults, IncompleteTrace)
+	}
 	trace := p.trace.build(b, p.options.Detail)
 	if trace.Request != nil || len(trace.Txns) > 0 {
 		p.current.who.infer(APIServer)

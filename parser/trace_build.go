@@ -57,6 +57,10 @@ func (b *block) placeItems() {
 				at = previousEnd + it.duration
 			}
 			it.start, it.end = at-it.duration, at
+			// A span that was cut before its clock began no later than its first step.
+			if it.parent >= 0 && it.parent == i-1 && b.items[i-1].clock < 0 {
+				b.items[i-1].start = it.start
+			}
 		}
 		previousEnd = it.end
 	}

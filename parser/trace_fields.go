@@ -93,8 +93,9 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 	}
 }
 
-// cutAtURL finds ",protocol:P,resource:R,scope:S,url:", the one run of fields
-// that no client writes. It returns R and what follows.
+// cutAtURL finds ",protocol:P,resource:R,scope:S,url:", whose values
+// no client chooses, and returns R and what follows. A client that imitates
+// the whole run in its Accept header can mislabel its own request.
 func cutAtURL(fields []byte) (resource, url []byte) {
 	for rest := fields; ; {
 		var found bool

@@ -103,6 +103,9 @@ func TestCause(t *testing.T) {
 		"parallel webhooks count once": {"Create", 1500, []string{
 			hook("00.000"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`, hook("00.000"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`,
 		}, CauseOther},
+		"a cut span begins with its step": {"Update", 707, []string{
+			`Trace[7]: ---"About to Encode" 703ms (10:00:00.704)`, `Trace[7]: ["Call mutating webhook" configuration:a,webh>`, `Trace[7]:  ---"Request completed" 702ms (10:00:00.704)]`,
+		}, CauseWebhook},
 		"a get's read":              {"Get", 600, []string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`}, CauseStorageRead},
 		"the same step in a create": {"Create", 600, []string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`}, CauseOther},
 		"a get from the cacher":     {"Get", 600, []string{`Trace[7]: ["cacher.Get" audit-id:a,key:/pods/a/b,resource-version: 600ms (10:00:00.000)]`}, CauseStorageRead},

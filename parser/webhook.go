@@ -1,7 +1,5 @@
 package parser
 
-import "bytes"
-
 // webhookCallFailed reads "Failed calling webhook, failing MODE NAME: ERROR".
 func webhookCallFailed(p *Parser, r *record) {
 	if mode, name, cause, ok := cutWebhookFailure(r); ok {
@@ -49,14 +47,29 @@ func (p *Parser) webhookFailure(mode FailureMode, name []byte, reason WebhookRea
 	p.emit(&WebhookFailure{Origin: p.origin(), Webhook: orUnknown(p.names.get(name)), Mode: mode, Reason: reason, Error: text(cause)})
 }
 
-// webhookReason classifies the error of a call. A broken webhook fails in the
-// same words many times, and the table is long, so the answer is remembered.
+// webhookReason classifies the error of a call.
 func (p *Parser) webhookReason(err []byte) WebhookReason {
-	const mostRemembered = 256
+	isCut := false
+	// An HTML body ends as a pager's mark does.
+	if !hasSuffix(err, "html>") {
+		err, isCut = trimPagerMark(err)
+	}
 	cause, transport, ok := webhookCause(err)
 	if !ok {
 		return ReasonOther
 	}
+	reason := p.reasonOfCause(cause, transport)
+	// These are what is left when nothing more exact fits, which the rest might have.
+	if isCut && (reason == ReasonHTTPError && !contains(cause, "on the server") || reason == ReasonTLSOther || reason == ReasonCanceled) {
+		return ReasonOther
+	}
+	return reason
+}
+
+// reasonOfCause remembers its answers. A broken webhook fails in the same
+// words many times, and the table is long.
+func (p *Parser) reasonOfCause(cause []byte, transport bool) WebhookReason {
+	const mostRemembered = 256
 	// The first byte keeps the two kinds of error apart.
 	p.attribute = append(recycle(p.attribute), ':')
 	if transport {
@@ -68,7 +81,9 @@ func (p *Parser) webhookReason(err []byte) WebhookReason {
 		if p.reasons == nil || len(p.reasons) == mostRemembered {
 			p.reasons = map[string]WebhookReason{}
 		}
-		reason = reasonOfWording(wordingOf(p.attribute[1:]), transport)
+		if reason = reasonOfWording(wordingOf(p.attribute[1:]), transport); reason == ReasonOther && isCapitalizedPhrase(cause) {
+			reason = ReasonHTTPProxy
+		}
 		p.reasons[string(p.attribute)] = reason
 	}
 	return reason
@@ -79,7 +94,8 @@ func (p *Parser) webhookReason(err []byte) WebhookReason {
 // transport, and is not ok if the line ends before the cause.
 func webhookCause(err []byte) (cause []byte, transport, ok bool) {
 	const named, called, post = `failed calling webhook "`, "failed to call webhook: ", "Post "
-	if rest, found := cutPrefix(err, named); found {
+	if hasAnyPrefix(err, named, `failed calling admission webhook "`) {
+		_, rest, _ := cutByte(err, '"')
 		_, rest, _ = cutQuoted(rest)
 		if err, ok = cutPrefix(rest, ": "); !ok {
 			return nil, false, false
@@ -95,9 +111,15 @@ func webhookCause(err []byte) (cause []byte, transport, ok bool) {
 		_, cause, ok = cut(err, ": ")
 		return cause, true, ok
 	}
-	stub, _ := trimPagerMark(err)
-	for _, lead := range [...]string{named, called, post} {
-		if bytes.HasPrefix([]byte(lead), stub) {
+	if _, original, found := cut(err, "reading response body"); found && !contains(err[:len(err)-len(original)], `"`) {
+		return err, true, true
+	}
+	// A line that stops inside the apiserver's own wording was cut, and is no response body.
+	for _, wording := range [...]string{
+		named, called, post, "the server could not find the requested resource", "received invalid webhook response",
+		"could not get REST client", "could not create admission objects", "couldn't get version/kind", "0-length response",
+	} {
+		if len(err) < len(wording) && string(err) == wording[:len(err)] {
 			return nil, false, false
 		}
 	}

@@ -103,7 +103,7 @@ var webhookWordings = []webhookWording{
 	{reason: ReasonCanceled, either: []string{"context canceled"}, transport: []string{"canceled", "cancelled"}},
 	{
 		reason:    ReasonConnectionClosed,
-		either:    []string{"connection reset", "stream error", "broken pipe", " http2: ", "original error: unexpected eof"},
+		either:    []string{"connection reset", "stream error", "broken pipe", " http2: "},
 		transport: []string{" eof", "closed", "connection broken", "connection lost", "connection abort", "connection error", "goaway"},
 	},
 	{
@@ -149,4 +149,11 @@ func isStatusPhrase(wording string) bool {
 		return true
 	}
 	return false
+}
+
+// isCapitalizedPhrase knows a status phrase of a proxy's own invention. Go's
+// errors start in lower case, and nearly all hold a colon.
+func isCapitalizedPhrase(cause []byte) bool {
+	return len(cause) > 0 && len(cause) <= 40 && cause[0]-'A' < 26 &&
+		!slices.ContainsFunc(cause, func(c byte) bool { return !isLetter(c) && c != ' ' && c != '-' })
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -78,6 +79,10 @@ func (f *serverFlags) serve(ctx context.Context, std streams, config pipeline.Co
 	defer stop()
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryLimit)
+	}
+	// One core is plenty, costs least while idle, and is all that a flood can then take from etcd.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
 	}
 	logger, slogger := f.loggers(std.err)
 	if err := toolkit.Validate(*f.toolkit.WebConfigFile); err != nil {

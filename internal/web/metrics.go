@@ -3,11 +3,14 @@ package web
 import (
 	"bufio"
 	"bytes"
+	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,15 +22,21 @@ import (
 // scraperHeader is sent by Prometheus and by the agents that imitate it.
 const scraperHeader = "X-Prometheus-Scrape-Timeout-Seconds"
 
-// metricsHandler renders one scrape at a time into memory, and only then sends
-// it. Many clients so cost little memory, and a stuck one holds up no other.
-// With every cap full it takes a third of the CPU that promhttp does.
+// maxSending is how many answers may be under way. One more cuts off the oldest.
+const maxSending = 16
+
+// metricsHandler renders one scrape at a time, compressed, into memory, and
+// only then sends it. A stuck client so holds little memory, and holds up no
+// other. With every cap full it takes half the CPU that promhttp does.
 type metricsHandler struct {
 	forScrapers, forOthers prometheus.Gatherer
 	logger                 *slog.Logger
 
 	rendering  sync.Mutex
 	compressor *gzip.Writer
+
+	mu      sync.Mutex
+	sending []*http.ResponseController
 }
 
 func newMetricsHandler(config Config) *metricsHandler {
@@ -47,20 +56,37 @@ func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get(scraperHeader) != "" {
 		gatherer = h.forScrapers
 	}
-	format, compressed := expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...), acceptsGzip(r.Header)
-	body, err := h.render(gatherer, format, compressed)
+	format := expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...)
+	body, err := h.render(gatherer, format)
+	if err == nil && !acceptsGzip(r.Header) {
+		body, err = gzip.NewReader(body)
+	} else if err == nil {
+		w.Header().Set("Content-Encoding", "gzip")
+	}
 	if err != nil {
 		h.logger.Error("Cannot render the metrics", "err", err)
 		http.Error(w, "Cannot render the metrics; see the exporter's log.", http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", string(format))
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.Header().Set("Vary", "Accept, Accept-Encoding, "+scraperHeader)
-	if compressed {
-		w.Header().Set("Content-Encoding", "gzip")
+	defer h.admit(http.NewResponseController(w))()
+	_, _ = io.Copy(w, body)
+}
+
+// admit makes room for one more answer, and returns what ends it.
+func (h *metricsHandler) admit(response *http.ResponseController) (done func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.sending = append(h.sending, response); len(h.sending) > maxSending {
+		_ = h.sending[0].SetWriteDeadline(time.Now()) // It fails only if the connection is gone already.
+		h.sending = slices.Delete(h.sending, 0, 1)
 	}
-	_, _ = w.Write(body)
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.sending = slices.DeleteFunc(h.sending, func(other *http.ResponseController) bool { return other == response })
+	}
 }
 
 func acceptsGzip(header http.Header) bool {
@@ -73,24 +99,21 @@ func acceptsGzip(header http.Header) bool {
 	return false
 }
 
-func (h *metricsHandler) render(gatherer prometheus.Gatherer, format expfmt.Format, compressed bool) ([]byte, error) {
+// render returns a scrape in gzip.
+func (h *metricsHandler) render(gatherer prometheus.Gatherer, format expfmt.Format) (io.Reader, error) {
 	h.rendering.Lock()
 	defer h.rendering.Unlock()
 	families, err := gatherer.Gather()
 	if err != nil {
 		return nil, err
 	}
-	var body bytes.Buffer
-	if !compressed {
-		err = encode(bufio.NewWriter(&body), format, families)
-		return body.Bytes(), err
-	}
 	if h.compressor == nil {
 		h.compressor, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
 	}
+	var body bytes.Buffer
 	h.compressor.Reset(&body)
 	if err = encode(bufio.NewWriter(h.compressor), format, families); err == nil {
 		err = h.compressor.Close()
 	}
-	return body.Bytes(), err
+	return &body, err
 }
