@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -23,6 +24,10 @@ import (
 
 // statusFindings is the exit status for --fail-on.
 const statusFindings = 3
+
+// analyzeGCPercent keeps the large buffers, such as a decompressor's window,
+// from being matched by as much garbage. They hold no pointers, so it costs little.
+const analyzeGCPercent = 25
 
 // The values of --output.
 const (
@@ -71,6 +76,9 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	for i, path := range a.paths {
 		// kingpin turns a lone "-" into an empty argument.
 		a.paths[i] = cmp.Or(path, input.StdinPath)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(analyzeGCPercent)
 	}
 	options := pipeline.AnalyzeOptions{Input: input.Options{Paths: a.paths, Stdin: std.in}, Window: window}
 	meter := &progress{out: std.err, now: time.Now}

@@ -76,17 +76,23 @@ func (w *walker) readArchive(outer *entry, a archive) error {
 // goes on to read the rest from the archive.
 func (w *walker) hold(e *entry, content *sticky, packer *s2.Writer) (whole bool) {
 	const overhead = 1 << 10
+	// Pieces of their exact size, since one growing buffer would take twice the memory.
+	var pieces []io.Reader
 	var packed bytes.Buffer
+	var err error
 	packer.Reset(&packed)
-	for content.err == nil && w.held+packed.Len() < maxHeld {
-		// content keeps the error, and gives it to the reader in its turn.
+	for w.held += overhead; err == nil && content.err == nil && w.held < maxHeld; packed.Reset() {
+		// content keeps its error, and gives it to the reader in its turn.
 		_, _ = io.CopyN(struct{ io.Writer }{packer}, content, 4*bufferSize)
+		err = packer.Flush()
+		pieces = append(pieces, bytes.NewReader(bytes.Clone(packed.Bytes())))
+		w.held += packed.Len()
 	}
-	err := packer.Close()
-	kept := bytes.Clone(packed.Bytes())
-	w.held += len(kept) + overhead
 	e.open = func() (io.ReadCloser, error) {
-		return io.NopCloser(io.MultiReader(s2.NewReader(bytes.NewReader(kept), s2.ReaderMaxBlockSize(bufferSize)), content)), err
+		// The MultiReader lets go of each piece that has been read.
+		held := io.MultiReader(pieces...)
+		pieces = nil
+		return io.NopCloser(io.MultiReader(s2.NewReader(held, s2.ReaderMaxBlockSize(bufferSize)), content)), err
 	}
 	return content.err != nil
 }
