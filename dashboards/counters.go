@@ -23,7 +23,7 @@ func slowFsyncs() counter {
 
 // etcdErrors leaves out the reasons that a healthy cluster has all day.
 func etcdErrors() counter {
-	return counterOf("etcd_client_errors_total", etcdErrorsLogged()).where(`reason!~"compacted|canceled"`)
+	return counterOf("etcd_client_errors_total", apiserverLogRead()).where(`reason!~"compacted|canceled"`)
 }
 
 func failedWebhookCalls() counter { return counterOf("webhook_failures_total", apiserverLogRead()) }

@@ -42,15 +42,6 @@ func apiserverLogRead() coverage {
 	}
 }
 
-// The APIServerTracing feature gate, on by default from 1.27, silences the etcd client's log until 1.34.
-func etcdErrorsLogged() coverage {
-	silent := series("kubelog_component_info", `component="kube-apiserver"`, `version=~"v1[.](2[7-9]|3[0-3])[.].*"`)
-	return coverage{
-		apiserverLogRead().condition + " unless on (instance) " + silent,
-		"Not logged", "No kube-apiserver log is being read, or it is from 1.27 to 1.33, which log etcd errors only with --feature-gates=APIServerTracing=false.",
-	}
-}
-
 func leaseHolderLogRead() coverage {
 	return coverage{
 		logRead("kube-controller-manager|kube-scheduler|unknown"),

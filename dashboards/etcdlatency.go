@@ -100,6 +100,6 @@ func etcdErrorsTile() panel {
 	return panel{
 		title: "etcd errors",
 		description: "Failed attempts of the apiserver to call etcd, retried or not. Compacted revisions and callers that went away are routine, and left out. " +
-			"Kubernetes 1.27 to 1.33 log none unless started with --feature-gates=APIServerTracing=false.",
+			"Kubernetes 1.27 to 1.33 may log only those that etcd itself returned and that reached a client.",
 	}.total(etcdErrors(), red)
 }

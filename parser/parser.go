@@ -64,8 +64,10 @@ type Parser struct {
 	tally  Tally
 	record record
 	echoes []echo
-	names  interner
-	trace  traceBuilder
+	// clientLogs is set once the etcd client has logged a failed call.
+	clientLogs bool
+	names      interner
+	trace      traceBuilder
 	// reasons remembers how recent webhook errors were classified.
 	reasons map[string]WebhookReason
 	slow    EtcdSlow
@@ -149,7 +151,7 @@ func (p *Parser) Flush() {
 // what it showed. The parser can then read the next log of the same source.
 func (p *Parser) Close() {
 	p.finish()
-	p.lineNo, p.lines, p.echoes = 0, lineBuffer{}, nil
+	p.lineNo, p.lines, p.echoes, p.clientLogs = 0, lineBuffer{}, nil, false
 }
 
 func (p *Parser) finish() {

@@ -275,7 +275,9 @@ func (p *Parser) capnslogRecord(line []byte) bool {
 // event. The client writes past klog's lock, so an open block stays open.
 func (p *Parser) etcdMessage(r *record, logger []byte, format stampFormat, stamp []byte) {
 	who := p.current.who
-	client := hasSuffix(logger, "client") || hasPrefix(r.message, etcdClientRetry)
+	retry := hasPrefix(r.message, etcdClientRetry)
+	client := retry || hasSuffix(logger, "client")
+	p.clientLogs = p.clientLogs || retry
 	first := !who.etcd && !client && (who.component == Etcd || isEtcdPackage(r.caller) || string(logger) == "raft")
 	who.etcd = who.etcd || first
 	component := who.component

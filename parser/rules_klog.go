@@ -36,6 +36,8 @@ var klogRules = []rule{
 	// An APIService with no endpoints is never probed, and shows only here.
 	{prefix: "loading OpenAPI spec for ", kind: APIServerEvent, value: "aggregated_api_failure", subject: unavailableAPIService, role: trailing},
 
+	{prefix: notAStatus, holds: ": rpctypes.EtcdError{", kind: EtcdClientError, reasons: etcdClientReasons, subject: unlessClientLogs},
+
 	{prefix: "Unable to authenticate the request", kind: AuthenticationFailure, reasons: authenticationReasons, errorKey: "err"},
 
 	// "leaderelection lost" follows this line.
@@ -58,6 +60,15 @@ var authenticationReasons = []reason{
 	{"invalid_certificate", []string{"x509: ", "verifying certificate"}},
 	{"backend_error", []string{"context canceled", "deadline exceeded", "dial tcp", "not initialized", "etcdserver: "}},
 	{"invalid_token", []string{"invalid bearer token", "Token", "token", "jose"}},
+}
+
+// unlessClientLogs stands in for the etcd client's own line, which comes first
+// where it exists. The APIServerTracing gate silences it from 1.27 to 1.33.
+func unlessClientLogs(p *Parser, _ *record) []byte {
+	if p.clientLogs {
+		return nil
+	}
+	return []byte{}
 }
 
 // realPanic leaves out the panic by which old apiservers abort a timed-out response.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/alecthomas/kingpin/v2"
 	"github.com/prometheus/common/version"
@@ -66,6 +67,10 @@ func run(ctx context.Context, args []string, std streams) int {
 	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
 		// Show the flags of every command, since serve needs no naming.
 		app.UsageTemplate(kingpin.LongHelpTemplate)
+	}
+	// kingpin would take a lone dash for an empty value.
+	if at := slices.Index(args, "-"); at > 0 && args[at-1] == "--source.file" {
+		args = slices.Concat(args[:at-1], []string{"--source.file=-"}, args[at+1:])
 	}
 	chosen, err := app.Parse(args)
 	if helped {

@@ -20,6 +20,8 @@ type evidence struct {
 	emitters []string
 	// dated is the first time that came with its year.
 	dated time.Time
+	// first is the time of the first record, in noYear or the year before if it has none.
+	first time.Time
 }
 
 // noYear is given to the parser as the file's date, so that a year from the log stands out.
@@ -49,6 +51,9 @@ func (v *evidence) take(event parser.Event) {
 	case *parser.Tally:
 		for _, n := range e.Records {
 			v.records += n
+		}
+		if v.first.IsZero() {
+			v.first = e.First
 		}
 		v.startsWithRecord = v.startsWithRecord || e.Line == 1
 		if e.Emitter != "" && !slices.Contains(v.emitters, e.Emitter) {
@@ -89,8 +94,15 @@ func (v *evidence) component(guess parser.Component) parser.Component {
 }
 
 // date returns the file's date, unless that would put klog's headers in
-// another year than the one that the log itself shows.
-func (v *evidence) date(modified time.Time) time.Time {
+// another year than the one that the log itself shows. A log that shows none
+// takes that of the log before it, if the two begin within a week of the calendar.
+func (w *walker) date(v evidence, modified time.Time) time.Time {
+	const week = 7
+	if !v.dated.IsZero() {
+		w.dated = v.dated
+	} else if days := v.first.YearDay() - w.dated.YearDay(); !w.dated.IsZero() && max(days, -days) <= week {
+		v.dated = w.dated
+	}
 	if v.dated.IsZero() || v.dated.Before(modified) && v.dated.After(modified.AddDate(0, -6, 0)) {
 		return modified
 	}

@@ -129,6 +129,8 @@ type walker struct {
 	logs map[string]*knownLog
 	// last is the file that the handler read last, if it may be continued.
 	last *piece
+	// dated is from the latest log that showed its year.
+	dated time.Time
 	// head is the buffer of the one text that is being read.
 	head bytes.Buffer
 	// held is how much memory the waiting members of all open archives take.

@@ -233,3 +233,14 @@ func TestTheDateGivesEarlyLinesTheYearOfATrace(t *testing.T) {
 		}
 	}
 }
+
+func TestALogWithNoYearTakesThatOfItsNeighbour(t *testing.T) {
+	for day, want := range map[string]int{"2021-12-24": 2022, "2021-06-01": 2026} {
+		etcd := `{"level":"info","ts":"` + day + `T10:00:00Z","caller":"mvcc/index.go:1","msg":"compact tree index"}` + "\n"
+		files, _ := readPiped(t, tarred(t, stored{"etcd.log", etcd}, stored{"kube-apiserver.log", apiserverLine(1)}))
+		// The date is half a year after the log.
+		if got := files[1].Date.Year(); got != want {
+			t.Errorf("beside a log of %s the date is in %d, want %d", day, got, want)
+		}
+	}
+}

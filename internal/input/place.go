@@ -119,17 +119,19 @@ func (p place) component() parser.Component {
 }
 
 func isControlPlane(namespace, container string) bool {
-	return isSystemNamespace(namespace) && parser.ComponentOfContainer(container) != parser.UnknownComponent
+	return IsSystemNamespace(namespace) && parser.ComponentOfContainer(container) != parser.UnknownComponent
 }
 
-func isSystemNamespace(namespace string) bool {
+// IsSystemNamespace reports whether a namespace can hold the control plane. A
+// tenant's pod must not pass for part of it, whatever its name.
+func IsSystemNamespace(namespace string) bool {
 	return namespace == "kube-system" || strings.HasPrefix(namespace, "openshift-")
 }
 
 // isTenantPod reports whether a directory is that of a pod outside the control plane.
 func isTenantPod(name string) bool {
 	m := podDirectory.FindStringSubmatch(name)
-	return m != nil && (!isSystemNamespace(m[1]) || parser.ComponentOfPath(m[2]) == parser.UnknownComponent)
+	return m != nil && (!IsSystemNamespace(m[1]) || parser.ComponentOfPath(m[2]) == parser.UnknownComponent)
 }
 
 // sortOldestFirst puts the files of each log together, in the order they were written.

@@ -118,7 +118,7 @@ type piece struct {
 
 // offer completes f and gives it to the handler, unless it is no control-plane log or only a copy.
 func (w *walker) offer(e *entry, f *File, head []byte, found evidence) (used bool, err error) {
-	f.Name, f.Origin, f.Date = e.name, e.place.origin, found.date(e.modified)
+	f.Name, f.Origin, f.Date = e.name, e.place.origin, w.date(found, e.modified)
 	f.Continues = w.last.continuedBy(e.place, found)
 	var wanted bool
 	if f.Component, f.Trust, wanted = judge(e, found); !wanted && !f.Continues {

@@ -3,7 +3,6 @@ package pipeline
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-kit/log/level"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -68,7 +68,7 @@ func (p *Pipeline) open() error {
 		return err
 	}
 	sources := p.config.Tailer
-	sources.Logger, sources.WantNamespace = p.config.Logger, isControlPlaneNamespace
+	sources.Logger, sources.WantNamespace = p.config.Logger, input.IsSystemNamespace
 	sources.WantContainer = func(name string) bool { return parser.ComponentOfContainer(name) != parser.UnknownComponent }
 	if p.restored = saved != nil; p.restored {
 		p.config.Collector.Restore(saved.Counts)
@@ -88,11 +88,6 @@ func (p *Pipeline) open() error {
 	p.tailer.Attach(sink{p})
 	p.resume = nil
 	return p.save(false)
-}
-
-// A tenant's pod must not feed the control plane's metrics.
-func isControlPlaneNamespace(name string) bool {
-	return name == "kube-system" || strings.HasPrefix(name, "openshift-")
 }
 
 // Ready reports whether the counts may be served. After a restore they may not

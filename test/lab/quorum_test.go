@@ -90,13 +90,7 @@ func TestLostQuorumWithDefaultFlags(t *testing.T) {
 	}
 	l.expectEverythingRead(t)
 
-	t.Run("etcd errors", func(t *testing.T) {
-		if timeouts := l.settled(t).Sum("kubelog_etcd_client_errors_total", harness.Labels{"reason": "timeout"}); timeouts > 0 {
-			return
-		}
-		if l.minor >= 27 && l.minor <= 33 && !strings.Contains(l.apiserver.Output(t), "retrying of unary invoker failed") {
-			t.Skipf("no etcd error was counted: the etcd client of %s logs none unless the APIServerTracing feature gate is off", l.version)
-		}
+	if l.settled(t).Sum("kubelog_etcd_client_errors_total", harness.Labels{"reason": "timeout"}) == 0 {
 		t.Error("three writes timed out, but no timeout was counted")
-	})
+	}
 }

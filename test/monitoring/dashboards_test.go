@@ -205,7 +205,6 @@ func (v view) testBlindSpots(t *testing.T) {
 	blind.expectNoTraces(t)
 	blind.expectTotals(t, total{"overview/Failed closed", nil, 0})
 
-	v.of("stalled").expectText(t, "overview/etcd errors", "Not logged")
 
 	noLogs := v.of("no-logs")
 	noLogs.expectText(t, apiserverLog, "Missing")
