@@ -67,7 +67,9 @@ type Parser struct {
 	// clientLogs is set once the etcd client has logged a failed call.
 	clientLogs bool
 	names      interner
-	trace      traceBuilder
+	// resources holds recent answers of Parser.resource.
+	resources [128]Resource
+	trace     traceBuilder
 	// reasons remembers how recent webhook errors were classified.
 	reasons map[string]WebhookReason
 	slow    EtcdSlow
@@ -107,7 +109,7 @@ func (p *Parser) Write(data []byte) (int, error) {
 	size := len(data)
 	mayHaveColour := !p.options.Framed && bytes.IndexByte(data, escape) >= 0
 	for len(data) > 0 {
-		if p.unsettled == 0 && !mayHaveColour {
+		if !mayHaveColour && !p.lines.holding() {
 			data = data[p.skim(data):]
 		}
 		end := bytes.IndexByte(data, '\n')
@@ -122,16 +124,21 @@ func (p *Parser) Write(data []byte) (int, error) {
 		} else {
 			p.line(data[:end], mayHaveColour)
 		}
-		p.lineNo++
 		p.lines.sawNewline = true
-		p.unsettled += int64(end + 1)
-		if !p.othersOpen && !p.current.open() || p.unsettled > maxUnsettled {
-			p.unsettled = 0
-		}
+		p.endLine(end + 1)
 		data = data[end+1:]
 	}
 	p.flushTally()
 	return size, nil
+}
+
+// endLine moves past a line, of which size bytes came in this Write.
+func (p *Parser) endLine(size int) {
+	p.lineNo++
+	p.unsettled += int64(size)
+	if !p.othersOpen && !p.current.open() || p.unsettled > maxUnsettled {
+		p.unsettled = 0
+	}
 }
 
 // Unsettled returns how many of the bytes written so far follow the last

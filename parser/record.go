@@ -118,9 +118,16 @@ func (p *Parser) klogRecord(line []byte, indent int) bool {
 		p.malformed(BadRecord)
 		return true
 	}
+	p.klogRecordAt(line, at, indent)
+	return true
+}
+
+// klogRecordAt parses a line with a valid header, whose message starts at this index.
+func (p *Parser) klogRecordAt(line []byte, at, indent int) {
 	p.closeBlock()
 	r := &p.record
-	*r = record{format: klogText, severity: severityOfLetter(line[0]), caller: line[klogStampLen:at], message: line[at:]}
+	r.format, r.severity, r.quoted, r.wrapped = klogText, severityOfLetter(line[0]), false, false
+	r.caller, r.message, r.attributes = line[klogStampLen:at], line[at:], nil
 	if len(r.message) > 0 && r.message[0] == '"' {
 		r.message, r.attributes, _ = cutQuoted(r.message[1:])
 		r.quoted = true
@@ -130,7 +137,6 @@ func (p *Parser) klogRecord(line []byte, indent int) bool {
 		s.inValue, s.valueIndent = true, indent
 		s.wantError = r.wrapped && hasSuffix(line, " err=<")
 	}
-	return true
 }
 
 func severityOfLetter(letter byte) Severity {

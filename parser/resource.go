@@ -127,13 +127,15 @@ func (p *Parser) resourceOfURL(path []byte) Resource {
 
 // resource accepts only what can be the name of a group and of a resource.
 func (p *Parser) resource(group, name []byte) Resource {
-	if resource, known := builtInGroups[string(name)]; known && resource.Group == string(group) {
-		return resource
+	recent := &p.resources[slot(name)%uint(len(p.resources))]
+	if len(name) > 0 && recent.Name == string(name) && recent.Group == string(group) {
+		return *recent
 	}
 	if len(name) == 0 || !isName(group) || !isName(name) {
 		return unknownResource
 	}
-	return Resource{p.names.get(group), p.names.get(name)}
+	*recent = Resource{p.names.get(group), p.names.get(name)}
+	return *recent
 }
 
 func isName(b []byte) bool {

@@ -7,6 +7,8 @@ import "slices"
 // component's echo of another's error, from counting.
 type rule struct {
 	prefix string
+	// exact makes prefix the whole message.
+	exact bool
 	// holds must also be in the message, if it is set.
 	holds string
 
@@ -23,6 +25,13 @@ type rule struct {
 
 	// Any other event is made by parse.
 	parse func(p *Parser, r *record)
+}
+
+// fits also takes a quoted message that has not been cut from its attributes.
+func (r *rule) fits(message []byte) bool {
+	n := len(r.prefix)
+	return len(message) >= n && message[n-1] == r.prefix[n-1] && string(message[:n]) == r.prefix &&
+		(!r.exact || len(message) == n || message[n] == '"')
 }
 
 // reason is a value and the phrases that give it.
@@ -91,7 +100,7 @@ func (p *Parser) applyRules(r *record) {
 		index = etcdIndex
 	}
 	for _, rule := range index[r.message[0]] {
-		if !hasPrefix(r.message, rule.prefix) {
+		if !rule.fits(r.message) {
 			continue
 		}
 		p.resolve(r)

@@ -5,7 +5,10 @@ import (
 	"path"
 )
 
-const notAStatus = "apiserver received an error that is not an metav1.Status"
+const (
+	notAStatus      = "apiserver received an error that is not an metav1.Status"
+	schedulerBanner = "Starting Kubernetes Scheduler"
+)
 
 // klogRules read the apiserver, the controller manager and the scheduler. A
 // prefix matches the message of every form: printf, structured and JSON, bare
@@ -45,7 +48,8 @@ var klogRules = []rule{
 	{prefix: "Failed to renew lease", kind: LeaseLost, subject: subjectAfter("lease ", "lock"), errorKey: "err"},
 
 	{prefix: "Version: v", parse: printfBanner},
-	{prefix: "Starting", parse: structuredBanner},
+	{prefix: schedulerBanner, parse: schedulerStart},
+	{prefix: "Starting", exact: true, parse: controllerManagerStart},
 	{prefix: "FLAG: --v", parse: verbosityFlag},
 }
 
@@ -118,14 +122,16 @@ func printfBanner(p *Parser, r *record) {
 	p.start(component, version)
 }
 
-func structuredBanner(p *Parser, r *record) {
-	if rest, found := cutPrefix(r.message, "Starting Kubernetes Scheduler"); found {
-		version, printf := cutPrefix(rest, " version ")
-		if !printf {
-			version = p.attr(r, "version")
-		}
-		p.start(Scheduler, version)
-	} else if string(r.message) == "Starting" && contains(r.caller, "controllermanager.go:") {
+func schedulerStart(p *Parser, r *record) {
+	version, printf := cutPrefix(r.message, schedulerBanner+" version ")
+	if !printf {
+		version = p.attr(r, "version")
+	}
+	p.start(Scheduler, version)
+}
+
+func controllerManagerStart(p *Parser, r *record) {
+	if contains(r.caller, "controllermanager.go:") {
 		p.start(ControllerManager, p.attr(r, "version"))
 	}
 }

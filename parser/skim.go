@@ -2,21 +2,20 @@ package parser
 
 import "bytes"
 
-// skim is the fast path for nearly every line of a pod log: a whole klog
-// record on stderr, in the same minute as the one before, that no rule fits.
-// It counts the run of such lines at the start of data, which must be the
-// start of a line, and returns its length.
-// Whatever it takes, Parser.line would treat just the same, at three times the cost.
+// skim is the fast path for nearly every line of a pod log: a whole line on
+// stderr, with no other stream in mid-record. It parses the run of such lines
+// at the start of data, which must be the start of a line, and returns its
+// length. The result is that of Parser.line, at half the cost, and a fifth for
+// a klog record that no rule fits, in the same minute as the one before.
 func (p *Parser) skim(data []byte) int {
-	s, t := p.current, &p.tally
-	settledComponent := s.who.named || s.who.component == APIServer
-	if p.options.Detail || p.framing != runtimeFraming || s != p.streams[stderr] || s.open() || p.othersOpen ||
-		!settledComponent || t.Line == 0 || t.Component != s.who.component || p.clock.own.format != klogStamp {
+	s := p.current
+	if p.options.Detail || p.framing != runtimeFraming || s != p.streams[stderr] || len(s.partial) > 0 || s.skipping || p.othersOpen {
 		return 0
 	}
 	const frameTags = " stderr F "
-	minute := [klogMinuteLen]byte(p.clock.own.text[:])
-	var lastFrame, lastRecord []byte
+	// The clock is told only of the last record in a run that was just counted.
+	var countedFrame, countedRecord []byte
+	mayCount := p.mayJustCount()
 	rest := data
 	for {
 		end := bytes.IndexByte(rest, '\n')
@@ -25,43 +24,63 @@ func (p *Parser) skim(data []byte) int {
 		}
 		line := rest[:end]
 		frame := timestampLen(line)
-		if frame == 0 || !hasPrefix(line[frame:], frameTags) {
+		if frame == 0 || !hasPrefix(line[frame:], frameTags) || line[end-1] == '\r' {
 			break
 		}
 		record := line[frame+len(frameTags):]
-		if len(record) <= klogStampLen || [klogMinuteLen]byte(record[1:]) != minute || !isSeverityLetter(record[0]) {
-			break
+		rest = rest[end+1:]
+		at := 0
+		if mayCount && len(record) > klogStampLen && isSeverityLetter(record[0]) &&
+			[klogMinuteLen]byte(record[1:]) == [klogMinuteLen]byte(p.clock.own.text[:]) {
+			if at = klogMessageAfterMinute(record); at > 0 && !mayMakeEvent(record[at:]) {
+				p.tally.Records[severityOfLetter(record[0])]++
+				p.lineNo++
+				countedFrame, countedRecord = line[:frame], record
+				continue
+			}
 		}
-		at := klogMessageAfterMinute(record)
-		if at == 0 || mayMakeEvent(record[at:]) {
-			break
+		if at > 0 {
+			p.clock.frame = line[:frame]
+			p.klogRecordAt(record, at, 0)
+		} else {
+			p.setClockTo(countedFrame, countedRecord)
+			p.clock.frame = line[:frame]
+			p.framedContent(record)
 		}
-		t.Records[severityOfLetter(record[0])]++
-		p.lineNo++
-		lastFrame, lastRecord, rest = line[:frame], record, rest[end+1:]
+		p.endLine(end + 1)
+		countedRecord, mayCount = nil, p.mayJustCount()
 	}
-	if lastRecord != nil {
-		p.clock.frame = lastFrame
-		p.clock.set(klogStamp, lastRecord[1:klogStampLen])
-		p.clock.frame = nil
-	}
+	p.setClockTo(countedFrame, countedRecord)
+	p.clock.frame = nil
 	return len(data) - len(rest)
+}
+
+// mayJustCount reports whether a klog record that makes no event would change nothing but the tally and the clock.
+func (p *Parser) mayJustCount() bool {
+	s := p.current
+	return !s.block.open && !s.inValue && p.tally.Line != 0 && p.clock.own.format == klogStamp &&
+		p.tally.Component == s.who.component && (s.who.named || s.who.component == APIServer)
+}
+
+func (p *Parser) setClockTo(frame, record []byte) {
+	if record != nil {
+		p.clock.frame = frame
+		p.clock.set(klogStamp, record[1:klogStampLen])
+	}
 }
 
 // mayMakeEvent errs towards true. So does a message that may open a multi-line value.
 func mayMakeEvent(message []byte) bool {
-	if len(message) < 2 || message[len(message)-1] == '<' || message[len(message)-1] == '\r' {
+	if len(message) < 2 || message[len(message)-1] == '<' || hasPrefix(message, "Trace[") {
 		return true
 	}
 	if message[0] == '"' {
-		if message = message[1:]; hasPrefix(message, unhandledError) {
-			return true
-		}
+		message = message[1:]
 	}
 	for _, rule := range klogIndex[message[0]] {
-		if hasPrefix(message, rule.prefix) {
+		if rule.fits(message) {
 			return true
 		}
 	}
-	return hasPrefix(message, "Trace[") || hasPrefix(message, unhandledError)
+	return hasPrefix(message, unhandledError)
 }

@@ -136,20 +136,21 @@ func recycle(b []byte) []byte {
 	return b[:0]
 }
 
-// interner spares the allocation of names that recur, such as resources and clients.
-type interner map[string]string
+// slot is a cheap hash, for caches in which a collision costs only time.
+func slot(b []byte) uint {
+	if len(b) == 0 {
+		return 0
+	}
+	return uint(len(b))*41 + uint(b[0])*13 + uint(b[len(b)/2])*5 + uint(b[len(b)-1])
+}
+
+// interner spares the allocation of names that recur, such as webhooks and clients.
+type interner [256]string
 
 func (in *interner) get(b []byte) string {
-	const maxNames, maxLength = 512, 64
-	if s, known := (*in)[string(b)]; known {
-		return s
+	name := &in[slot(b)%uint(len(in))]
+	if *name != string(b) {
+		*name = text(b)
 	}
-	s := text(b)
-	if len(s) <= maxLength {
-		if *in == nil || len(*in) == maxNames {
-			*in = interner{}
-		}
-		(*in)[s] = s
-	}
-	return s
+	return *name
 }

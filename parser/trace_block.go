@@ -127,7 +127,9 @@ func (p *Parser) traceLine(line []byte) bool {
 		}
 		b.prefix = append(b.prefix, line[:n]...)
 	}
-	if p.grow(line) {
+	if b.root.hasTotal && len(b.held) == 0 && hasSuffix(line, "] END") && line[n] == '[' && isDigit(line[n+1]) && !p.cut {
+		p.emitBlock()
+	} else if p.grow(line) {
 		p.releaseHeld()
 		p.blockItem(line[n:], false)
 	}

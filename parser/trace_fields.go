@@ -72,12 +72,12 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 	rest, old := cutPrefix(fields, "url:")
 	var resource []byte
 	if !old {
-		if _, after, found := cutAtKey(fields, ",audit-id:"); found {
+		if _, after, found := cutAtKey(fields, ",audit-id:", len(",audit")); found {
 			r.auditID, fields = auditID(after), after
 		}
 		resource, rest = cutAtURL(fields)
 	}
-	url, agent, urlComplete := cutAtKey(rest, ",user-agent:")
+	url, agent, urlComplete := cutAtKey(rest, ",user-agent:", 0)
 	if p.options.Detail && (urlComplete || !isCut) {
 		r.request.URL = text(url)
 	}
@@ -99,8 +99,8 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 func cutAtURL(fields []byte) (resource, url []byte) {
 	for rest := fields; ; {
 		var found bool
-		if _, rest, found = cutAtKey(rest, ",protocol:"); !found {
-			_, url, _ = cutAtKey(fields, ",url:")
+		if _, rest, found = cutAtKey(rest, ",protocol:HTTP", len(",protocol:")); !found {
+			_, url, _ = cutAtKey(fields, ",url:", 0)
 			return nil, url
 		}
 		_, after, _ := cutByte(rest, ',')
@@ -143,21 +143,22 @@ func clientEnd(agent []byte) int {
 	return len(agent)
 }
 
-// cutAtKey is cut for a key that starts with a comma.
-func cutAtKey(fields []byte, key string) (before, after []byte, found bool) {
-	for i := 0; ; i++ {
-		n := bytes.IndexByte(fields[i:], ',')
+// cutAtKey is cut, but looks first for key[rare], a byte that the fields seldom hold.
+func cutAtKey(fields []byte, key string, rare int) (before, after []byte, found bool) {
+	for i := 0; i+rare < len(fields); i++ {
+		n := bytes.IndexByte(fields[i+rare:], key[rare])
 		if n < 0 {
-			return fields, nil, false
+			break
 		}
-		if i += n; len(fields) > i+1 && fields[i+1] == key[1] && hasPrefix(fields[i:], key) {
+		if i += n; hasPrefix(fields[i:], key) {
 			return fields[:i], fields[i+len(key):], true
 		}
 	}
+	return fields, nil, false
 }
 
 func afterKey(fields []byte, key string) []byte {
-	_, after, _ := cutAtKey(fields, key)
+	_, after, _ := cutAtKey(fields, key, 0)
 	return after
 }
 
@@ -192,7 +193,7 @@ func (p *Parser) storageResource(fields []byte, isCut bool) Resource {
 		}
 	}
 	if key, found := cutPrefix(afterKey(fields, ",key:"), "/"); found {
-		key, _, complete := cutAtKey(key, ",type:")
+		key, _, complete := cutAtKey(key, ",type:", 0)
 		if isCut && !complete {
 			if key, _, _ = cutLastByte(key, '/'); string(key) == "services" || string(key) == "ranges" {
 				return unknownResource
