@@ -125,7 +125,7 @@ func (c *Collector) add(o *metrics.Observation, event parser.Event, now time.Tim
 	if series.Data.histogram == nil {
 		series.Data.histogram = &histogram{}
 	}
-	series.Data.histogram.observe(o.Value, o.AuditID, event)
+	series.Data.histogram.observe(o.Value, event)
 }
 
 func (c *Collector) count(id metrics.ID, labels metrics.LabelValues, amount float64, now time.Time) {

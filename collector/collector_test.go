@@ -185,13 +185,13 @@ func TestLabelsAreCleaned(t *testing.T) {
 	source.Observe(failure(dirty))
 	source.Observe(failure(strings.Repeat("é", 200)))
 	source.Observe(&parser.Start{Origin: parser.Origin{Component: parser.APIServer, Time: b.now}, Version: dirty})
-	source.Observe(&parser.Trace{AuditID: strings.Repeat(dirty, 50), Request: &parser.Request{Verb: "get"}})
+	source.Observe(&parser.Trace{AuditID: []byte(dirty), Request: &parser.Request{Verb: "get"}})
 	scrapeOf(t, b).expect(t, scrape{
 		failures("a���[1m��"): 1, failures(strings.Repeat("é", 126)): 1,
 		`component_info{component="kube-apiserver",version="a���[1m��"}`: 1,
 	})
-	if text := exposition(t, b, expfmt.TypeOpenMetrics); strings.ContainsAny(text, "\x00\x1b\u202e") || !strings.Contains(text, `# {audit_id="a���[1m`) {
-		t.Errorf("an exemplar is missing or not clean")
+	if text := exposition(t, b, expfmt.TypeOpenMetrics); strings.ContainsAny(text, "\x00\x1b\u202e") || strings.Contains(text, "# {") {
+		t.Errorf("an audit id that is not text became an exemplar")
 	}
 }
 

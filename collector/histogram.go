@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"time"
@@ -17,6 +18,12 @@ const (
 	nativeSchema  = 3
 	zeroThreshold = 1e-10
 )
+
+// octave holds the native bounds from 0.5 to 1, as Prometheus has them.
+var octave = [...]float64{
+	0.5, 0.5452538663326288, 0.5946035575013605, 0.6484197773255048,
+	0.7071067811865475, 0.7711054127039704, 0.8408964152537144, 0.9170040432046711,
+}
 
 // histogram is classic and native at once. Its JSON is part of the snapshot.
 type histogram struct {
@@ -36,12 +43,34 @@ type nativeBucket struct {
 }
 
 type exemplar struct {
-	AuditID string    `json:"audit_id"`
+	Bucket  int       `json:"bucket"`
+	AuditID auditID   `json:"audit_id"`
 	Value   float64   `json:"value"`
 	Time    time.Time `json:"time"`
 }
 
-func (h *histogram) observe(value float64, auditID string, event parser.Event) {
+// auditID is padded with zeros. Nearly every trace replaces one, so it takes no
+// allocation. An exemplar's labels may total 128 runes.
+type auditID [64]byte
+
+// String is empty unless the id, which a client may choose, is printable ASCII.
+func (id *auditID) String() string {
+	text := bytes.TrimRight(id[:], "\x00")
+	if slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c > '~' }) {
+		return ""
+	}
+	return string(text)
+}
+
+func (id *auditID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+func (id *auditID) UnmarshalText(text []byte) error {
+	*id = auditID{}
+	copy(id[:], text)
+	return nil
+}
+
+func (h *histogram) observe(value float64, event parser.Event) {
 	bucket := metrics.Bucket(value)
 	h.Sum += value
 	h.Classic[bucket]++
@@ -58,32 +87,28 @@ func (h *histogram) observe(value float64, auditID string, event parser.Event) {
 		}
 		h.Native[at].Count++
 	}
-	if auditID == "" {
-		return
-	}
-	latest := exemplar{auditID, value, event.From().Time}
-	for i := range h.Exemplars {
-		if metrics.Bucket(h.Exemplars[i].Value) == bucket {
-			h.Exemplars[i] = latest
-			return
+	if trace, ok := event.(*parser.Trace); ok && len(trace.AuditID) > 0 && len(trace.AuditID) <= len(auditID{}) {
+		at := 0
+		for at < len(h.Exemplars) && h.Exemplars[at].Bucket != bucket {
+			at++
 		}
+		if at == len(h.Exemplars) {
+			h.Exemplars = append(h.Exemplars, exemplar{Bucket: bucket})
+		}
+		e := &h.Exemplars[at]
+		e.AuditID, e.Value, e.Time = auditID{}, value, trace.Time
+		copy(e.AuditID[:], trace.AuditID)
 	}
-	h.Exemplars = append(h.Exemplars, latest)
 }
 
 // nativeIndex returns the i for which 2^((i-1)/8) < value <= 2^(i/8).
 func nativeIndex(value float64) int32 {
-	// The bounds within one octave, as Prometheus has them.
-	bounds := [...]float64{
-		0.5, 0.5452538663326288, 0.5946035575013605, 0.6484197773255048,
-		0.7071067811865475, 0.7711054127039704, 0.8408964152537144, 0.9170040432046711,
-	}
 	fraction, exponent := math.Frexp(value)
 	i := 0
-	for i < len(bounds) && fraction > bounds[i] {
+	for i < len(octave) && fraction > octave[i] {
 		i++
 	}
-	return int32(i + (exponent-1)*len(bounds))
+	return int32(i + (exponent-1)*len(octave))
 }
 
 func (h *histogram) clone() *histogram {
@@ -106,7 +131,8 @@ func (h *histogram) valid() bool {
 			return false
 		}
 	}
-	return classic == native && h.Sum >= 0 && len(h.Exemplars) <= len(h.Classic)
+	misplaced := slices.ContainsFunc(h.Exemplars, func(e exemplar) bool { return e.Bucket != metrics.Bucket(e.Value) })
+	return classic == native && h.Sum >= 0 && len(h.Exemplars) <= len(h.Classic) && !misplaced
 }
 
 // proto takes a nil histogram as an empty one.
@@ -134,8 +160,11 @@ func (h *histogram) proto() *dto.Histogram {
 		Schema: new(int32(nativeSchema)), ZeroThreshold: new(zeroThreshold), ZeroCount: new(h.Zeros),
 	}
 	out.PositiveSpan, out.PositiveDelta = h.nativeSpans()
-	for _, e := range h.Exemplars {
-		bucket, sample := metrics.Bucket(e.Value), e.proto()
+	for i := range h.Exemplars {
+		bucket, sample := h.Exemplars[i].Bucket, h.Exemplars[i].proto()
+		if sample == nil {
+			continue
+		}
 		parts.buckets[bucket].Exemplar, out.Exemplars = sample, append(out.Exemplars, sample)
 		// The last bucket is implied, unless it has an exemplar to carry.
 		if bucket == len(metrics.Buckets) {
@@ -164,9 +193,11 @@ func (h *histogram) nativeSpans() (spans []*dto.BucketSpan, deltas []int64) {
 	return spans, deltas
 }
 
-// proto cleans the id, which a client may choose. An exemplar's labels may total 128 runes.
-func (e exemplar) proto() *dto.Exemplar {
-	const longest = 64
-	id := metrics.CleanLabel(e.AuditID[:min(len(e.AuditID), longest)])
+// proto returns nil for an id that cannot be shown.
+func (e *exemplar) proto() *dto.Exemplar {
+	id := e.AuditID.String()
+	if id == "" {
+		return nil
+	}
 	return &dto.Exemplar{Label: []*dto.LabelPair{{Name: new("audit_id"), Value: &id}}, Value: &e.Value, Timestamp: timestamppb.New(e.Time)}
 }

@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"iter"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -53,10 +54,25 @@ func (s *Source) infer(component parser.Component) {
 
 // Observe counts an event. It is the handler to give to parser.New.
 func (s *Source) Observe(event parser.Event) {
+	now := s.collector.now()
+	s.collector.mu.Lock()
+	defer s.collector.mu.Unlock()
+	s.observe(event, now)
+}
+
+// ObserveAll counts a run of events, at less cost than one by one. The
+// collector is locked meanwhile, so the run should be short, and must not call it.
+func (s *Source) ObserveAll(events iter.Seq[parser.Event]) {
+	now := s.collector.now()
+	s.collector.mu.Lock()
+	defer s.collector.mu.Unlock()
+	for event := range events {
+		s.observe(event, now)
+	}
+}
+
+func (s *Source) observe(event parser.Event, now time.Time) {
 	c := s.collector
-	now := c.now()
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.observe(event, now)
 	s.learn(event, now)
 	if tally, ok := event.(*parser.Tally); ok {
@@ -81,7 +97,7 @@ func (s *Source) Learn(event parser.Event) {
 
 func (s *Source) learn(event parser.Event, now time.Time) {
 	s.collector.counts.processes.Observe(s.name, event, now)
-	if s.inferred {
+	if s.inferred && s.component != parser.APIServer {
 		s.infer(event.From().Component)
 	}
 }

@@ -77,9 +77,11 @@ type clock struct {
 	traceDayOf [len("02-Jan-2006")]byte
 }
 
+// minuteKey is in pieces that each compare as one word.
 type minuteKey struct {
-	own    [klogMinuteLen]byte
-	framed [len("2026-12-25T10:06")]byte
+	ownHead                [8]byte
+	ownTail                [4]byte
+	framedHead, framedTail [8]byte
 }
 
 func (c *clock) set(format stampFormat, text []byte) {
@@ -121,7 +123,9 @@ func (c *clock) klogTime() instant {
 	own := c.own.bytes()
 	fraction, _ := parseFraction(own[klogMinuteLen+2:])
 	seconds := time.Duration(twoDigits(own[klogMinuteLen:]))*time.Second + fraction
-	key := minuteKey{[len(c.minuteOf.own)]byte(own), [len(c.minuteOf.framed)]byte(c.framed.text[:])}
+	key := minuteKey{
+		[8]byte(own), [4]byte(own[klogMinuteLen-4:]), [8]byte(c.framed.text[:]), [8]byte(c.framed.text[8:]),
+	}
 	if c.framed.length > 0 && key == c.minuteOf {
 		return c.minute + seconds
 	}
@@ -180,6 +184,17 @@ func parseClock(b []byte) (sinceMidnight time.Duration, rest []byte, ok bool) {
 	}
 	fraction, rest := parseFraction(b[8:])
 	return time.Duration(hour*3600+minute*60+second)*time.Second + fraction, rest, true
+}
+
+const traceClockLen = len("15:04:05.000")
+
+// parseTraceClock is parseClock for the one width that traces have, at a third of the cost.
+func parseTraceClock(b [traceClockLen]byte) (sinceMidnight time.Duration, ok bool) {
+	digit := func(i int) int { return int(b[i] - '0') }
+	seconds := (digit(0)*10+digit(1))*3600 + (digit(3)*10+digit(4))*60 + digit(6)*10 + digit(7)
+	ms := seconds*1000 + digit(9)*100 + digit(10)*10 + digit(11)
+	return time.Duration(ms) * time.Millisecond, b[2] == ':' && b[5] == ':' && b[8] == '.' && seconds <= 24*3600 &&
+		max(digit(0), digit(1), digit(3), digit(4), digit(6), digit(7), digit(9), digit(10), digit(11)) <= 9
 }
 
 // parseFraction parses a decimal point and its digits, if b starts with one, as part of a second.
@@ -267,13 +282,13 @@ func monthNumber(b []byte) int {
 
 // parseTraceStart parses "02-Jan-2006 15:04:05.000" as if it were UTC.
 func (c *clock) parseTraceStart(b []byte) (instant, bool) {
-	if len(b) < len("02-Jan-2006 15:04:05") {
+	if len(b) != len("02-Jan-2006 ")+traceClockLen {
 		return never, false
 	}
 	if date := [len(c.traceDayOf)]byte(b); date != c.traceDayOf {
 		c.traceDayOf = date
 		c.traceDay, _ = parseDate(b[7:], monthNumber(b[3:]), twoDigits(b))
 	}
-	sinceMidnight, _, ok := parseClock(b[12:])
+	sinceMidnight, ok := parseTraceClock([traceClockLen]byte(b[12:]))
 	return c.traceDay + sinceMidnight, ok && c.traceDay != never
 }

@@ -81,7 +81,8 @@ type Trace struct {
 	Name     string
 	Start    time.Time
 	Duration time.Duration
-	AuditID  string
+	// AuditID is empty if the trace has none. Like any slice, it must be copied to be kept.
+	AuditID []byte
 	// Request is nil unless the trace is that of an API request.
 	Request *Request
 	Txns    []Txn

@@ -66,14 +66,25 @@ func startsLikeFrame(line []byte) bool {
 	return len(line) > 0
 }
 
+const usualTimestampLen = len("2026-12-25T10:06:34.123456789Z")
+
+// hasUsualTimestamp is the case of timestampLen that nine in ten of containerd's lines are.
+func hasUsualTimestamp(line []byte) bool {
+	return len(line) > usualTimestampLen && line[29] == 'Z' && line[30] == ' ' && line[28] > ' ' && line[19] == '.' && startsWithDate(line)
+}
+
+func startsWithDate(line []byte) bool {
+	return line[13] == ':' && line[10] == 'T' && line[4] == '-' && isDigit(line[0])
+}
+
 // timestampLen returns the length of the RFC 3339 time that is the first word of line, or 0.
 func timestampLen(line []byte) int {
-	const shortest, usual, longest = len("2026-12-25T10:06:34Z"), len("2026-12-25T10:06:34.123456789Z"), len("2026-12-25T10:06:34.123456789+01:00")
-	if len(line) < shortest || line[4] != '-' || line[10] != 'T' || line[13] != ':' || !isDigit(line[0]) {
-		return 0
+	const shortest, longest = len("2026-12-25T10:06:34Z"), len("2026-12-25T10:06:34.123456789+01:00")
+	if hasUsualTimestamp(line) {
+		return usualTimestampLen
 	}
-	if len(line) > usual && line[usual-1] == 'Z' && line[usual] == ' ' && isDigit(line[usual-2]) && line[shortest-1] == '.' {
-		return usual
+	if len(line) < shortest || !startsWithDate(line) {
+		return 0
 	}
 	for end := shortest; end <= longest; end++ {
 		if end == len(line) || line[end] == ' ' || line[end] == '\t' {

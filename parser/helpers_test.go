@@ -30,7 +30,7 @@ func (r *recorder) observe(event Event) {
 		}
 	case *Trace:
 		kept := *e
-		kept.Txns, kept.Steps = slices.Clone(e.Txns), slices.Clone(e.Steps)
+		kept.Txns, kept.Steps, kept.AuditID = slices.Clone(e.Txns), slices.Clone(e.Steps), slices.Clone(e.AuditID)
 		if e.Request != nil {
 			kept.Request = new(*e.Request)
 		}

@@ -107,7 +107,11 @@ const (
 func parseDuration(b []byte, limit time.Duration) (time.Duration, bool) {
 	// Under a minute, Go prints one unit. That is nearly always, and needs no allocation.
 	if whole, rest := leadingNumber(b); len(rest) < len(b) && whole < 1e6 {
-		var d time.Duration
+		d := time.Duration(whole) * time.Millisecond
+		if string(rest) == "ms" {
+			return d, d <= limit
+		}
+		d = 0
 		switch fraction, unit := parseFraction(rest); string(unit) {
 		case "ms":
 			d = time.Duration(whole)*time.Millisecond + fraction/1e3

@@ -39,7 +39,7 @@ type block struct {
 type root struct {
 	name     string
 	verb     string
-	auditID  string
+	auditID  []byte
 	request  Request
 	storage  storage
 	start    instant
@@ -76,7 +76,7 @@ func (p *Parser) openTrace(r *record) bool {
 	b.prefix, b.size = append(b.prefix[:0], r.message[:n]...), len(r.message)
 	b.origin = Origin{Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo + 1}
 	b.logged = p.clock.now()
-	b.zone, b.root, b.spanCount = p.clock.zone, root{}, 0
+	b.zone, b.root, b.spanCount = p.clock.zone, root{auditID: b.root.auditID[:0]}, 0
 	b.items, b.spans, b.storages, b.faults = b.items[:0], b.spans[:0], b.storages[:0], nil
 	switch {
 	case n == 0:

@@ -34,7 +34,7 @@ func (p *Parser) parseRoot(line []byte, isCut bool) {
 	}
 	r.name = p.names.get(name)
 	if rest, found := cutPrefix(fields, "audit-id:"); found {
-		r.auditID = auditID(rest)
+		r.setAuditID(rest)
 	}
 	if r.storage.role = roleOfSpan(name); r.storage.role == createSpan || r.storage.role == updateSpan {
 		r.storage.resource = p.storageResource(fields, isCut)
@@ -73,7 +73,8 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 	var resource []byte
 	if !old {
 		if _, after, found := cutAtKey(fields, ",audit-id:", len(",audit")); found {
-			r.auditID, fields = auditID(after), after
+			r.setAuditID(after)
+			fields = after
 		}
 		resource, rest = cutAtURL(fields)
 	}
@@ -86,7 +87,7 @@ func (p *Parser) parseRequest(r *root, fields []byte, isCut bool) {
 	}
 	r.request.Resource = p.requestResource(url, resource, urlComplete || !isCut)
 	if old {
-		r.auditID = auditID(afterKey(agent, ",audit-id:"))
+		r.setAuditID(afterKey(agent, ",audit-id:"))
 	}
 	if end := clientEnd(agent); end > 0 && (end < len(agent) || !isCut) {
 		r.request.Client = p.names.get(agent[:end])
@@ -136,6 +137,9 @@ func (p *Parser) requestResource(url, field []byte, complete bool) Resource {
 // clientEnd returns the length of a user agent's first word.
 func clientEnd(agent []byte) int {
 	for i, c := range agent {
+		if c > '/' {
+			continue
+		}
 		if c == '/' || c == ' ' || c == ',' && hasAnyPrefix(agent[i:], ",verb:", ",audit-id:", ",client:") {
 			return i
 		}
@@ -162,14 +166,13 @@ func afterKey(fields []byte, key string) []byte {
 	return after
 }
 
-// auditID takes the start of rest. Another field always follows, so a value
+// setAuditID takes the start of rest. Another field always follows, so a value
 // with no comma after it was cut. A client may choose its own.
-func auditID(rest []byte) string {
+func (r *root) setAuditID(rest []byte) {
 	const longest = 64
 	if id, _, complete := cutByte(rest, ','); complete && len(id) <= longest {
-		return string(id)
+		r.auditID = append(r.auditID[:0], id...)
 	}
-	return ""
 }
 
 // storageResource reads the fields of a storage span:

@@ -32,7 +32,7 @@ func cutHeaderTail(line []byte) (rest, start, total []byte, ok bool) {
 	}
 	const label = ") (total time:"
 	rest, total, _ = cutLastByte(line[:len(line)-2], ' ')
-	if !hasSuffix(rest, label) {
+	if len(rest) < len(label) || string(rest[len(rest)-len(label):]) != label {
 		return nil, nil, nil, false
 	}
 	rest = rest[:len(rest)-len(label)]
@@ -75,7 +75,7 @@ func cutItemTail(line []byte) (rest, duration []byte, clock time.Duration, ok bo
 	if at < 0 || line[at] != ' ' || line[at+1] != '(' || line[len(line)-1] != ')' {
 		return nil, nil, 0, false
 	}
-	clock, _, ok = parseClock(line[at+2:])
+	clock, ok = parseTraceClock([traceClockLen]byte(line[at+2:]))
 	rest, duration, found := cutLastByte(line[:at], ' ')
 	return rest, duration, clock, ok && found
 }

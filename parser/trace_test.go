@@ -275,7 +275,7 @@ func TestCutByAPager(t *testing.T) {
 				t.Fatalf("width %d: got %d traces, the first %s", width, len(traces), brief(traces[0]))
 			}
 			got := traces[0]
-			names := []string{got.Txns[0].Resource.Name, got.Txns[0].Resource.Group, got.AuditID, got.Name}
+			names := []string{got.Txns[0].Resource.Name, got.Txns[0].Resource.Group, string(got.AuditID), got.Name}
 			if got.Request != nil {
 				names = append(names, got.Request.Resource.Name, got.Request.Client)
 			}
@@ -302,7 +302,7 @@ func TestDetail(t *testing.T) {
 		{Name: "Create etcd3", Span: true, Duration: 600 * time.Millisecond},
 		{Name: "Txn call succeeded", Depth: 1, Offset: time.Millisecond, Duration: 598 * time.Millisecond, Cause: CauseEtcdWrite},
 	}
-	if !slices.Equal(trace.Steps, want) || trace.Request.URL != "/api/v1/namespaces/a/pods" || trace.Line != 2 || trace.AuditID != "id-1" {
+	if !slices.Equal(trace.Steps, want) || trace.Request.URL != "/api/v1/namespaces/a/pods" || trace.Line != 2 || string(trace.AuditID) != "id-1" {
 		t.Errorf("got %+v", trace)
 	}
 }

@@ -10,40 +10,41 @@ type Observation struct {
 	// Labels are raw log text; Set cleans them.
 	Labels LabelValues
 	Value  float64
-	// AuditID is for an exemplar, and may be empty.
-	AuditID string
 }
 
 // Observe appends what an event adds to the counters and histograms, other
 // than WriteStall, which is no sum of events.
 func Observe(list []Observation, event parser.Event) []Observation {
-	count := func(id ID, labels LabelValues) []Observation { return append(list, Observation{id, labels, 1, ""}) }
 	switch e := event.(type) {
 	case *parser.Tally:
 		for severity, n := range e.Records {
 			if n > 0 {
-				list = append(list, Observation{LogLines, LabelValues{string(e.Component), parser.Severity(severity).String()}, float64(n), ""})
+				list = add(list, LogLines, float64(n), string(e.Component), parser.Severity(severity).String(), "", "")
 			}
 		}
 	case *parser.Trace:
-		return observeTrace(count(Traces, LabelValues{string(e.Component)}), e)
+		return observeTrace(list, e)
 	case *parser.WebhookFailure:
-		return count(WebhookFailures, LabelValues{e.Webhook, string(e.Mode), string(e.Reason)})
+		return add(list, WebhookFailures, 1, e.Webhook, string(e.Mode), string(e.Reason), "")
 	case *parser.EtcdSlow:
 		id := [...]ID{parser.EtcdRequest: EtcdRequestDuration, parser.EtcdApply: EtcdApplyDuration, parser.EtcdFsync: EtcdFsyncDuration}[e.Kind]
-		return append(list, Observation{id, LabelValues{string(e.Operation), e.Resource.Group, e.Resource.Name}, e.Duration.Seconds(), ""})
+		return add(list, id, e.Duration.Seconds(), string(e.Operation), e.Resource.Group, e.Resource.Name, "")
 	case *parser.Signal:
 		for id := range Table {
 			if e.Kind != "" && Table[id].Signal == e.Kind {
-				return count(ID(id), LabelValues{e.Value})
+				return add(list, ID(id), 1, e.Value, "", "", "")
 			}
 		}
 	case *parser.Start:
-		return count(Starts, LabelValues{string(e.Component)})
+		return add(list, Starts, 1, string(e.Component), "", "", "")
 	case *parser.Malformed:
-		return count(ParseErrors, LabelValues{string(e.Component), string(e.Fault)})
+		return add(list, ParseErrors, 1, string(e.Component), string(e.Fault), "", "")
 	}
 	return list
+}
+
+func add(list []Observation, id ID, value float64, a, b, c, d string) []Observation {
+	return append(list, Observation{id, LabelValues{a, b, c, d}, value})
 }
 
 func observeTrace(list []Observation, t *parser.Trace) []Observation {
@@ -52,15 +53,13 @@ func observeTrace(list []Observation, t *parser.Trace) []Observation {
 		if txn.Failed {
 			result = "error"
 		}
-		labels := LabelValues{string(txn.Operation), txn.Resource.Group, txn.Resource.Name, result}
-		list = append(list, Observation{TxnDuration, labels, txn.Duration.Seconds(), t.AuditID})
+		list = add(list, TxnDuration, txn.Duration.Seconds(), string(txn.Operation), txn.Resource.Group, txn.Resource.Name, result)
 	}
 	if r := t.Request; r != nil {
-		list = append(list,
-			Observation{RequestDuration, LabelValues{r.Verb, r.Resource.Group, r.Resource.Name}, t.Duration.Seconds(), t.AuditID},
-			Observation{Requests, LabelValues{r.Client, string(r.Cause)}, 1, ""})
+		list = add(list, RequestDuration, t.Duration.Seconds(), r.Verb, r.Resource.Group, r.Resource.Name, "")
+		list = add(list, Requests, 1, r.Client, string(r.Cause), "", "")
 	}
-	return list
+	return add(list, Traces, 1, string(t.Component), "", "", "")
 }
 
 // Bucket returns the index of a value's classic bucket; len(Buckets) is +Inf.

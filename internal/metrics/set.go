@@ -42,7 +42,7 @@ type Set[T any] struct {
 	Series map[LabelValues]*Series[T]
 
 	// recent spares most events the hashing of four strings, which is a tenth of a trace's cost.
-	recent [64]*Series[T]
+	recent [256]*Series[T]
 
 	// named counts the series that are not folded, and clients those of each client.
 	named     int
@@ -73,17 +73,20 @@ func (s *Set[T]) Get(labels *LabelValues, now time.Time) (series *Series[T], fol
 	return series, folded
 }
 
-func (l *LabelValues) slot() (slot uint) {
-	for _, value := range l {
-		if slot = slot*31 + uint(len(value)); value != "" {
-			slot += uint(value[len(value)/2]) * 7
+func (l *LabelValues) slot() uint {
+	mix := func(value string) uint {
+		if value == "" {
+			return 0
 		}
+		return uint(len(value))*7 + uint(value[len(value)/2])
 	}
-	return slot
+	return mix(l[0]) + mix(l[1])*5 + mix(l[2])*11 + uint(len(l[3]))
 }
 
+// equal is ==, without a call for each label that a metric lacks.
 func (l *LabelValues) equal(other *LabelValues) bool {
-	return l[0] == other[0] && l[1] == other[1] && l[2] == other[2] && l[3] == other[3]
+	same := func(a, b string) bool { return len(a) == len(b) && (a == "" || a == b) }
+	return same(l[0], other[0]) && same(l[1], other[1]) && same(l[2], other[2]) && same(l[3], other[3])
 }
 
 func (s *Set[T]) getSlowly(labels LabelValues, now time.Time) (series *Series[T], folded bool) {

@@ -20,6 +20,8 @@ type feed struct {
 	options  parser.Options
 	parser   *parser.Parser
 	counts   *collector.Source
+	// count takes the parser's events. While it is nil they are dropped.
+	count func(parser.Event) bool
 
 	// settled is the last record boundary with nothing open, and end is where
 	// reading has got to. They are nil until known, and for standard input.
@@ -40,8 +42,8 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		counts: p.config.Collector.Source(source.ID, component), replay: resumed.Counted, resumed: resumed,
 	}
 	f.parser = parser.New(f.options, func(event parser.Event) {
-		if f.replay == 0 {
-			f.counts.Observe(event)
+		if f.count != nil {
+			f.count(event)
 		}
 	})
 	if resumed.Parser != nil {
@@ -84,12 +86,23 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 			f.restoreParser()
 		}
 	}
-	_, _ = f.parser.Write(data)
+	f.counting(func() { _, _ = f.parser.Write(data) })
 	f.counts.CountBytes(len(data))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))
 	}
 	f.settle(int64(len(chunk.Data)))
+}
+
+// counting counts the events that parse makes, unless an earlier run has.
+func (f *feed) counting(parse func()) {
+	f.counts.ObserveAll(func(yield func(parser.Event) bool) {
+		if f.replay == 0 {
+			f.count = yield
+		}
+		parse()
+		f.count = nil
+	})
 }
 
 func advanced(position tailer.Position, by int64) *tailer.Position {
@@ -108,7 +121,7 @@ func (f *feed) settle(last int64) {
 func (f *feed) End() {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	f.parser.Close()
+	f.counting(f.parser.Close)
 	// After a gap there is no place to go on from until the next file comes.
 	f.replay, f.settled = 0, nil
 	f.settle(0)
@@ -128,7 +141,7 @@ func (f *feed) Report(status tailer.Status) {
 func (f *feed) flush() {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	if f.parser.Flush(); f.parser.Unsettled() == 0 {
+	if f.counting(f.parser.Flush); f.parser.Unsettled() == 0 {
 		f.settle(0)
 	}
 }

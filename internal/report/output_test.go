@@ -32,7 +32,7 @@ func everyEvent(text string, when time.Time, took time.Duration) *Report {
 			&parser.Start{Origin: o, Version: text},
 			&parser.Trace{Origin: o, Name: text, Start: when, Duration: took, Steps: steps},
 			&parser.Trace{
-				Origin: o, Name: text, Start: when, Duration: took, AuditID: text, Steps: steps,
+				Origin: o, Name: text, Start: when, Duration: took, AuditID: []byte(text), Steps: steps,
 				Request: &parser.Request{Verb: "create", Resource: r, Client: text, Cause: parser.CauseEtcdWrite, URL: text},
 				Txns:    []parser.Txn{{Operation: parser.OpCreate, Resource: r, Start: when, Duration: took}},
 			},

@@ -19,7 +19,7 @@ func compareTraces(a, b trace) int {
 func newTrace(e *parser.Trace, o occurrence) trace {
 	t := trace{
 		Name: metrics.CleanLabel(e.Name), Start: timeOf(o.start), Duration: seconds(o.took),
-		AuditID: metrics.CleanLabel(e.AuditID), Location: o.location(), Steps: []step{},
+		AuditID: metrics.CleanLabel(string(e.AuditID)), Location: o.location(), Steps: []step{},
 	}
 	if r := e.Request; r != nil {
 		t.Request = &request{r.Verb, resourceKey(r.Resource, "", "").resource(), metrics.CleanLabel(r.Client), r.Cause, clean(r.URL, longestText)}

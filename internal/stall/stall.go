@@ -112,7 +112,13 @@ func (u *Union) Add(in Interval, now time.Time) (whole bool) {
 
 func (u *Union) insert(in Interval) {
 	s := &u.state
-	first := sort.Search(len(s.Intervals), func(i int) bool { return s.Intervals[i].End >= in.Start })
+	// Nearly every interval belongs at the end.
+	first := len(s.Intervals) - 1
+	if first < 0 || s.Intervals[first].Start > in.Start {
+		first = sort.Search(len(s.Intervals), func(i int) bool { return s.Intervals[i].End >= in.Start })
+	} else if s.Intervals[first].End < in.Start {
+		first++
+	}
 	last := first
 	for ; last < len(s.Intervals) && s.Intervals[last].Start <= in.End; last++ {
 		old := s.Intervals[last]

@@ -39,6 +39,10 @@ type Tracker struct {
 	Sources map[string]*Source `json:"sources,omitempty"`
 	// SlowTxns holds the starts of the three latest slow txns in etcd's own log, oldest first.
 	SlowTxns [3]time.Time `json:"slow_txns,omitzero"`
+
+	// traced logged the latest trace, in the log tracedIn.
+	traced   *Process
+	tracedIn string
 }
 
 // Source is one log, which may hold several processes.
@@ -123,7 +127,11 @@ func (t *Tracker) Observe(source string, event parser.Event, now time.Time) {
 			t.suspect(p, now)
 		}
 	case *parser.Trace:
-		t.source(source).process(e.Component, e.Emitter).LogsTxns = true
+		// Traces come in runs, and only the first tells anything.
+		if p := t.traced; p == nil || !p.LogsTxns || t.tracedIn != source || p.Component != e.Component || p.Emitter != e.Emitter {
+			t.traced, t.tracedIn = t.source(source).process(e.Component, e.Emitter), source
+			t.traced.LogsTxns = true
+		}
 	case *parser.TxnLogging:
 		p := t.source(source).process(e.Component, e.Emitter)
 		p.LogsTxns, p.Flagged = true, e.Time
@@ -199,7 +207,10 @@ func (t *Tracker) Finish() {
 }
 
 // Forget drops a log whose processes have ended.
-func (t *Tracker) Forget(source string) { delete(t.Sources, source) }
+func (t *Tracker) Forget(source string) {
+	delete(t.Sources, source)
+	t.traced = nil
+}
 
 // Clone returns a deep copy, without the nulls that saved JSON could hold.
 func (t *Tracker) Clone() Tracker {

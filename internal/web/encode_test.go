@@ -23,7 +23,7 @@ func FuzzEncode(f *testing.F) {
 		counts, d := collector.New(collector.Options{}), time.Duration(ms)*time.Millisecond
 		source, at := counts.Source("a", parser.APIServer), parser.Origin{Time: time.Unix(1798192800, 123e6)}
 		for _, resource := range []parser.Resource{{Name: name}, {Group: name, Name: "b"}} {
-			source.Observe(&parser.Trace{Origin: at, AuditID: auditID, Duration: d / 3, Request: &parser.Request{}, Txns: []parser.Txn{{Resource: resource, Duration: d}}})
+			source.Observe(&parser.Trace{Origin: at, AuditID: []byte(auditID), Duration: d / 3, Request: &parser.Request{}, Txns: []parser.Txn{{Resource: resource, Duration: d}}})
 			source.Observe(&parser.EtcdSlow{Origin: at, Kind: parser.EtcdApply, Resource: resource, Duration: d})
 		}
 		registry := prometheus.NewRegistry()
