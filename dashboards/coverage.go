@@ -34,7 +34,7 @@ func anyLogRead() coverage {
 	return coverage{logRead(".+"), "No log", "No log is being read. " + checkMount}
 }
 
-// A combined log, as of k3s, is component "unknown" and has a traces state.
+// In a combined log, as of k3s, it is the traces state that shows an apiserver.
 func apiserverLogRead() coverage {
 	return coverage{
 		logRead("kube-apiserver|unknown") + " and on (instance) " + series("kubelog_apiserver_traces_state"),

@@ -27,6 +27,10 @@ func (p *Parser) line(line []byte, mayHaveColour bool) {
 // people as well as from programs, so it forgives indentation and a BOM.
 func (p *Parser) otherLine(whole []byte) {
 	whole, _ = cutPrefix(trimEnd(whole), "\uFEFF")
+	// A crash, or truncation under a writer that does not append, leaves a hole before the next line.
+	for len(whole) > 0 && whole[0] == 0 {
+		whole = whole[1:]
+	}
 	// A quotation in Markdown, or the bullets of `minikube logs`.
 	if hasAnyPrefix(whole, "> ", "* ") && len(whole) > 2 {
 		whole = whole[2:]

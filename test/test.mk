@@ -1,8 +1,8 @@
 # The end-to-end tests; see docs/testing.md.
 
 # -count=1, because Go's test cache cannot see the programs that a test starts.
-# -p=1, because each package starts servers enough for two cores.
-E2E_TEST     := KUBELOG_EXPORTER=$(abspath $(BINARY)) $(GO) test -C test -count=1 -p=1 -timeout=20m
+# -p=1, because each package starts servers enough for two cores. -parallel, because its tests mostly wait.
+E2E_TEST     := KUBELOG_EXPORTER=$(abspath $(BINARY)) $(GO) test -C test -count=1 -p=1 -parallel=16 -timeout=20m
 E2E_PACKAGES  = $(shell $(GO) list -C test -e ./... | grep -Ev '/test/(node|bench)(/|$$)')
 LAB_VERSIONS ?= 1.25.3 1.29.4 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
 

@@ -269,7 +269,7 @@ groups:
             no alert can fire for that node's logs.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterdown
 
-      # A combined log, as of k3s, is component "unknown" and has a traces state.
+      # In a combined log, as of k3s, it is the traces state that shows an apiserver.
       - alert: KubelogApiserverLogMissing
         expr: |
           kubelog_source_files{component="kube-apiserver"} == 0

@@ -146,7 +146,7 @@ func (f *feed) flush() {
 	}
 }
 
-func (f *feed) Fault(fault tailer.Fault) { f.pipeline.countError(f.options.Component, string(fault)) }
+func (f *feed) Fault(fault tailer.Fault) { f.pipeline.countFault(f.options.Component, fault) }
 
 func (f *feed) Close() {
 	f.pipeline.mu.Lock()

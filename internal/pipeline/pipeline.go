@@ -47,6 +47,8 @@ type Pipeline struct {
 	changed atomic.Bool
 
 	caughtUp chan struct{}
+	// faulted asks for a checkpoint at once, because a fault cannot be read again after a kill.
+	faulted chan struct{}
 }
 
 // Open loads the checkpoint, finds the logs and writes the first checkpoint.
@@ -54,7 +56,7 @@ func Open(config Config) (*Pipeline, error) {
 	if config.SaveInterval == 0 {
 		config.SaveInterval = defaultSaveInterval
 	}
-	p := &Pipeline{config: config, feeds: map[string]*feed{}, caughtUp: make(chan struct{})}
+	p := &Pipeline{config: config, feeds: map[string]*feed{}, caughtUp: make(chan struct{}), faulted: make(chan struct{}, 1)}
 	if err := p.open(); err != nil {
 		p.state.close()
 		return nil, err
@@ -121,14 +123,22 @@ func (p *Pipeline) Run(ctx context.Context) error {
 type sink struct{ *Pipeline }
 
 func (s sink) Open(source tailer.Source) tailer.Consumer {
-	f := newFeed(s.Pipeline, source, s.resume[source.ID])
+	f := newFeed(s.Pipeline, source, s.resume[source.SavedAs])
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.feeds[source.ID] = f
 	return f
 }
 
-func (s sink) Fault(fault tailer.Fault) { s.countError(parser.UnknownComponent, string(fault)) }
+func (s sink) Fault(fault tailer.Fault) { s.countFault(parser.UnknownComponent, fault) }
+
+func (p *Pipeline) countFault(component parser.Component, fault tailer.Fault) {
+	p.countError(component, string(fault))
+	select {
+	case p.faulted <- struct{}{}:
+	default:
+	}
+}
 
 func (p *Pipeline) countError(component parser.Component, reason string) {
 	p.config.Collector.CountError(component, reason)

@@ -37,14 +37,18 @@ func (p *Pipeline) load() (*checkpoint, error) {
 func (p *Pipeline) keepSaving(ctx context.Context) {
 	timer := time.NewTimer(p.config.SaveInterval)
 	defer timer.Stop()
-	caughtUp, failing := p.CaughtUp(), false
+	caughtUp, faulted, failing := p.CaughtUp(), p.faulted, false
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-caughtUp:
 			caughtUp = nil
+		case <-faulted:
+			// Many faults together get one early checkpoint.
+			faulted = nil
 		case <-timer.C:
+			faulted = p.faulted
 		}
 		if p.changed.Load() {
 			err := p.save(false)

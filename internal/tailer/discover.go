@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-kit/log/level"
@@ -46,23 +46,10 @@ func (t *Tailer) checkConfig() error {
 	return nil
 }
 
-// isGlob lets an existing file have any name.
-func isGlob(pattern string) bool {
-	if !strings.ContainsAny(pattern, `*?[`) {
-		return false
-	}
-	_, err := os.Lstat(pattern)
-	return err != nil
-}
-
-func matches(pattern, path string) bool {
-	matched, _ := filepath.Match(pattern, path)
-	return matched || pattern == path
-}
-
 func (t *Tailer) discoverAtStart() {
 	for id, position := range t.config.Saved {
-		if f := t.savedFollower(id); f != nil {
+		if f := t.savedFollower(id, position); f != nil {
+			f.source.SavedAs = id
 			f.mark, f.resuming, f.expectMore = &position, true, !position.Final
 			f.scan()
 		}
@@ -77,14 +64,15 @@ func (t *Tailer) discoverAtStart() {
 }
 
 // savedFollower returns nil for a source that is no longer asked for.
-func (t *Tailer) savedFollower(id string) *follower {
+func (t *Tailer) savedFollower(id string, position Position) *follower {
 	if dir, found := strings.CutPrefix(id, podID); found && t.config.PodsDir != "" && filepath.IsLocal(dir) {
 		return t.followContainer(filepath.Split(dir))
 	}
 	if path, found := strings.CutPrefix(id, fileID); found {
 		for _, file := range t.config.Files {
-			if matches(file.Pattern, path) {
-				return t.followFile(file, path)
+			heads := t.heads(file)
+			if matches(file.Pattern, path) || slices.Contains(heads, path) {
+				return t.followFile(file, t.renamedTo(path, position, heads))
 			}
 		}
 	}
@@ -122,70 +110,25 @@ func (t *Tailer) discoverContainers() []*follower {
 			t.faults.add(dir, err)
 		}
 		for _, container := range containers {
-			if t.config.WantContainer(container) && t.followers[podID+filepath.Join(pod, container)] == nil {
-				// A pod that is new since the checkpoint appeared while nobody was reading.
-				atEnd := t.starting && t.config.Saved == nil && t.config.Start != StartBeginning
-				found = append(found, t.followContainer(pod, container).begin(atEnd))
+			if !t.config.WantContainer(container) || t.followers[podID+filepath.Join(pod, container)] != nil {
+				continue
 			}
+			if path := filepath.Join(dir, container); isDanglingLink(path) {
+				t.faults.add(path, fs.ErrNotExist)
+				continue
+			}
+			// A pod that is new since the checkpoint appeared while nobody was reading.
+			atEnd := t.starting && t.config.Saved == nil && t.config.Start != StartBeginning
+			found = append(found, t.followContainer(pod, container).begin(atEnd))
 		}
 	}
 	return found
-}
-
-func (t *Tailer) discoverFiles(file NamedFile) []*follower {
-	paths := []string{file.Pattern}
-	if isGlob(file.Pattern) {
-		paths, _ = filepath.Glob(file.Pattern) // checkConfig has seen to the syntax.
-	}
-	var found []*follower
-	for _, path := range paths {
-		if path = t.familyHead(file, path); t.followers[fileID+path] != nil {
-			continue
-		}
-		stat, err := statPath(path)
-		if err != nil && path != file.Pattern && isDir(path) {
-			continue
-		}
-		// A file that is already being read, under another name, must not count twice.
-		if err == nil && t.held.has(stat.id) {
-			t.moved[path] = stat.id
-			continue
-		}
-		f := t.followFile(file, path)
-		wasRead := err == nil && t.moved[path] == stat.id
-		delete(t.moved, path)
-		found = append(found, f.begin(wasRead || t.starting && t.config.Start == StartEnd))
-	}
-	return found
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// familyHead returns the file that path was rotated from, if the pattern takes that too.
-func (t *Tailer) familyHead(file NamedFile, path string) string {
-	dir, name := filepath.Split(path)
-	stem, suffix := splitRotation(name)
-	if head := dir + stem; suffix != "" && matches(file.Pattern, head) {
-		if _, err := os.Lstat(head); err == nil || t.followers[fileID+head] != nil {
-			return head
-		}
-	}
-	return path
 }
 
 func (t *Tailer) followContainer(pod, container string) *follower {
 	relative := filepath.Join(pod, container)
 	dir := filepath.Join(t.config.PodsDir, relative)
 	return t.follow(Source{ID: podID + relative, Path: dir, Label: container, Pod: true}, containerFamily(dir), func(string) bool { return true })
-}
-
-func (t *Tailer) followFile(file NamedFile, path string) *follower {
-	f := t.follow(Source{ID: fileID + path, Path: path, Label: file.Label}, namedFamily(path), func(p string) bool { return matches(file.Pattern, p) })
-	f.literal = path == file.Pattern
-	return f
 }
 
 func (t *Tailer) follow(source Source, family family, wanted func(string) bool) *follower {

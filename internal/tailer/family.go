@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,7 +64,7 @@ func list(family family, problem func(path string, err error)) ([]*entry, error)
 		e.path = filepath.Join(family.dir(), name)
 		if e.stat, err = statPath(e.path); err == nil {
 			entries = append(entries, &e)
-		} else if _, linkErr := os.Readlink(e.path); !errors.Is(err, fs.ErrNotExist) || linkErr == nil {
+		} else if !errors.Is(err, fs.ErrNotExist) || isDanglingLink(e.path) {
 			// A name that has just vanished is only a rotation under way.
 			problem(e.path, err)
 		}
@@ -107,8 +106,8 @@ func (containerFamily) identify(e *entry) (KnownFile, bool) {
 	if e.rotated {
 		return KnownFile{Name: e.name}, true
 	}
-	head, _ := e.readHead()
-	return KnownFile{e.name, fingerprintOf(head)}, true
+	head, err := e.readHead()
+	return KnownFile{e.name, fingerprintOf(head)}, len(head) > 0 || err != nil
 }
 
 // namedFamily is a file and what logrotate, lumberjack or Docker rotates it to.
@@ -118,8 +117,8 @@ func (n namedFamily) dir() string { return filepath.Dir(string(n)) }
 
 func (n namedFamily) parse(name string) (entry, bool) {
 	base := filepath.Base(string(n))
-	if name == base {
-		return entry{name: name}, true
+	if name == base || name == base+".gz" {
+		return entry{name: base}, true
 	}
 	if !strings.HasPrefix(name, strings.TrimSuffix(base, filepath.Ext(base))) {
 		return entry{}, false

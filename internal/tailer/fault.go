@@ -28,6 +28,7 @@ const (
 
 var (
 	errNotAFile = errors.New("not a regular file")
+	errOlderRun = errors.New("the log of an earlier run is being written again, and is not followed")
 	errGap      = errors.New("part of the log was deleted before it was read")
 )
 
@@ -40,6 +41,8 @@ func diagnose(err error) (fault Fault, remedy string) {
 		return NotFound, "check the path; if it is a link, as under Docker, mount its target too"
 	case errors.Is(err, errNotAFile):
 		return NotAFile, "remove it or name a log file; feed a pipe through --source.file=-"
+	case errors.Is(err, errOlderRun):
+		return ReadFailed, "delete this container's logs that have a higher number, and restart the exporter"
 	case errors.Is(err, errGap):
 		return Gap, "its events are missing from the counts; keep more with the kubelet's containerLogMaxFiles and containerLogMaxSize"
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader), errors.As(err, &damaged):

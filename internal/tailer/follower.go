@@ -155,9 +155,7 @@ func (f *follower) scanInterval() time.Duration {
 }
 
 func (f *follower) stop() {
-	for len(f.queue) > 0 {
-		f.drop()
-	}
+	f.dropAll()
 	if f.caughtUp != nil {
 		f.caughtUp()
 	}
@@ -194,9 +192,7 @@ func (f *follower) step() bool {
 func (f *follower) truncated(file *file) {
 	_ = level.Info(f.faults.logger).Log("msg", "Log was truncated", "path", file.path)
 	f.expectMore = file.unread() > 0
-	for len(f.queue) > 0 {
-		f.drop()
-	}
+	f.dropAll()
 	f.mark, f.resuming = &file.position, true
 	f.scan()
 }
@@ -261,6 +257,12 @@ func (f *follower) drop() {
 	}
 }
 
+func (f *follower) dropAll() {
+	for len(f.queue) > 0 {
+		f.drop()
+	}
+}
+
 func (f *follower) report(atEnd bool) {
 	f.faults.deliver(f.consumer.Fault)
 	status := Status{Reading: len(f.queue) > 0 && f.blocked.IsZero() && !f.ended && !f.failing}
@@ -283,10 +285,17 @@ func (f *follower) report(atEnd bool) {
 }
 
 func (f *follower) reachedTarget(atEnd bool, lag int64) bool {
-	// With no lag, any files still queued are empty, and may stay so for hours.
-	if f.target == nil || lag == 0 {
+	switch {
+	case f.target == nil:
 		return atEnd
+	case f.queue[0] == f.target:
+		return atEnd || !f.target.compressed && f.target.position.Offset > f.targetSize
+	case !atEnd:
+		return false
 	}
-	// A file that cannot be read must not keep the others from being served.
-	return atEnd && f.failing || f.queue[0] == f.target && (atEnd || !f.target.compressed && f.target.position.Offset > f.targetSize)
+	// An older file may not be left for hours: while it cannot be read, while its
+	// successor is empty, or while it is still written. The last run of the
+	// exporter got no further either, and the other logs must be served.
+	next := f.queue[1]
+	return f.failing || lag == 0 && next.position.Run == f.queue[0].position.Run || time.Since(next.taken) > 2*f.timing.Linger
 }

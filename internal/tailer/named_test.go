@@ -125,3 +125,74 @@ func TestWakerSeesAWriteToADeletedFile(t *testing.T) {
 	f.waker.wait(t.Context(), f.queue[0], time.Hour)
 	w.expect("b|", NotFound)
 }
+
+func TestCompressedFileIsNotReadAgain(t *testing.T) {
+	for name, pattern := range map[string]string{"app.log.20261224": "app.log.*", "app.txt": "*"} {
+		w := newWorld(t, pattern)
+		w.append(name, "a")
+		w.expect("a")
+		w.compress(name)
+		w.expect("|")
+		w.stop()
+		w.expect("")
+	}
+}
+
+func TestGlobWhoseLiveFileComesLater(t *testing.T) {
+	for pattern, want := range map[string]string{"app.log*": "b", "app.log.*": ""} {
+		w := newWorld(t, pattern)
+		w.append("app.log.1", "a")
+		w.expect("a")
+		w.append("app.log", "b")
+		w.expect(want)
+	}
+}
+
+var longLine = strings.Repeat("a", headSize) + "\n"
+
+func TestRenamedWithinAGlobWhileStopped(t *testing.T) {
+	w := newWorld(t, "*.log")
+	w.append("b.log", longLine)
+	w.expect(longLine)
+	w.stop()
+	w.append("b.log", "late")
+	w.rename("b.log", "a.log")
+	w.append("b.log", "new")
+	w.expect("latenew")
+}
+
+func TestReplacedByALongerCopy(t *testing.T) {
+	w := newWorld(t, "app.log")
+	w.append("app.log", longLine)
+	w.expect(longLine)
+	w.append("copy", longLine+"b")
+	w.rename("copy", "app.log")
+	w.expect("b")
+
+	// And away at a restart, as on a mount that comes late.
+	w.stop()
+	w.rename("app.log", "away")
+	w.expect("|", NotFound, Gap)
+	w.append("away", "c")
+	w.rename("away", "app.log")
+	w.expect("c")
+}
+
+func TestNamedFileInAFollowedContainer(t *testing.T) {
+	w := newWorld(t, live)
+	w.config.PodsDir = w.dir
+	w.append(live, "a")
+	w.expect("a")
+	w.rotate(".1", "b")
+	w.expect("b")
+}
+
+func TestUnrelatedGzipOfTheSameName(t *testing.T) {
+	w := newWorld(t, "app.log")
+	w.append("app.log", "old")
+	w.compress("app.log")
+	w.append("app.log", "a")
+	w.expect("a")
+	w.rename("app.log", "app.log.1")
+	w.expect("")
+}

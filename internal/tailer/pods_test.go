@@ -2,6 +2,7 @@ package tailer
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -272,4 +273,60 @@ func TestDeniedAndAllowedAgain(t *testing.T) {
 	w.must(os.Chmod(w.path(live), 0o644))
 	w.expect("a")
 	w.expectReading(1)
+}
+
+func TestDanglingContainerLink(t *testing.T) {
+	w := newWorld(t)
+	w.append("kube-system_kube-apiserver-a_1/other", "")
+	w.must(os.Symlink("nowhere", w.path(apiserverDir)))
+	w.expect("")
+	if !slices.Equal(w.tailer.faults.pending, []Fault{NotFound}) || len(w.tailer.followers) > 0 {
+		t.Errorf("got %v and %v", w.tailer.faults.pending, w.tailer.followers)
+	}
+}
+
+func TestDirectoryMadeAgain(t *testing.T) {
+	w := newWorld(t)
+	w.append(live, "")
+	w.append(apiserverDir+"1.log", "a")
+	w.expect("|a")
+	w.remove(apiserverDir)
+	w.append(live, "b")
+	w.expect("|b")
+}
+
+func TestOlderRunWrittenAgain(t *testing.T) {
+	w := newWorld(t)
+	w.append(live, "a")
+	w.append(apiserverDir+"1.log", "b")
+	w.expect("a|b")
+	w.must(os.Chtimes(w.path(live), time.Time{}, time.Now().Add(time.Minute)))
+	w.expect("", ReadFailed)
+}
+
+func TestNewPodWinsOverAClockThatWasAhead(t *testing.T) {
+	const next = "kube-system_kube-apiserver-a_2/kube-apiserver"
+	w := newWorld(t)
+	w.append(live, "a")
+	w.must(os.Chtimes(w.path(live), time.Time{}, time.Now().Add(time.Hour)))
+	w.expect("a")
+	w.append(next+"/0.log", "b")
+	w.expect("|b")
+	if w.expectReading(1); !w.statuses[podID+next].Reading {
+		t.Error("the old pod is the one being read")
+	}
+}
+
+func TestCaughtUpOnlyOnceTheLastRunHasEnded(t *testing.T) {
+	w := newWorld(t)
+	w.config.Timing.Linger = time.Hour
+	w.append(live, "a")
+	w.append(apiserverDir+"1.log", "")
+	w.expect("a")
+	f := w.tailer.followers[podID+strings.TrimSuffix(apiserverDir, "/")]
+	early := f.caughtUp == nil
+	w.setTiming(func(timing *Timing) { timing.Linger = 0 })
+	if w.expect("|"); early || f.caughtUp != nil {
+		t.Errorf("caught up early: %v, and at last: %v", early, f.caughtUp == nil)
+	}
 }

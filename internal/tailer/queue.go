@@ -64,6 +64,10 @@ func (f *follower) list() ([]*entry, bool) {
 		f.block()
 		return nil, false
 	}
+	// A glob that takes only rotated files goes on taking only those.
+	if !f.wanted(f.source.Path) {
+		entries = slices.DeleteFunc(entries, func(e *entry) bool { return !f.wanted(e.path) })
+	}
 	f.gone = err != nil || !f.source.Pod && len(entries) == 0 && !troubled
 	absent := !slices.ContainsFunc(entries, func(e *entry) bool { return !e.rotated })
 	if f.literal && absent && !troubled && len(f.queue) == 0 {
@@ -91,6 +95,10 @@ func (f *follower) plan(entries []*entry) (p plan, err error) {
 	fresh, err := f.unread(entries, &p)
 	if err != nil {
 		return p, err
+	}
+	// FILE.gz is listed only so that FILE can be found again in it.
+	if n := len(fresh) - 1; n >= 0 && (n > 0 || !p.resumed) && fresh[n].path == f.source.Path+".gz" {
+		fresh = fresh[:n]
 	}
 	for i, e := range fresh[:min(len(fresh), maxQueued-len(f.queue))] {
 		file, err := openEntry(e)
@@ -135,6 +143,7 @@ func (f *follower) unread(entries []*entry, p *plan) ([]*entry, error) {
 		newest := f.newest()
 		if at := slices.IndexFunc(entries, func(e *entry) bool { return e.stat.id == newest.stat.id }); at >= 0 {
 			newest.rotated = entries[at].rotated
+			f.watchOlderRuns(entries[:at], entries[at])
 			return f.notEarlier(entries[at+1:]), nil
 		}
 		_ = newest.checkHead() // A truncation is dealt with when the file is read.
@@ -144,7 +153,7 @@ func (f *follower) unread(entries []*entry, p *plan) ([]*entry, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case at >= 0 && f.resuming:
+	case at >= 0 && (f.resuming || !later[at].compressed()):
 		p.resumed = true
 		return later[at:], nil
 	case at >= 0:
@@ -156,6 +165,17 @@ func (f *follower) unread(entries []*entry, p *plan) ([]*entry, error) {
 		p.gap = len(f.queue) > 0 && len(later) > 0 && later[0].rotated
 	}
 	return later, nil
+}
+
+// watchOlderRuns reports a container whose restart count has started over, as
+// old kubelets let it after a reboot.
+func (f *follower) watchOlderRuns(older []*entry, newest *entry) {
+	const margin = 2 * time.Second
+	for _, e := range older {
+		if e.run < newest.run && e.stat.modified.Sub(newest.stat.modified) > margin && e.stat.modified.Sub(f.newest().taken) > margin {
+			f.faults.add(e.path, errOlderRun)
+		}
+	}
 }
 
 // firstEntries picks the files of a source that has no position.
@@ -185,26 +205,35 @@ func (f *follower) notEarlier(entries []*entry) []*entry {
 }
 
 // findMark looks for the marked file by its first bytes, and returns -1 if it
-// is gone. A file that was open until now can only have become a compressed one.
+// is gone. A file that was open until now has become a compressed one, or, if it
+// is a named file, may have been replaced by a copy.
 func (f *follower) findMark(entries []*entry) (int, error) {
-	found := -1
+	mayBeCopy := !f.source.Pod && len(f.queue) <= 1 && f.mark.Head.telling()
+	found, unreadable := -1, -1
 	for i, e := range entries {
-		if e.run != f.mark.Run || !f.resuming && !e.compressed() {
+		if e.run != f.mark.Run || !f.resuming && !e.compressed() && !mayBeCopy {
 			continue
 		}
 		head, err := e.readHead()
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errReplaced) {
 			return -1, err
 		}
-		if err != nil && found < 0 && !f.giveUpOn(e, err, i == len(entries)-1) {
-			return -1, err
+		if err != nil {
+			unreadable = i
+			continue
 		}
-		if err != nil || !f.mark.Head.matches(head) || !e.rotated && !e.compressed() && e.stat.size < f.mark.Offset {
+		if !f.mark.Head.matches(head) || !e.rotated && !e.compressed() && e.stat.size < f.mark.Offset {
 			continue
 		}
 		// A named file that is being copied, and not yet truncated, is there twice.
 		if found < 0 || !f.source.Pod && !e.rotated && f.mark.Head.Length > 0 {
 			found = i
+		}
+	}
+	// An empty head matches any file, so it proves nothing past one that cannot be read.
+	if unreadable >= 0 && (found < 0 || f.source.Pod && f.mark.Head.Length == 0 && unreadable < found) {
+		if e := entries[unreadable]; !f.giveUpOn(e, e.headErr, unreadable == len(entries)-1) {
+			return -1, e.headErr
 		}
 	}
 	return found, nil
@@ -224,6 +253,8 @@ func (f *follower) commit(p plan) {
 	}
 	first := p.files[0]
 	if p.resumed {
+		// A file that was replaced by a copy of itself has nothing that the copy lacks.
+		f.dropAll()
 		first.position.Offset = f.mark.Offset
 		if !first.compressed {
 			// A copy lacks what was written between the copying and the truncation.
@@ -236,7 +267,12 @@ func (f *follower) commit(p plan) {
 	for _, file := range p.files {
 		_ = level.Debug(f.faults.logger).Log("msg", "Opened log file", "path", file.path, "offset", file.position.Offset)
 		if f.mark == nil || f.mark.Run != file.position.Run || f.born.Load() == 0 {
-			f.born.Store(file.stat.modified.UnixNano())
+			// A run that began under our eyes is newer than any from before, whatever the clock said then.
+			born := file.stat.modified.UnixNano()
+			if f.tailer.sink != nil {
+				born += 1 << 62
+			}
+			f.born.Store(born)
 		}
 		f.tailer.held.add(file.stat.id, 1)
 		f.queue, f.mark = append(f.queue, file), &file.position

@@ -67,6 +67,9 @@ func DefaultTiming() Timing {
 type Source struct {
 	// ID is the same from run to run.
 	ID string
+	// SavedAs is the key of the saved position that it goes on from, if any.
+	// It is the ID, unless the file was renamed.
+	SavedAs string
 	// Path is a container's directory, a named file, or "-".
 	Path string
 	// Label is the container's name, or the NamedFile's label.
@@ -153,14 +156,15 @@ func New(config Config) (*Tailer, error) {
 }
 
 // Resumed reports whether every saved position was found again. If not, lines
-// that were counted after the checkpoint may never be read again.
+// that were counted after the checkpoint may never be read again. Those of
+// standard input never are.
 func (t *Tailer) Resumed() bool {
 	for _, f := range t.followers {
 		if f.lost || f.resuming {
 			return false
 		}
 	}
-	return true
+	return t.stdin == nil
 }
 
 // Attach opens the consumers of the sources found so far, and gives each its first position.

@@ -205,7 +205,6 @@ func (v view) testBlindSpots(t *testing.T) {
 	blind.expectNoTraces(t)
 	blind.expectTotals(t, total{"overview/Failed closed", nil, 0})
 
-
 	noLogs := v.of("no-logs")
 	noLogs.expectText(t, apiserverLog, "Missing")
 	noLogs.expectText(t, "overview/Failed closed", "No apiserver log")
