@@ -98,13 +98,29 @@ func (p *Parser) mayJustCount() bool {
 		p.tally.Component == s.who.component && (s.who.named || s.who.component == APIServer)
 }
 
+// mayStartEvent holds the first two bytes of every message that a rule may fit. It is never changed.
+var mayStartEvent = func() (starts [128][128]bool) {
+	starts[unhandledError[0]][unhandledError[1]] = true
+	for _, rule := range klogRules {
+		for second := range starts {
+			if len(rule.prefix) == 1 || rule.prefix[1] == byte(second) {
+				starts[rule.prefix[0]][second] = true
+			}
+		}
+	}
+	return starts
+}()
+
 // mayMakeEvent errs towards true. So does a message that may open a multi-line value.
 func mayMakeEvent(message []byte) bool {
-	if len(message) < 2 || message[len(message)-1] == '<' || hasPrefix(message, "Trace[") {
+	if len(message) < 3 || message[len(message)-1] == '<' || hasPrefix(message, "Trace[") {
 		return true
 	}
 	if message[0] == '"' {
 		message = message[1:]
+	}
+	if !mayStartEvent[message[0]&127][message[1]&127] {
+		return false
 	}
 	for _, rule := range klogIndex[message[0]] {
 		if rule.fits(message) {

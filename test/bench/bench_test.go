@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,35 +15,54 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
 
-const inputSize = 400e6
+// mtail gets less of the same input, so that its runs and ours take turns within
+// seconds. A neighbour on the host can halve the speed of both for a while.
+const inputSize, peerInputSize, runs = 400e6, 25e6, 11
 
 func BenchmarkThroughput(b *testing.B) {
-	fmt.Printf("\n%-12s %8s | %-30s %7s | %s\n", "input", "MB", "MB per CPU second", "", "peak MiB resident")
-	fmt.Printf("%-12s %8s | %9s %9s %10s %7s | %9s %9s\n", "", "", "exporter", "mtail", "grep -c", "ratio", "exporter", "mtail")
+	fmt.Printf("\n%-12s | %-30s %-20s | %s\n", "", "MB per CPU second", "", "peak MiB resident")
+	fmt.Printf("%-12s | %9s %9s %10s %20s | %9s %9s\n", "input", "exporter", "mtail", "grep -c", "ratio (least, most)", "exporter", "mtail")
 	for _, in := range inputs(b) {
 		podsDir, path, size := in.write(b, inputSize)
-		var metrics harness.Metrics
-		ours := median(5, func() (u usage) { u, metrics = follow(b, podsDir, size); return u })
-		harness.Must(b, metrics.Expect("kubelog_parse_errors_total", nil, 0))
-		grep := median(5, func() usage { u, _ := runToEnd(b, "LC_ALL=C", "grep", "-cF", "Txn", path); return u })
-		peerSpeed, ratio, peerMemory := "-", "-", "-"
+		var peer func() (speed, peakMiB float64)
 		if in.peer {
-			peer := mtail(b, path, metrics)
-			peerSpeed, ratio = fmt.Sprintf("%.1f", peer.speed(size)), fmt.Sprintf("%.1fx", ours.speed(size)/peer.speed(size))
-			peerMemory = fmt.Sprintf("%.1f", peer.peakMiB)
+			peer = mtail(b, in)
 		}
-		fmt.Printf("%-12s %8.0f | %9.0f %9s %10.0f %7s | %9.1f %9s\n",
-			in.name, float64(size)/1e6, ours.speed(size), peerSpeed, grep.speed(size), ratio, ours.peakMiB, peerMemory)
+		var ours, theirs, greps, ratios, ourPeaks, theirPeaks []float64
+		for range runs {
+			u, metrics := follow(b, podsDir, size)
+			harness.Must(b, metrics.Expect("kubelog_parse_errors_total", nil, 0))
+			ours, ourPeaks = append(ours, u.speed(size)), append(ourPeaks, u.peakMiB)
+			if peer != nil {
+				speed, peak := peer()
+				theirs, ratios, theirPeaks = append(theirs, speed), append(ratios, u.speed(size)/speed), append(theirPeaks, peak)
+			}
+			grep, _ := runToEnd(b, "LC_ALL=C", "grep", "-cF", "Txn", path)
+			greps = append(greps, grep.speed(size))
+		}
+		peerSpeed, ratio, peerMemory := "-", "-", "-"
+		if peer != nil {
+			peerSpeed, peerMemory = fmt.Sprintf("%.1f", median(theirs)), fmt.Sprintf("%.1f", slices.Max(theirPeaks))
+			ratio = fmt.Sprintf("%.1f (%.0f, %.0f)", median(ratios), slices.Min(ratios), slices.Max(ratios))
+		}
+		fmt.Printf("%-12s | %9.0f %9s %10.0f %20s | %9.1f %9s\n", in.name, median(ours), peerSpeed, median(greps), ratio, slices.Max(ourPeaks), peerMemory)
 		harness.Must(b, os.RemoveAll(podsDir))
 	}
 }
 
-// mtail returns the better of its two settings, and checks that its totals are ours.
-func mtail(b *testing.B, path string, ours harness.Metrics) (best usage) {
-	for _, setting := range []string{"GOMAXPROCS=1", "GOMAXPROCS="} {
-		u, output := runToEnd(b, setting, "mtail", "-one_shot", "-one_shot_format=prometheus", "-logtostderr", "-progs=apiserver.mtail", "-logs="+path)
-		if best.cpu == 0 || u.cpu < best.cpu {
-			best = u
+// mtail checks that its totals are ours on the same file, and returns a run with the better of its two settings.
+func mtail(b *testing.B, in input) func() (speed, peakMiB float64) {
+	podsDir, path, size := in.write(b, peerInputSize)
+	_, ours := follow(b, podsDir, size)
+	run := func(setting string) (usage, string) {
+		return runToEnd(b, setting, "mtail", "-one_shot", "-one_shot_format=prometheus", "-logtostderr", "-progs=apiserver.mtail", "-logs="+path)
+	}
+	var best string
+	var least time.Duration
+	for _, setting := range slices.Repeat([]string{"GOMAXPROCS=1", "GOMAXPROCS="}, 3) {
+		u, output := run(setting)
+		if best == "" || u.cpu < least {
+			best, least = setting, u.cpu
 		}
 		theirs := harness.ParseMetrics(b, output[max(0, strings.Index(output, "# HELP")):])
 		succeeded := harness.Labels{"result": "ok"}
@@ -58,7 +78,10 @@ func mtail(b *testing.B, path string, ours harness.Metrics) (best usage) {
 			}
 		}
 	}
-	return best
+	return func() (speed, peakMiB float64) {
+		u, _ := run(best)
+		return u.speed(size), u.peakMiB
+	}
 }
 
 func BenchmarkMemoryGrowth(b *testing.B) {
@@ -144,13 +167,15 @@ func BenchmarkFullScrape(b *testing.B) {
 		{"OpenMetrics", "application/openmetrics-text;version=1.0.0"},
 		{"protobuf", "application/vnd.google.protobuf;proto=io.prometheus.client.MetricFamily;encoding=delimited"},
 	} {
-		before, size := usageOf(b, exporter.Pid()), int64(0)
+		var costs []float64
+		var size int64
 		for range scrapes {
+			before := usageOf(b, exporter.Pid())
 			size = scrapeCompressed(b, exporter, format[1])
+			costs = append(costs, (usageOf(b, exporter.Pid()).cpu-before.cpu).Seconds()*1000)
 		}
-		after := usageOf(b, exporter.Pid())
-		fmt.Printf("  %-12s %v of CPU, %d KB with gzip, peak %.1f MiB resident\n",
-			format[0], ((after.cpu - before.cpu) / scrapes).Round(time.Millisecond), size/1000, after.peakMiB)
+		fmt.Printf("  %-12s %.0f ms of CPU (at most %.0f), %d KB with gzip, peak %.1f MiB resident\n",
+			format[0], median(costs), slices.Max(costs), size/1000, usageOf(b, exporter.Pid()).peakMiB)
 	}
 }
 

@@ -69,12 +69,4 @@ func follow(b *testing.B, podsDir string, size int64) (usage, harness.Metrics) {
 	return usageOf(b, exporter.Pid()), metrics
 }
 
-// median runs a measurement an odd number of times.
-func median(runs int, measure func() usage) usage {
-	var all []usage
-	for range runs {
-		all = append(all, measure())
-	}
-	slices.SortFunc(all, func(a, b usage) int { return int(a.cpu - b.cpu) })
-	return all[runs/2]
-}
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
