@@ -48,13 +48,13 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 	})
 	if resumed.Parser != nil {
 		f.settled = &resumed.Position
-		f.restoreParser()
+		f.restoreParser(f.resumed.Parser)
 	}
 	return f
 }
 
-func (f *feed) restoreParser() {
-	if err := f.parser.Restore(f.resumed.Parser); err != nil {
+func (f *feed) restoreParser(snapshot []byte) {
+	if err := f.parser.Restore(snapshot); err != nil {
 		_ = level.Warn(f.pipeline.config.Logger).Log("msg", "Ignoring what the checkpoint knew about a log", "path", f.source.Path, "err", err)
 	}
 }
@@ -69,8 +69,7 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	defer f.pipeline.mu.RUnlock()
 	// The component and the year carry over to the lines that will count.
 	if learned, err := preview.Snapshot(); err == nil {
-		f.resumed.Parser = learned
-		f.restoreParser()
+		f.restoreParser(learned)
 	}
 }
 
@@ -83,7 +82,7 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 		// These bytes only rebuild the line or block that was open.
 		_, _ = f.parser.Write(data[:n])
 		if data, f.replay = data[n:], f.replay-n; f.replay == 0 {
-			f.restoreParser()
+			f.restoreParser(f.resumed.Parser)
 		}
 	}
 	f.counting(func() { _, _ = f.parser.Write(data) })

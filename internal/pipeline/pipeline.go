@@ -5,7 +5,6 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/go-kit/log"
 	"github.com/go-kit/log/level"
@@ -17,8 +16,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-const defaultSaveInterval = 3 * time.Second
-
 // Config describes a Pipeline.
 type Config struct {
 	// Tailer says what to follow. Its filters, positions and logger are set by Open.
@@ -26,9 +23,7 @@ type Config struct {
 	Collector *collector.Collector
 	// StateDir holds the checkpoint, and is empty for none.
 	StateDir string
-	// SaveInterval is the least time between checkpoints. Zero gives the default.
-	SaveInterval time.Duration
-	Logger       log.Logger
+	Logger   log.Logger
 }
 
 // Pipeline follows logs into a collector.
@@ -53,9 +48,6 @@ type Pipeline struct {
 
 // Open loads the checkpoint, finds the logs and writes the first checkpoint.
 func Open(config Config) (*Pipeline, error) {
-	if config.SaveInterval == 0 {
-		config.SaveInterval = defaultSaveInterval
-	}
 	p := &Pipeline{config: config, feeds: map[string]*feed{}, caughtUp: make(chan struct{}), faulted: make(chan struct{}, 1)}
 	if err := p.open(); err != nil {
 		p.state.close()

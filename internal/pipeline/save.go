@@ -11,6 +11,9 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
+// saveInterval is the time between routine checkpoints.
+const saveInterval = 3 * time.Second
+
 // load returns nil if there is no checkpoint to go on from.
 func (p *Pipeline) load() (*checkpoint, error) {
 	if p.config.StateDir == "" {
@@ -35,7 +38,7 @@ func (p *Pipeline) load() (*checkpoint, error) {
 
 // keepSaving writes a checkpoint after catching up, and from then on after changes.
 func (p *Pipeline) keepSaving(ctx context.Context) {
-	timer := time.NewTimer(p.config.SaveInterval)
+	timer := time.NewTimer(saveInterval)
 	defer timer.Stop()
 	caughtUp, faulted, failing := p.CaughtUp(), p.faulted, false
 	for {
@@ -62,7 +65,7 @@ func (p *Pipeline) keepSaving(ctx context.Context) {
 			}
 			failing = err != nil
 		}
-		timer.Reset(p.config.SaveInterval)
+		timer.Reset(saveInterval)
 	}
 }
 

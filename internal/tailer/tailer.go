@@ -44,7 +44,7 @@ type NamedFile struct {
 	Label, Pattern string
 }
 
-// Timing holds the tailer's intervals. The zero value gives DefaultTiming.
+// Timing holds the tailer's intervals. The zero value gives defaultTiming.
 type Timing struct {
 	// Scan is how often to look for new logs and for rotation.
 	Scan time.Duration
@@ -58,8 +58,8 @@ type Timing struct {
 	Retry time.Duration
 }
 
-// DefaultTiming suits a real kubelet, where late writes were seen up to 526 ms after a rename.
-func DefaultTiming() Timing {
+// defaultTiming suits a real kubelet, where late writes were seen up to 526 ms after a rename.
+func defaultTiming() Timing {
 	return Timing{Scan: 500 * time.Millisecond, Linger: 3 * time.Second, Idle: 2 * time.Second, Retry: 5 * time.Second}
 }
 
@@ -142,7 +142,7 @@ const chunkSize = 256 << 10
 // the configuration cannot work.
 func New(config Config) (*Tailer, error) {
 	if config.Timing == (Timing{}) {
-		config.Timing = DefaultTiming()
+		config.Timing = defaultTiming()
 	}
 	t := &Tailer{config: config, followers: map[string]*follower{}, moved: map[string]inode{}}
 	t.faults = faultLog{logger: config.Logger, retry: config.Timing.Retry}
