@@ -29,7 +29,7 @@ test: ## Run the unit tests
 	$(GO) test ./...
 
 test-race: ## Run the concurrent packages' tests under the race detector (needs a C compiler)
-	CGO_ENABLED=1 $(GO) test -race ./collector ./internal/demo ./internal/pipeline ./internal/tailer ./internal/web
+	CGO_ENABLED=1 $(GO) test -race ./collector ./internal/demo ./internal/serve ./internal/tailer ./internal/web
 
 fuzz: ## Fuzz every target for FUZZTIME each; `make test` runs only their seeds
 	for package in $$($(GO) list ./...); do \
@@ -42,7 +42,7 @@ lint: ## Run go vet and golangci-lint on every module, and vet for macOS (needs 
 	linter=$$(test/install.sh golangci-lint)/golangci-lint && for module in $(MODULES); do \
 		(cd $$module && $(GO) mod tidy -diff && $(GO) vet ./... && $$linter run --config $(CURDIR)/.golangci.yml ./...) || exit; \
 	done
-	GOOS=darwin GOARCH=arm64 $(GO) vet ./internal/tailer ./internal/pipeline
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./internal/tailer ./internal/serve
 
 generate: generate-dashboards generate-deploy ## Rewrite everything generated: docs, the golden scrape, dashboards and manifests
 	$(GO) test ./collector -run TestGoldenScrape -update

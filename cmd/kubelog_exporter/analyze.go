@@ -16,9 +16,9 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -80,12 +80,12 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(analyzeGCPercent)
 	}
-	options := pipeline.AnalyzeOptions{Input: input.Options{Paths: a.paths, Stdin: std.in}, Window: window}
+	options := analyze.Options{Input: input.Options{Paths: a.paths, Stdin: std.in}, Window: window}
 	meter := &progress{out: std.err, now: time.Now}
 	if isTerminal(std.err) {
 		options.Input.Progress = meter.show
 	}
-	result := pipeline.Analyze(ctx, options, a.sink(window))
+	result := analyze.Run(ctx, options, a.sink(window))
 	meter.clear()
 	if err := ctx.Err(); err != nil {
 		return err
@@ -100,12 +100,12 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	return a.conclude(std.err, result, findings, err)
 }
 
-func (a *analyzeCommand) sink(window pipeline.Window) pipeline.AnalyzeSink {
+func (a *analyzeCommand) sink(window analyze.Window) analyze.Sink {
 	wantsReport := a.output != outputProm && a.output != outputOpenMetrics
 	if wantsReport || a.failOn != "" {
 		a.builder = report.NewBuilder(report.Options{Since: window.Since, Until: window.Until})
 	}
-	reporting := pipeline.ReportSink{Builder: a.builder}
+	reporting := analyze.ReportSink{Builder: a.builder}
 	if wantsReport {
 		return reporting
 	}
@@ -113,11 +113,11 @@ func (a *analyzeCommand) sink(window pipeline.Window) pipeline.AnalyzeSink {
 	if a.output == outputOpenMetrics {
 		a.history = backfill.New(time.Now())
 	}
-	counting := pipeline.MetricsSink{Window: window, Collector: a.counts, History: a.history}
+	counting := analyze.MetricsSink{Window: window, Collector: a.counts, History: a.history}
 	if a.builder == nil {
 		return counting
 	}
-	return pipeline.BothSinks{counting, reporting}
+	return analyze.BothSinks{counting, reporting}
 }
 
 func (a *analyzeCommand) write(std streams, findings *report.Report) error {
@@ -157,7 +157,7 @@ func (a *analyzeCommand) writeMetrics(std streams) error {
 }
 
 // conclude says what the output leaves out, and picks the exit status.
-func (a *analyzeCommand) conclude(stderr io.Writer, result pipeline.Analysis, findings *report.Report, writeErr error) error {
+func (a *analyzeCommand) conclude(stderr io.Writer, result analyze.Analysis, findings *report.Report, writeErr error) error {
 	// A report says this itself.
 	if result.Skipped > 0 && a.counts != nil && result.Read > 0 {
 		tell(stderr, "files skipped as not control-plane logs: %d", result.Skipped)

@@ -7,12 +7,12 @@ import (
 
 	"github.com/prometheus/common/model"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
+	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 )
 
 const timeForms = `2026-12-25T10:06:34Z, "2026-12-25 10:06" or 2026-12-25, in UTC unless a zone is given; or an age, such as 90m or 2d`
 
-func parseWindow(since, until string, now time.Time) (w pipeline.Window, err error) {
+func parseWindow(since, until string, now time.Time) (w analyze.Window, err error) {
 	if w.Since, _, err = parseTime(since, now); err != nil {
 		return w, fmt.Errorf("--since: %w", err)
 	}

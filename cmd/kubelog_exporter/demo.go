@@ -13,8 +13,8 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
-	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -52,7 +52,7 @@ func runDemo(ctx context.Context, flags *serverFlags, std streams) error {
 	}()
 	printDemoAddresses(std.out, flags)
 	sources := tailer.Config{PodsDir: podsDir, Start: tailer.StartBeginning}
-	err = flags.serve(ctx, std, pipeline.Config{Tailer: sources, Collector: collector.New(collector.Options{})}, page)
+	err = flags.serve(ctx, std, serve.Config{Tailer: sources, Collector: collector.New(collector.Options{})}, page)
 	stop()
 	return errors.Join(err, <-replayed)
 }

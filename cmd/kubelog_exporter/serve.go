@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -53,7 +53,7 @@ func (f *serveFlags) run(ctx context.Context, std streams) error {
 		return exitError{statusUsage, err}
 	}
 	sources.Stdin = std.in
-	return f.server.serve(ctx, std, pipeline.Config{Tailer: sources, Collector: collector.New(f.limits), StateDir: f.stateDir}, nil)
+	return f.server.serve(ctx, std, serve.Config{Tailer: sources, Collector: collector.New(f.limits), StateDir: f.stateDir}, nil)
 }
 
 func (f *serveFlags) sources() (tailer.Config, error) {

@@ -21,7 +21,7 @@ import (
 	toolkit "github.com/prometheus/exporter-toolkit/web"
 	sloggokit "github.com/tjhop/slog-gokit"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/pipeline"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 )
 
@@ -74,7 +74,7 @@ func (f *serverFlags) loggers(w io.Writer) (log.Logger, *slog.Logger) {
 const memoryLimit = 36 << 20
 
 // serve runs until a signal or a failure. report is a page for /report, or nil.
-func (f *serverFlags) serve(ctx context.Context, std streams, config pipeline.Config, report []byte) error {
+func (f *serverFlags) serve(ctx context.Context, std streams, config serve.Config, report []byte) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if os.Getenv("GOMEMLIMIT") == "" {
@@ -89,7 +89,7 @@ func (f *serverFlags) serve(ctx context.Context, std streams, config pipeline.Co
 		return fmt.Errorf("--web.config.file=%s: %w", *f.toolkit.WebConfigFile, err)
 	}
 	config.Logger = logger
-	p, err := pipeline.Open(config)
+	p, err := serve.Open(config)
 	if err != nil {
 		return err
 	}

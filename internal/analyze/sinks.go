@@ -1,4 +1,4 @@
-package pipeline
+package analyze
 
 import (
 	"errors"
@@ -122,7 +122,7 @@ func (l *countedLog) countBytes(n int) {
 }
 
 // BothSinks gives everything to two sinks.
-type BothSinks [2]AnalyzeSink
+type BothSinks [2]Sink
 
 func (s BothSinks) needsDetail() bool { return s[0].needsDetail() || s[1].needsDetail() }
 

@@ -1,5 +1,5 @@
-// Package pipeline joins sources, parsers and a sink, and keeps the checkpoint.
-package pipeline
+// Package serve follows logs into a collector, and keeps the checkpoint.
+package serve
 
 import (
 	"context"

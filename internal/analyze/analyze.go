@@ -1,4 +1,5 @@
-package pipeline
+// Package analyze reads saved logs once.
+package analyze
 
 import (
 	"bytes"
@@ -10,8 +11,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// AnalyzeOptions say which saved logs to read.
-type AnalyzeOptions struct {
+// Options say which saved logs to read.
+type Options struct {
 	Input  input.Options
 	Window Window
 }
@@ -35,8 +36,8 @@ type Analysis struct {
 	InWindow bool
 }
 
-// AnalyzeSink takes the events of saved logs, whether or not they are in the window.
-type AnalyzeSink interface {
+// Sink takes the events of saved logs, whether or not they are in the window.
+type Sink interface {
 	// needsDetail is parser.Options.Detail.
 	needsDetail() bool
 	// open is called once for each log.
@@ -51,8 +52,8 @@ type savedLog interface {
 	countBytes(n int)
 }
 
-// Analyze reads saved logs once, into a sink.
-func Analyze(ctx context.Context, options AnalyzeOptions, sink AnalyzeSink) Analysis {
+// Run reads saved logs once, into a sink.
+func Run(ctx context.Context, options Options, sink Sink) Analysis {
 	a := &analyzer{window: options.Window, sink: sink, logs: map[string]savedLog{}, buffer: make([]byte, 64<<10)}
 	a.result.Summary = input.Read(ctx, options.Input, a.read)
 	a.endRun()
@@ -62,7 +63,7 @@ func Analyze(ctx context.Context, options AnalyzeOptions, sink AnalyzeSink) Anal
 
 type analyzer struct {
 	window  Window
-	sink    AnalyzeSink
+	sink    Sink
 	logs    map[string]savedLog
 	overlap overlap
 	buffer  []byte
