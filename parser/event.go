@@ -192,6 +192,8 @@ type Signal struct {
 	Subject string
 	// Text is the message or error.
 	Text string
+	// Rule is the name of the rule that made the signal.
+	Rule string
 }
 
 // SignalKind is a family of signals.
@@ -207,6 +209,35 @@ const (
 	APIServerEvent        SignalKind = "apiserver_event"
 	AuthenticationFailure SignalKind = "authentication_failure"
 )
+
+// Match is a record that fits a rule, where that rule is neither routine nor
+// makes a Signal. A record that fits several rules makes one event for each.
+type Match struct {
+	Origin
+	// Rule is the rule's name.
+	Rule string
+	// Subject is what the record is about, if the rule says where to find that.
+	Subject string
+	// Text is the message, followed by its error if it has one.
+	Text string
+	// Labels holds a value for each label of the rule's metric, in their order.
+	Labels []string
+	// Value is what the rule's histogram observes, in seconds if it is a
+	// duration. HasValue is false if the rule has none, or the record lacks it.
+	Value    float64
+	HasValue bool
+}
+
+// Unexplained is a warning, error or fatal record that fits no rule.
+type Unexplained struct {
+	Origin
+	Severity Severity
+	// Caller is the source file that logged the record, without the line.
+	Caller string
+	// Text is the message, followed by its error if it has one. Like any slice,
+	// it must be copied to be kept.
+	Text []byte
+}
 
 // Start is the banner of a starting process. Its Component is the one that
 // the banner names.
