@@ -1,0 +1,111 @@
+# Faults in the apiserver, and in the services that it calls.
+rules:
+  - name: webhook_denials
+    starts_with: 'rejected by webhook '
+    subject: {after: '"', before: '": '}
+    signal: webhook_denial
+    title: A validating webhook denied a request
+    advice: A denial is a policy at work, not a failure. Look further only if these requests should have passed.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 dispatcher.go:225] rejected by webhook "policy.example.com": &errors.StatusError{ErrStatus:v1.Status{Status:"Failure", Message:"admission webhook \"policy.example.com\" denied the request: no owner label", Code:403}}'
+
+  # A request that times out logs up to five lines. This one it always logs, once.
+  - name: request_timeout
+    component: kube-apiserver
+    starts_with: [post-timeout activity, Post-timeout activity]
+    signal: apiserver_event
+    value: request_timeout
+    goes_on: warning
+    rank: apiserver
+    title: The apiserver gave up on an unfinished request
+    advice: Its handler was still busy when the deadline passed or the client left. Look for slow etcd calls or webhooks at that time.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 timeout.go:140] "Post-timeout activity" logger="UnhandledError" timeElapsed="3.1ms" method="GET" path="/api/v1/nodes" result=null'
+
+  # "apiserver panic'd" follows the first wording, but only for a panic in a handler.
+  - name: panic
+    component: kube-apiserver
+    starts_with: Observed a panic
+    # Old apiservers abort a timed-out response with this panic.
+    unless: killing connection/stream because serving request timed out
+    quote: panic
+    echo: leading
+    also:
+      - starts_with: 'panic: '
+        echo: trailing
+      - starts_with: 'fatal error: '
+    signal: apiserver_event
+    value: panic
+    severity: warning
+    rank: apiserver
+    title: The apiserver panicked
+    advice: Read the stack trace after that line, and look for a fix in a later patch release.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 panic.go:262] "Observed a panic" panic="runtime error: invalid memory address or nil pointer dereference"'
+      - line: 'fatal error: concurrent map writes'
+
+  - name: watch_cache_reset
+    component: kube-apiserver
+    starts_with: cacher (
+    contains: unexpected ListAndWatch error
+    subject: {after: (, before: '): '}
+    echo: leading
+    also:
+      - starts_with: unexpected ListAndWatch error
+      - starts_with: Terminating all watchers from cacher
+        subject: {after: 'cacher ', attribute: resource}
+        echo: trailing
+    signal: apiserver_event
+    value: watch_cache_reset
+    goes_on: warning
+    rank: apiserver
+    title: A watch cache was reset
+    advice: >-
+      Every client that watched the resource has to list it again. This is normal when a CRD changes; otherwise look at the error and at etcd.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 cacher.go:482] cacher (pods): unexpected ListAndWatch error: failed to list *core.Pod: etcdserver: request timed out; reinitializing...'
+        subject: pods
+      - line: 'W0310 09:00:00.000000       1 cacher.go:182] Terminating all watchers from cacher widgets.example.com'
+        subject: widgets.example.com
+
+  # One wording is the failure that a client sees, the other the one that a watch cache sees.
+  - name: conversion_webhook_failure
+    component: kube-apiserver
+    starts_with: apiserver received an error that is not an metav1.Status
+    contains: '{s:"conversion webhook for '
+    also:
+      - starts_with: cacher (
+        contains: ': conversion webhook for '
+    signal: apiserver_event
+    value: conversion_webhook_failure
+    goes_on: warning
+    title: Calls to a conversion webhook failed
+    advice: >-
+      Objects of that custom resource cannot be served in another version until it answers.
+      Check the Service and `caBundle` in the CRD's `spec.conversion`.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 status.go:71] apiserver received an error that is not an metav1.Status: &errors.errorString{s:"conversion webhook for example.com/v1, Kind=Widget failed: service \"widgets\" not found"}'
+
+  # The same line with another cause reports a failed update of the APIService's status.
+  - name: aggregated_api_failure
+    component: kube-apiserver
+    starts_with: [v0, v1, v2, v3, v4, v5, v6, v7, v8, v9]
+    contains: ' failed with: '
+    pattern: '^\S+ failed with: (failing or missing|bad status|Get |no |service |endpoints |unsupported service)'
+    subject: {before: ' '}
+    echo: leading
+    also:
+      # An APIService with no endpoints is never probed, and shows only here.
+      - starts_with: loading OpenAPI spec for "
+        contains: 'ResponseCode: 503'
+        subject: {after: '"', before: '"'}
+        echo: trailing
+    signal: apiserver_event
+    value: aggregated_api_failure
+    goes_on: warning
+    title: An aggregated API was found unavailable
+    advice: >-
+      That can hold up discovery and the deletion of namespaces. Check `kubectl get apiservices`, and the pods behind any that is not available.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://10.96.0.9:443/apis/metrics.k8s.io/v1beta1: bad status: 503'
+        subject: v1beta1.metrics.k8s.io

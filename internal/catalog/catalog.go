@@ -1,0 +1,81 @@
+// Package catalog says once what each one-line signal is: how it is matched,
+// its metric, its severity and thresholds, its title and its advice. The
+// built-in rules are the YAML files in builtin/, and users add theirs in the
+// same form.
+package catalog
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
+// Catalog is a set of rules. It never changes, so goroutines may share it.
+// Callers must not modify what its methods return.
+type Catalog struct {
+	rules       []*Rule
+	byName      map[string]*Rule
+	metrics     []*Metric
+	fingerprint string
+}
+
+func newCatalog(rules []*Rule) *Catalog {
+	c := &Catalog{rules: rules, byName: map[string]*Rule{}, metrics: metricsOf(rules)}
+	var fingerprints []string
+	for _, rule := range rules {
+		c.byName[rule.Name] = rule
+		fingerprints = append(fingerprints, rule.fingerprint)
+	}
+	slices.Sort(fingerprints)
+	c.fingerprint = digest([]byte(strings.Join(fingerprints, " ")))
+	return c
+}
+
+// Rules returns the built-in rules and then the users', in the order of their files.
+func (c *Catalog) Rules() []*Rule { return c.rules }
+
+// Rule returns the rule of this name, or nil.
+func (c *Catalog) Rule(name string) *Rule { return c.byName[name] }
+
+// Metrics returns each metric that rules define, once.
+func (c *Catalog) Metrics() []*Metric { return c.metrics }
+
+// Fingerprint changes when a rule is added or removed, or its fingerprint changes.
+func (c *Catalog) Fingerprint() string { return c.fingerprint }
+
+// Without returns a catalog that lacks the rules of these names.
+func (c *Catalog) Without(names ...string) *Catalog {
+	return newCatalog(slices.DeleteFunc(slices.Clone(c.rules), func(rule *Rule) bool {
+		return slices.Contains(names, rule.Name)
+	}))
+}
+
+// SignalValues lists, in order, every value that a signal of this kind can
+// have. It is nil for the kinds whose values come from the log. Users' rules
+// cannot add a value.
+func SignalValues(kind string) []string {
+	return signalValues(Builtin().rules, kind)
+}
+
+func signalValues(rules []*Rule, kind string) []string {
+	var values []string
+	for _, rule := range rules {
+		if rule.Signal != kind {
+			continue
+		}
+		if rule.Value != "" {
+			values = append(values, rule.Value)
+		}
+		for _, reason := range rule.Reasons {
+			values = append(values, reason.Name)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,28 @@
+package catalog
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestSignalValuesAreTheReleasedOnes(t *testing.T) {
+	released := map[string][]string{
+		"webhook_denial":    nil,
+		"lease_lost":        nil,
+		"etcd_server_event": {"late_heartbeat", "leader_changed", "leader_elected", "leader_lost", "quota_exceeded", "slow_read_index"},
+		"apiserver_event":   {"aggregated_api_failure", "conversion_webhook_failure", "panic", "request_timeout", "watch_cache_reset"},
+		"etcd_client_error": {
+			"canceled", "compacted", "deadline_exceeded", "leader_changed", "no_leader", "no_space", "other", "timeout", "too_large",
+			"too_many_requests", "unavailable",
+		},
+		"authentication_failure": {
+			"backend_error", "certificate_expired", "invalid_certificate", "invalid_token", "other", "token_expired", "token_invalidated",
+			"token_not_yet_valid",
+		},
+	}
+	for kind, want := range released {
+		if got := SignalValues(kind); !slices.Equal(got, want) {
+			t.Errorf("%s has the values %q, want %q", kind, got, want)
+		}
+	}
+}

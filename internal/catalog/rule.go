@@ -1,0 +1,156 @@
+package catalog
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+)
+
+// Rule is one kind of log record and what it means.
+type Rule struct {
+	Name string `yaml:"name"`
+	// Components limits the rule to the logs of these components, if it is set.
+	Components List `yaml:"component,omitempty"`
+	Wording    `yaml:",inline"`
+	// Also holds other wordings of the same thing. A record counts once, by the first that fits.
+	Also []Wording `yaml:"also,omitempty"`
+	// YieldsTo names more specific rules. A record that fits one of them does not count here.
+	YieldsTo List `yaml:"yields_to,omitempty"`
+
+	// Signal is the kind of parser.Signal that the rule makes, in place of a
+	// parser.Match. The signal's value is Value, or else the name of the first of
+	// Reasons that fits, or else its subject.
+	Signal  string   `yaml:"signal,omitempty"`
+	Value   string   `yaml:"value,omitempty"`
+	Reasons []Reason `yaml:"reasons,omitempty"`
+
+	Explanation `yaml:",inline"`
+	Measure     *Measure  `yaml:"metric,omitempty"`
+	Examples    []Example `yaml:"examples,omitempty"`
+
+	// Metric is what Measure is served as, or nil.
+	Metric *Metric `yaml:"-"`
+	// Builtin is false for a rule from a user's file, whatever its name.
+	Builtin bool `yaml:"-"`
+	// Position is where the rule was written.
+	Position Position `yaml:"-"`
+
+	fingerprint string
+}
+
+// Wording is one way in which a record can fit a rule. Every condition that is
+// set must hold, and a list holds if any of its phrases does.
+type Wording struct {
+	// StartsWith, Contains and Pattern test the message.
+	StartsWith List   `yaml:"starts_with,omitempty" json:",omitempty"`
+	Contains   List   `yaml:"contains,omitempty" json:",omitempty"`
+	Pattern    string `yaml:"pattern,omitempty" json:",omitempty"`
+	// Mentions must be, and Unless must not be, in the message or its error.
+	Mentions List `yaml:"mentions,omitempty" json:",omitempty"`
+	Unless   List `yaml:"unless,omitempty" json:",omitempty"`
+	// Attributes gives, by key, text that an attribute must contain.
+	Attributes map[string]string `yaml:"attributes,omitempty" json:",omitempty"`
+	// Callers are the source files that may have logged the record.
+	Callers List `yaml:"caller,omitempty" json:",omitempty"`
+
+	Subject *Subject `yaml:"subject,omitempty" json:",omitempty"`
+	// Quote is the attribute that a signal quotes and takes its reason from. Without it, that is the message.
+	Quote string `yaml:"quote,omitempty" json:",omitempty"`
+	Echo  Echo   `yaml:"echo,omitempty" json:",omitempty"`
+
+	pattern *regexp.Regexp
+}
+
+// Subject says where a record names what it is about: in the message between
+// After and Before, or else in the first of Attributes that it has. Without
+// Before, the subject runs to the end of the message.
+type Subject struct {
+	After      string `yaml:"after,omitempty" json:",omitempty"`
+	Before     string `yaml:"before,omitempty" json:",omitempty"`
+	Attributes List   `yaml:"attribute,omitempty" json:",omitempty"`
+}
+
+// Echo keeps one happening from counting twice when several lines report it.
+type Echo string
+
+const (
+	// Leading lines always count.
+	Leading Echo = "leading"
+	// Trailing lines count unless a leading line about the same subject came just before.
+	Trailing Echo = "trailing"
+	// StandIn lines count only in a log where the etcd client is silent.
+	StandIn Echo = "stand_in"
+)
+
+// Reason is one value of a signal. The first reason that fits wins, and one
+// with no phrases always fits. A name may be repeated to try further phrases
+// later; its first entry explains it.
+type Reason struct {
+	Name        string `yaml:"name"`
+	Contains    List   `yaml:"contains,omitempty"`
+	Explanation `yaml:",inline"`
+}
+
+// Example is a log line that must fit its rule, and what the rule must find in it.
+type Example struct {
+	Line    string            `yaml:"line"`
+	Labels  map[string]string `yaml:"labels,omitempty"`
+	Reason  string            `yaml:"reason,omitempty"`
+	Subject string            `yaml:"subject,omitempty"`
+
+	Position Position `yaml:"-"`
+}
+
+// Explain returns what a signal of this value means: the explanation of its
+// reason, or else that of the rule. A reason's Finding and Rank default to the rule's.
+func (r *Rule) Explain(value string) *Explanation {
+	for i := range r.Reasons {
+		if r.Reasons[i].Name == value {
+			return &r.Reasons[i].Explanation
+		}
+	}
+	return &r.Explanation
+}
+
+// Fingerprint changes when the rule matches or measures something else. Its
+// title, advice and examples do not count, nor does its severity, unless it
+// becomes or stops being routine.
+func (r *Rule) Fingerprint() string { return r.fingerprint }
+
+func (r *Rule) wordings() []*Wording {
+	wordings := []*Wording{&r.Wording}
+	for i := range r.Also {
+		wordings = append(wordings, &r.Also[i])
+	}
+	return wordings
+}
+
+// computeFingerprint leaves out unset keys, so that a later release can add a
+// key without changing the fingerprints in checkpoints.
+func (r *Rule) computeFingerprint() (string, error) {
+	counted := struct {
+		Name       string
+		Components List       `json:",omitempty"`
+		Wordings   []*Wording `json:",omitempty"`
+		YieldsTo   List       `json:",omitempty"`
+		Routine    bool       `json:",omitempty"`
+		Signal     string     `json:",omitempty"`
+		Value      string     `json:",omitempty"`
+		Reasons    []List     `json:",omitempty"`
+		Measure    *Measure   `json:",omitempty"`
+	}{
+		Name:       r.Name,
+		Components: r.Components,
+		Wordings:   r.wordings(),
+		YieldsTo:   r.YieldsTo,
+		Routine:    r.Severity == Routine,
+		Signal:     r.Signal,
+		Value:      r.Value,
+		Measure:    r.Measure,
+	}
+	for _, reason := range r.Reasons {
+		counted.Reasons = append(counted.Reasons, slices.Concat(List{reason.Name}, reason.Contains))
+	}
+	data, err := json.Marshal(counted)
+	return digest(data), err
+}
