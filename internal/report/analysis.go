@@ -10,8 +10,8 @@ import (
 // analysis is the making of one Report. It changes nothing that its Builder has counted.
 type analysis struct {
 	*Builder
-	wording
-	doc    document
+	Notation
+	doc    Report
 	rows   [tableCount][]row
 	folded bool
 	// drawn is the Builder's lanes, with those that only an analysis can fill.
@@ -27,14 +27,14 @@ type analysis struct {
 func (b *Builder) Report() *Report {
 	a := &analysis{Builder: b, drawn: b.lanes}
 	d := &a.doc
-	*d = document{
+	*d = Report{
 		SchemaVersion: schemaVersion, Complete: b.problemCount == 0,
 		Since: b.window.Since.UTC(), Until: b.window.Until.UTC(),
-		Sources: b.sources(), Findings: []finding{}, BlindSpots: []blindSpot{},
+		Sources: b.sources(), Findings: []Finding{}, BlindSpots: []BlindSpot{},
 		SlowestRequests: b.slowestRequests.sorted(), SlowestOther: b.slowestTraces.sorted(),
 	}
 	a.fillTables()
-	a.wording = newWording(b.folder, d)
+	a.Notation = newNotation(b.folder, d.Period, d.Sources)
 	a.followLeaders()
 	a.findEpisodes()
 
@@ -46,15 +46,15 @@ func (b *Builder) Report() *Report {
 	} {
 		find()
 	}
-	slices.SortStableFunc(d.Findings, func(a, b finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	slices.SortStableFunc(d.Findings, func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	if len(d.Findings) > 0 {
 		d.Severity = d.Findings[0].Severity
 	}
 	a.findBlindSpots()
 	d.Summary = a.summary()
-	whole := a.timeline(a.eventful())
-	d.Timeline = whole.lanes
-	return &Report{doc: *d, words: a.wording, whole: whole, closeUp: a.closeUp(whole.span)}
+	axis := a.eventful()
+	d.Timeline, d.Axis, d.CloseUp, d.Notation = a.timeline(axis), periodOf(axis), a.closeUp(axis), a.Notation
+	return new(*d)
 }
 
 func (a *analysis) fillTables() {
@@ -69,20 +69,20 @@ func (a *analysis) fillTables() {
 			span = cover(span, all[i].span)
 		}
 	}
-	d.Txns = convert(rows[txnTable], func(r row) txnRow { return txnRow{r.value, r.resource(), r.failed, r.timing()} })
-	d.EtcdOperations = convert(rows[etcdTable], func(r row) etcdRow { return etcdRow{r.kind, r.value, r.resource(), r.timing()} })
-	d.WebhookFailures = convert(rows[webhookTable], func(r row) webhookRow { return webhookRow{r.name, r.kind, r.value, r.tally()} })
-	d.SlowRequests = convert(rows[requestTable], func(r row) requestRow { return requestRow{r.value, r.resource(), r.timing()} })
-	d.Clients = convert(rows[clientTable], func(r row) clientRow { return clientRow{r.name, r.value, r.timing()} })
+	d.Txns = convert(rows[txnTable], func(r row) TxnRow { return TxnRow{r.value, r.resource(), r.failed, r.timing()} })
+	d.EtcdOperations = convert(rows[etcdTable], func(r row) EtcdRow { return EtcdRow{r.kind, r.value, r.resource(), r.timing()} })
+	d.WebhookFailures = convert(rows[webhookTable], func(r row) WebhookRow { return WebhookRow{r.name, r.kind, r.value, r.tally()} })
+	d.SlowRequests = convert(rows[requestTable], func(r row) RequestRow { return RequestRow{r.value, r.resource(), r.timing()} })
+	d.Clients = convert(rows[clientTable], func(r row) ClientRow { return ClientRow{r.name, r.value, r.timing()} })
 	d.Events = convert(slices.Concat(rows[leaseTable], rows[signalTable], rows[denialTable]),
-		func(r row) eventRow { return eventRow{r.kind, r.value, r.name, r.tally()} })
+		func(r row) EventRow { return EventRow{r.kind, r.value, r.name, r.tally()} })
 
-	d.Totals = totals{
+	d.Totals = Totals{
 		Traces: a.traces, SlowRequests: all[requestTable].count,
 		Txns: all[txnTable].count, TxnErrors: all[txnTable].failed, TxnSeconds: all[txnTable].timing().Total,
 		StallObservable:  a.stalling.count > 0,
-		EtcdSlowRequests: sum(pick(rows[etcdTable], etcdRequest)).count,
-		EtcdSlowApplies:  sum(pick(rows[etcdTable], etcdApply)).count,
+		EtcdSlowRequests: sum(pick(rows[etcdTable], EtcdRequest)).count,
+		EtcdSlowApplies:  sum(pick(rows[etcdTable], EtcdApply)).count,
 		EtcdSlowFsyncs:   a.fsyncs.count,
 		WebhookFailures:  all[webhookTable].count, WebhookDenials: all[denialTable].count,
 		LeasesLost: all[leaseTable].count, ParseErrors: all[faultTable].count, SkippedFiles: a.skipped,
@@ -92,7 +92,7 @@ func (a *analysis) fillTables() {
 		d.Totals.Records += s.Records
 		d.Totals.StallObservable = d.Totals.StallObservable || s.ShowsStalls && s.Records > 0
 	}
-	d.period = periodOf(span)
+	d.Period = periodOf(span)
 }
 
 // convert never returns nil, which JSON would give as null.
@@ -105,8 +105,8 @@ func convert[From, To any](items []From, f func(From) To) []To {
 }
 
 // report adds a finding about the occurrences in s.
-func (a *analysis) report(s *stat, f finding) {
-	f.Count, f.period, f.Sources = s.count, periodOf(s.span), sourceNames(s.witnesses)
+func (a *analysis) report(s *stat, f Finding) {
+	f.Count, f.Period, f.Sources = s.count, periodOf(s.span), sourceNames(s.witnesses)
 	f.Location = cmp.Or(f.Location, s.first.location())
 	f.Evidence = slices.DeleteFunc(append([]string{}, f.Evidence...), func(line string) bool { return line == "" })
 	// With one log of each component, file and line already name the source.
@@ -121,8 +121,8 @@ func sourceNames(processes []*process) []string {
 }
 
 // logsOf returns the sources that have records of a component in the window.
-func (a *analysis) logsOf(component parser.Component) []source {
-	var logs []source
+func (a *analysis) logsOf(component parser.Component) []Source {
+	var logs []Source
 	for _, s := range a.doc.Sources {
 		if s.Component == component && s.Records > 0 {
 			logs = append(logs, s)

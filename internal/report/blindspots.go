@@ -8,11 +8,12 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/stall"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 func (a *analysis) blind(kind, text, remedy string) {
-	a.doc.BlindSpots = append(a.doc.BlindSpots, blindSpot{kind, text, remedy})
+	a.doc.BlindSpots = append(a.doc.BlindSpots, BlindSpot{kind, text, remedy})
 }
 
 // findBlindSpots says what the report cannot show, the gravest first.
@@ -21,7 +22,7 @@ func (a *analysis) findBlindSpots() {
 		a.blind("input_problem", problem, "")
 	}
 	if a.problemCount > maxProblems {
-		a.blind("input_problem", "And "+counted(a.problemCount-maxProblems, "more problem")+" with the input.", "")
+		a.blind("input_problem", "And "+wording.Count(a.problemCount-maxProblems, "more problem")+" with the input.", "")
 	}
 	if a.doc.Totals.Records > 0 {
 		a.findMissingTraces()
@@ -29,13 +30,13 @@ func (a *analysis) findBlindSpots() {
 	}
 	if faults := a.rows[faultTable]; len(faults) > 0 {
 		a.blind("parse_errors", fmt.Sprintf("Some input could not be read in full: %s. The first is at %s.",
-			listCounts(faults, func(r row) string { return spaced(r.value) }), a.where(sum(faults).first.location())), "")
+			listCounts(faults, func(r row) string { return wording.Spaced(r.value) }), a.Where(sum(faults).first.location())), "")
 	}
 	if a.undated > 0 {
-		a.blind("undated_records", counted(a.undated, "record")+" had no usable time: counted, but not on the timeline or in stalls.", "")
+		a.blind("undated_records", wording.Count(a.undated, "record")+" had no usable time: counted, but not on the timeline or in stalls.", "")
 	}
 	if a.skipped > 0 {
-		a.blind("skipped_files", "Skipped "+counted(a.skipped, "file")+either(a.skipped == 1, " that is not a control-plane log.", " that are not control-plane logs."), "")
+		a.blind("skipped_files", "Skipped "+wording.Count(a.skipped, "file")+either(a.skipped == 1, " that is not a control-plane log.", " that are not control-plane logs."), "")
 	}
 	a.findLimits()
 }
@@ -45,11 +46,11 @@ func (a *analysis) findMissingTraces() {
 	in := func(state tracestate.State) (where string, found bool) {
 		var names []string
 		for _, s := range apiservers {
-			if s.Traces == state {
-				names = append(names, a.log(s.Name, s.Emitter))
+			if s.Traces == string(state) {
+				names = append(names, a.Log(s.Name, s.Emitter))
 			}
 		}
-		return either(len(apiservers) > 1, " in "+listFirst(names, maxEvidence), ""), len(names) > 0
+		return either(len(apiservers) > 1, " in "+wording.First(names, maxEvidence), ""), len(names) > 0
 	}
 	if where, found := in(tracestate.Off); found {
 		a.blind("traces_off", "Apiserver traces are off"+where+": etcd logged slow txns, but the apiserver none, so slow requests and their clients do not show.", tracestate.Remedy)
@@ -90,14 +91,14 @@ func (a *analysis) findMissingLogs() {
 		}
 		busy := c.component == parser.APIServer || c.component == parser.Etcd
 		if busy && seen.Start != 0 && time.Duration(max(seen.Start-whole.Start, whole.End-seen.End)) > silence {
-			a.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.", c.component, a.when(seen), list(c.matters)), "")
+			a.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.", c.component, a.when(seen), wording.And(c.matters)), "")
 		}
 	}
 	if len(missing) == 0 {
 		return
 	}
-	text := fmt.Sprintf("There are no records of %s, so %s %s not show.", joinWith(missing, "or"),
-		either(len(missing) == 1, "its ", "their ")+list(slices.Compact(matters)), either(len(a.logsOf(parser.UnknownComponent)) > 0, "may", "do"))
+	text := fmt.Sprintf("There are no records of %s, so %s %s not show.", wording.Or(missing),
+		either(len(missing) == 1, "its ", "their ")+wording.And(slices.Compact(matters)), either(len(a.logsOf(parser.UnknownComponent)) > 0, "may", "do"))
 	a.blind("missing_logs", text, "")
 }
 
@@ -106,11 +107,11 @@ func (a *analysis) findLimits() {
 		reached bool
 		text    string
 	}{
-		{a.folded, `A table had more than ` + number(maxRows) + ` rows, so rare names count as "other". Totals are right; a named row may be too low.`},
-		{a.processesFolded, `Sources past the first ` + number(maxProcesses) + ` count as "other".`},
-		{a.stallsForgotten, "Episodes cover only the newest " + number(stall.AnalyzeLimit) + " stalls, and the stall total may be too low."},
-		{a.leaderEvents.overflowed(), "Elections and periods without a leader cover only " + number(maxMoments) + " leader events, the newest."},
-		{a.starts.overflowed(), "Restarts cover only " + number(maxMoments) + " starts, the newest."},
+		{a.folded, `A table had more than ` + wording.Number(maxRows) + ` rows, so rare names count as "other". Totals are right; a named row may be too low.`},
+		{a.processesFolded, `Sources past the first ` + wording.Number(maxProcesses) + ` count as "other".`},
+		{a.stallsForgotten, "Episodes cover only the newest " + wording.Number(stall.AnalyzeLimit) + " stalls, and the stall total may be too low."},
+		{a.leaderEvents.overflowed(), "Elections and periods without a leader cover only " + wording.Number(maxMoments) + " leader events, the newest."},
+		{a.starts.overflowed(), "Restarts cover only " + wording.Number(maxMoments) + " starts, the newest."},
 	} {
 		if limit.reached {
 			a.blind("limit_reached", limit.text, "Read fewer logs, or narrow the report with --since and --until.")
@@ -131,18 +132,18 @@ func (a *analysis) summary() string {
 		var parts []string
 		for severity := Critical; severity > None; severity-- {
 			if n := bySeverity[severity]; n > 0 {
-				parts = append(parts, counted(n, [...]string{Info: "note", Warning: "warning", Critical: "critical finding"}[severity]))
+				parts = append(parts, wording.Count(n, [...]string{Info: "note", Warning: "warning", Critical: "critical finding"}[severity]))
 			}
 		}
-		verdict = list(parts) + "."
+		verdict = wording.And(parts) + "."
 	case d.Severity == Info:
-		verdict = "No warnings in what these logs can show; " + counted(bySeverity[Info], "note") + "."
+		verdict = "No warnings in what these logs can show; " + wording.Count(bySeverity[Info], "note") + "."
 	case d.Totals.Records == 0:
 		verdict = "There are no log records" + either(a.window == Options{}, "", " in the time asked for") + ", so nothing can be said."
 	default:
 		verdict = "No problems found in what these logs can show"
 		if cleared := a.cleared(); len(cleared) > 0 {
-			verdict += ": no " + joinWith(cleared, "or")
+			verdict += ": no " + wording.Or(cleared)
 		}
 		verdict += "."
 	}
@@ -152,7 +153,7 @@ func (a *analysis) summary() string {
 func (a *analysis) cleared() []string {
 	apiservers := a.logsOf(parser.APIServer)
 	hasEtcd := len(a.logsOf(parser.Etcd)) > 0
-	traced := !slices.ContainsFunc(apiservers, func(s source) bool { return s.Traces != tracestate.On })
+	traced := !slices.ContainsFunc(apiservers, func(s Source) bool { return s.Traces != string(tracestate.On) })
 	var cleared []string
 	for _, matter := range []struct {
 		shown bool

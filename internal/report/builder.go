@@ -53,7 +53,7 @@ type Builder struct {
 	// stalling sums up the txns behind stalls.
 	stalling, fsyncs, fatal stat
 
-	slowestRequests, slowestTraces best[trace]
+	slowestRequests, slowestTraces best[Trace]
 	// Leader events and starts outside the window explain those inside it.
 	leaderEvents, starts, lostLeases best[moment]
 
@@ -69,8 +69,8 @@ func NewBuilder(options Options) *Builder {
 		window:          options,
 		processes:       map[processKey]*process{},
 		stalls:          stall.Union{Limit: stall.AnalyzeLimit},
-		slowestRequests: best[trace]{limit: maxRequests, compare: compareTraces},
-		slowestTraces:   best[trace]{limit: maxTraces, compare: compareTraces},
+		slowestRequests: best[Trace]{limit: maxRequests, compare: compareTraces},
+		slowestTraces:   best[Trace]{limit: maxTraces, compare: compareTraces},
 		leaderEvents:    moments, starts: moments, lostLeases: moments,
 		problems: best[string]{limit: maxProblems, compare: strings.Compare},
 	}
@@ -85,8 +85,8 @@ func (b *Builder) Problem(text string) {
 	b.problems.add(clean(text, longestPath))
 }
 
-// Source is one log, through its rotations and restarts.
-type Source struct {
+// Log is one log, through its rotations and restarts.
+type Log struct {
 	builder    *Builder
 	name, file string
 	// process wrote the last event, and most likely the next.
@@ -94,16 +94,16 @@ type Source struct {
 }
 
 // Source returns the source of this name. Until SetFile, that is also its file.
-func (b *Builder) Source(name string) *Source {
+func (b *Builder) Source(name string) *Log {
 	name = clean(name, longestPath)
-	return &Source{builder: b, name: name, file: name}
+	return &Log{builder: b, name: name, file: name}
 }
 
 // SetFile names the file to which the lines of the following events refer.
-func (s *Source) SetFile(path string) { s.file = clean(path, longestPath) }
+func (s *Log) SetFile(path string) { s.file = clean(path, longestPath) }
 
 // Observe takes an event from a parser that has Options.Detail set.
-func (s *Source) Observe(event parser.Event) {
+func (s *Log) Observe(event parser.Event) {
 	b, origin := s.builder, event.From()
 	b.turnTo(s)
 	o := occurrence{place: place{nanos(origin.Time), s.file, origin.Line}}
@@ -125,7 +125,7 @@ func (s *Source) Observe(event parser.Event) {
 	}
 }
 
-func (b *Builder) turnTo(s *Source) {
+func (b *Builder) turnTo(s *Log) {
 	next := [2]string{s.name, s.file}
 	if next == b.reading {
 		return
@@ -219,7 +219,7 @@ func (b *Builder) countTrace(e *parser.Trace, o occurrence) {
 		b.tables[clientTable].add(key{name: metrics.CleanLabel(r.Client), value: string(r.Cause)}, o)
 		b.lanes[requestLane].add(o.span())
 	}
-	if last, full := slowest.threshold(); !full || seconds(e.Duration) >= last.Duration {
+	if last, full := slowest.threshold(); !full || Seconds(e.Duration) >= last.Duration {
 		slowest.add(newTrace(e, o))
 	}
 }
@@ -231,9 +231,9 @@ func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o occurrence) {
 		b.fsyncs.add(o)
 		b.lanes[fsyncLane].add(o.span())
 	case parser.EtcdApply:
-		b.tables[etcdTable].add(resourceKey(e.Resource, etcdApply, string(e.Operation)), o)
+		b.tables[etcdTable].add(resourceKey(e.Resource, EtcdApply, string(e.Operation)), o)
 	case parser.EtcdRequest:
-		b.tables[etcdTable].add(resourceKey(e.Resource, etcdRequest, string(e.Operation)), o)
+		b.tables[etcdTable].add(resourceKey(e.Resource, EtcdRequest, string(e.Operation)), o)
 		if e.Operation == parser.OpTxn {
 			b.countStall(o)
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/stall"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -19,10 +20,10 @@ func (a *analysis) findOutOfSpace() {
 	if all.count == 0 {
 		return
 	}
-	a.report(all, finding{
+	a.report(all, Finding{
 		Kind: "etcd_out_of_space", Severity: Critical,
 		Title:    "etcd's database was over its quota " + a.when(all.span) + ", which stops writes",
-		Evidence: []string{either(len(refused) > 0, "etcd refused "+counted(sum(refused).count, "call")+" from the apiserver.", ""), a.quote(all)},
+		Evidence: []string{either(len(refused) > 0, "etcd refused "+wording.Count(sum(refused).count, "call")+" from the apiserver.", ""), a.quote(all)},
 		NextStep: "Compact, run `etcdctl defrag` on one member at a time, then `etcdctl alarm disarm`. Find which resource grew with `apiserver_storage_objects`.",
 	})
 }
@@ -32,11 +33,11 @@ func (a *analysis) findSlowDisk() {
 	if s.count == 0 {
 		return
 	}
-	a.report(s, finding{
+	a.report(s, Finding{
 		Kind: "etcd_slow_disk", Severity: Warning, Location: s.slowest.location(),
-		Title: fmt.Sprintf("etcd's disk was slow: %s took %s%s %s", counted(s.count, "fsync"), either(s.count > 1, "up to ", ""), lasting(s.longest), a.when(s.span)),
+		Title: fmt.Sprintf("etcd's disk was slow: %s took %s%s %s", wording.Count(s.count, "fsync"), either(s.count > 1, "up to ", ""), wording.Duration(s.longest), a.when(s.span)),
 		Evidence: []string{
-			fmt.Sprintf("etcd logs only fsyncs above 1 s; a healthy one takes under 10 ms. The slowest is at %s.", a.where(s.slowest.location())),
+			fmt.Sprintf("etcd logs only fsyncs above 1 s; a healthy one takes under 10 ms. The slowest is at %s.", a.Where(s.slowest.location())),
 			a.duringStall(s.span),
 		},
 		NextStep: "Check the disk's latency and IOPS limit, and what else wrote to it then (image pulls, backups, logs). etcd needs a fast disk of its own.",
@@ -67,7 +68,7 @@ func isRoutineEtcdError(reason string) bool { return reason == "canceled" || rea
 
 // explain reports the signals of a kind in one finding, which takes its
 // severity, quotation and next step from the worst of them.
-func (a *analysis) explain(kind string, explanations []explanation, severity func(explanation, *stat) Severity, f finding, title func(all *stat, why string) string) {
+func (a *analysis) explain(kind string, explanations []explanation, severity func(explanation, *stat) Severity, f Finding, title func(all *stat, why string) string) {
 	var all stat
 	var worst *stat
 	var why string
@@ -78,7 +79,7 @@ func (a *analysis) explain(kind string, explanations []explanation, severity fun
 			continue
 		}
 		all.merge(s)
-		parts = append(parts, number(s.count)+either(len(parts) == 0, " failed", "")+" because "+e.phrase)
+		parts = append(parts, wording.Number(s.count)+either(len(parts) == 0, " failed", "")+" because "+e.phrase)
 		if level := severity(e, s); level > f.Severity {
 			f.Severity, f.NextStep, f.Location, worst, why = level, e.nextStep, s.first.location(), s, e.phrase
 		}
@@ -88,7 +89,7 @@ func (a *analysis) explain(kind string, explanations []explanation, severity fun
 	}
 	why = " because " + why
 	if len(parts) > 1 {
-		f.Evidence, why = []string{"Of these, " + list(parts) + "."}, ", "+number(worst.count)+why
+		f.Evidence, why = []string{"Of these, " + wording.And(parts) + "."}, ", "+wording.Number(worst.count)+why
 	}
 	f.Title = title(&all, why)
 	f.Evidence = append(f.Evidence, a.duringStall(all.span), wentOn(worst), a.quote(worst))
@@ -99,8 +100,8 @@ func (a *analysis) findEtcdErrors() {
 	severity := func(e explanation, s *stat) Severity {
 		return either(e.value == "unavailable" && s.lasted() > time.Minute, Critical, e.severity)
 	}
-	a.explain(etcdClientError, etcdErrors, severity, finding{Kind: "etcd_client_errors"}, func(all *stat, why string) string {
-		return fmt.Sprintf("%s to etcd failed %s%s", counted(all.count, "call"), a.when(all.span), why)
+	a.explain(etcdClientError, etcdErrors, severity, Finding{Kind: "etcd_client_errors"}, func(all *stat, why string) string {
+		return fmt.Sprintf("%s to etcd failed %s%s", wording.Count(all.count, "call"), a.when(all.span), why)
 	})
 }
 
@@ -112,26 +113,26 @@ func (a *analysis) slowSeverity(s *stat) Severity {
 
 // findSlowEtcd is about what stalls leave out. etcd warns from 100 ms, which a healthy member often takes.
 func (a *analysis) findSlowEtcd() {
-	requests := slices.DeleteFunc(pick(a.rows[etcdTable], etcdRequest), func(r row) bool { return r.value == string(parser.OpTxn) })
+	requests := slices.DeleteFunc(pick(a.rows[etcdTable], EtcdRequest), func(r row) bool { return r.value == string(parser.OpTxn) })
 	rows, noun := requests, "request"
 	if sum(rows).longest < stall.Threshold {
 		// The line of an apply is all that etcd 3.4 writes.
-		rows, noun = pick(a.rows[etcdTable], etcdApply), "operation"
-	} else if len(pick(rows, etcdRequest, string(parser.OpRange))) == len(rows) {
+		rows, noun = pick(a.rows[etcdTable], EtcdApply), "operation"
+	} else if len(pick(rows, EtcdRequest, string(parser.OpRange))) == len(rows) {
 		noun = "read"
 	}
 	all, waits := sum(rows), sum(a.signals(etcdServerEvent, "slow_read_index"))
-	f := finding{
+	f := Finding{
 		Kind: "etcd_slow_operations", Severity: a.slowSeverity(all),
 		NextStep: "If one resource stands out, look for a client that lists it often or without a limit. If all are slow at once, look at etcd's disk, CPU and leader.",
 	}
-	waited := "etcd warned " + times(waits.count) + " that a read was waiting for the leader's confirmation"
+	waited := "etcd warned " + wording.Times(waits.count) + " that a read was waiting for the leader's confirmation"
 	switch {
 	case all.longest >= stall.Threshold:
 		f.Location = all.slowest.location()
-		f.Title = "etcd logged " + counted(all.count, "slow "+noun) + a.slowestTook(all)
+		f.Title = "etcd logged " + wording.Count(all.count, "slow "+noun) + a.slowestTook(all)
 		f.Evidence = []string{
-			fmt.Sprintf("By resource: %s. The slowest is at %s.", listCounts(regroup(rows, byName), rowResource), a.where(f.Location)),
+			fmt.Sprintf("By resource: %s. The slowest is at %s.", listCounts(regroup(rows, byName), rowResource), a.Where(f.Location)),
 			either(waits.count > 0, waited+".", ""),
 		}
 		a.report(all, f)
@@ -144,10 +145,10 @@ func (a *analysis) findSlowEtcd() {
 
 func (a *analysis) findLateHeartbeats() {
 	if s := sum(a.signals(etcdServerEvent, "late_heartbeat")); s.count > 0 {
-		a.report(s, finding{
+		a.report(s, Finding{
 			Kind: "etcd_late_heartbeats", Severity: lastingSeverity(s, Info),
-			Title:    fmt.Sprintf("etcd's leader sent %s late %s", counted(s.count, "heartbeat"), a.when(s.span)),
-			Evidence: []string{"Each follower counts once; the first is at " + a.where(s.first.location()) + ".", a.duringStall(s.span), wentOn(s)},
+			Title:    fmt.Sprintf("etcd's leader sent %s late %s", wording.Count(s.count, "heartbeat"), a.when(s.span)),
+			Evidence: []string{"Each follower counts once; the first is at " + a.Where(s.first.location()) + ".", a.duringStall(s.span), wentOn(s)},
 			NextStep: "Late heartbeats lead to elections. Check the leader's disk and CPU.",
 		})
 	}

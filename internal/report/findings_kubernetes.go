@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -15,18 +16,18 @@ func (a *analysis) findLostLeases() {
 	if all.count == 0 {
 		return
 	}
-	f := finding{
+	f := Finding{
 		Kind: "lease_lost", Severity: Warning,
 		Title:    lostTheirLeases(convert(rows, rowName), "leader lease"),
 		NextStep: "A holder exits when it cannot renew its lease in time. Check that it runs again, and why the apiserver or etcd did not answer it.",
 	}
 	if all.count > uint64(len(rows)) {
-		f.Title += " " + times(all.count)
+		f.Title += " " + wording.Times(all.count)
 	}
 	f.Title += " " + a.when(all.span)
 	for _, r := range rows[:min(len(rows), maxEvidence)] {
 		why := strings.TrimPrefix(r.text, "failed to renew lease "+r.name+": ")
-		f.Evidence = append(f.Evidence, fmt.Sprintf("%s%s (%s): %s", r.name, either(r.count > 1, ", "+times(r.count), ""), a.where(r.first.location()), why))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("%s%s (%s): %s", r.name, either(r.count > 1, ", "+wording.Times(r.count), ""), a.Where(r.first.location()), why))
 	}
 	if during := a.duringStall(all.span); during != "" {
 		f.Evidence = append(f.Evidence, during)
@@ -37,10 +38,10 @@ func (a *analysis) findLostLeases() {
 
 func (a *analysis) findFatalRecords() {
 	if s := &a.fatal; s.count > 0 {
-		a.report(s, finding{
+		a.report(s, Finding{
 			Kind: "fatal_records", Severity: Warning,
-			Title:    fmt.Sprintf("%s logged %s %s", components(s.witnesses), counted(s.count, "fatal error"), a.when(s.span)),
-			Evidence: []string{"The first is at " + a.where(s.first.location()) + ", or follows within that second."},
+			Title:    fmt.Sprintf("%s logged %s %s", components(s.witnesses), wording.Count(s.count, "fatal error"), a.when(s.span)),
+			Evidence: []string{"The first is at " + a.Where(s.first.location()) + ", or follows within that second."},
 			NextStep: "A process exits after a fatal error. Read that line, and those before it.",
 		})
 	}
@@ -51,7 +52,7 @@ func components(processes []*process) string {
 		return either(p.component == parser.UnknownComponent, "a component", string(p.component))
 	})
 	slices.Sort(names)
-	return list(slices.Compact(names))
+	return wording.And(slices.Compact(names))
 }
 
 // findRestarts leaves out a start at the head of a log.
@@ -77,9 +78,9 @@ func (a *analysis) findRestarts() {
 	if a.doc.Totals.Restarts = all.count; all.count == 0 {
 		return
 	}
-	f := finding{
+	f := Finding{
 		Kind: "restarts", Severity: Info,
-		Title:    fmt.Sprintf("%s restarted %s%s", components(processes), either(all.count > uint64(len(processes)), times(all.count)+" ", ""), a.when(all.span)),
+		Title:    fmt.Sprintf("%s restarted %s%s", components(processes), either(all.count > uint64(len(processes)), wording.Times(all.count)+" ", ""), a.when(all.span)),
 		NextStep: "If that was not an upgrade or a change of flags, read the lines before the start, and the kubelet's log for failed probes and out-of-memory kills.",
 	}
 	slices.SortStableFunc(processes, func(p, q *process) int { return len(restarts[q]) - len(restarts[p]) })
@@ -88,8 +89,8 @@ func (a *analysis) findRestarts() {
 			f.Severity = Warning
 		}
 		if i < maxEvidence {
-			when := convert(restarts[p], func(m moment) string { return a.clock(timeOf(m.start)) })
-			f.Evidence = append(f.Evidence, fmt.Sprintf("%s started again at %s (%s).", p.component, listFirst(when, maxEvidence), a.where(restarts[p][0].location())))
+			when := convert(restarts[p], func(m moment) string { return a.Clock(timeOf(m.start)) })
+			f.Evidence = append(f.Evidence, fmt.Sprintf("%s started again at %s (%s).", p.component, wording.First(when, maxEvidence), a.Where(restarts[p][0].location())))
 		}
 	}
 	a.report(&all, f)
@@ -127,9 +128,9 @@ func (a *analysis) findAPIServerEvents() {
 			continue
 		}
 		subjects := slices.DeleteFunc(rows, func(r row) bool { return r.name == "" })
-		a.report(all, finding{
+		a.report(all, Finding{
 			Kind: e.value, Severity: max(e.severity, lastingSeverity(all, Info)),
-			Title: fmt.Sprintf(e.phrase, times(all.count)) + " " + a.when(all.span),
+			Title: fmt.Sprintf(e.phrase, wording.Times(all.count)) + " " + a.when(all.span),
 			Evidence: []string{
 				either(len(subjects) > 0, "Affected: "+listCounts(subjects, rowName)+".", ""),
 				a.duringStall(all.span), wentOn(all), a.quote(all),
@@ -152,8 +153,8 @@ var authenticationFailures = []explanation{
 
 func (a *analysis) findAuthenticationFailures() {
 	severity := func(e explanation, s *stat) Severity { return max(e.severity, lastingSeverity(s, Info)) }
-	a.explain(authenticationFailure, authenticationFailures, severity, finding{Kind: "authentication_failures"}, func(all *stat, why string) string {
-		return fmt.Sprintf("%s failed authentication %s%s", counted(all.count, "request"), a.when(all.span), why)
+	a.explain(authenticationFailure, authenticationFailures, severity, Finding{Kind: "authentication_failures"}, func(all *stat, why string) string {
+		return fmt.Sprintf("%s failed authentication %s%s", wording.Count(all.count, "request"), a.when(all.span), why)
 	})
 }
 
@@ -174,21 +175,14 @@ func (a *analysis) findSlowRequests() {
 		return
 	}
 	byCause, slowest := regroup(clients, byValue), a.doc.SlowestRequests[0]
-	a.report(all, finding{
+	a.report(all, Finding{
 		Kind: "slow_requests", Severity: a.slowSeverity(all), Location: slowest.Location,
-		Title: "The apiserver traced " + counted(all.count, "slow request") + a.slowestTook(all),
+		Title: "The apiserver traced " + wording.Count(all.count, "slow request") + a.slowestTook(all),
 		Evidence: []string{
 			"Most of the time went on " + listCounts(byCause, func(r row) string { return causes[parser.Cause(r.value)].phrase }) + ".",
 			"Clients: " + listCounts(regroup(clients, byName), rowName) + ".",
-			fmt.Sprintf("The slowest was %s by %s (%s).", slowest.title(), slowest.Request.Client, a.where(slowest.Location)),
+			fmt.Sprintf("The slowest was %s by %s (%s).", slowest.Title(), slowest.Request.Client, a.Where(slowest.Location)),
 		},
 		NextStep: causes[parser.Cause(byCause[0].value)].nextStep,
 	})
-}
-
-func (t trace) title() string {
-	if t.Request == nil {
-		return t.Name
-	}
-	return t.Request.Verb + " " + t.Request.String()
 }

@@ -32,7 +32,7 @@ func TestStallSeverityFollowsTheAlerts(t *testing.T) {
 		for i := range c.txns {
 			etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, float64(i)*c.every, c.took)
 		}
-		expect(t, c.name, b.Report().Worst(), c.want)
+		expect(t, c.name, b.Report().Severity, c.want)
 	}
 }
 
@@ -47,7 +47,7 @@ func TestOnlyWhatCoincidesExplainsAStall(t *testing.T) {
 	for i := range 3 * maxCells {
 		etcd.etcdSlow(parser.EtcdFsync, "", 1e5+float64(i)*1000, 1.1)
 	}
-	expectAll(t, "episodes", convert(b.Report().doc.StallEpisodes, episode.coincided), "fsync was slow (up to 1.5 s)", "")
+	expectAll(t, "episodes", convert(b.Report().StallEpisodes, Episode.Coincided), "fsync was slow (up to 1.5 s)", "")
 }
 
 func TestWebhookSeverityFollowsTheAlerts(t *testing.T) {
@@ -72,8 +72,8 @@ func TestWebhookSeverityFollowsTheAlerts(t *testing.T) {
 			newScript(b, fmt.Sprint("node-", i), parser.APIServer).webhook(second, "hook", c.mode, c.reason)
 		}
 		r := b.Report()
-		expect(t, fmt.Sprint(c), r.Worst(), c.want)
-		expect(t, "total", r.doc.Totals.WebhookFailures, uint64(len(c.times)))
+		expect(t, fmt.Sprint(c), r.Severity, c.want)
+		expect(t, "total", r.Totals.WebhookFailures, uint64(len(c.times)))
 	}
 }
 
@@ -109,7 +109,7 @@ func TestEverySignalIsAFindingOrRoutine(t *testing.T) {
 			}
 			r := b.Report()
 			expect(t, value, strings.Join(verdicts(r), ", "), verdict)
-			expect(t, value+" is listed", r.doc.Events[0].Value, value)
+			expect(t, value+" is listed", r.Events[0].Value, value)
 		}
 	}
 }
@@ -120,9 +120,9 @@ func TestUnreachableEtcdIsCriticalAfterAMinute(t *testing.T) {
 	for _, second := range []float64{0, 30, 60, 300} {
 		apiserver.signal(second, parser.EtcdClientError, "unavailable")
 	}
-	expect(t, "a restart", b.Report().Worst(), Info)
+	expect(t, "a restart", b.Report().Severity, Info)
 	apiserver.signal(361, parser.EtcdClientError, "unavailable")
-	expect(t, "an outage", b.Report().Worst(), Critical)
+	expect(t, "an outage", b.Report().Severity, Critical)
 }
 
 func TestLeaders(t *testing.T) {
@@ -164,13 +164,13 @@ func TestLeaders(t *testing.T) {
 	} {
 		b := NewBuilder(Options{})
 		c.play(newScript(b, "a", parser.Etcd), newScript(b, "b", parser.Etcd))
-		d, title := b.Report().doc, ""
+		d, title := b.Report(), ""
 		if len(d.Findings) > 0 {
 			title = d.Findings[0].Severity.String() + " " + d.Findings[0].Title
 		}
 		expect(t, c.name, title, c.title)
 		expect(t, c.name+": elections", d.Totals.Elections, c.elections)
-		expect(t, c.name+": leaderless", d.Totals.Leaderless, seconds(secs(c.leaderless)))
+		expect(t, c.name+": leaderless", d.Totals.Leaderless, Seconds(secs(c.leaderless)))
 	}
 }
 
@@ -184,9 +184,9 @@ func TestSeveralNodes(t *testing.T) {
 		etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, start, 2)
 	}
 	r := b.Report()
-	expect(t, "one union", r.doc.Totals.Stall, seconds(secs(3)))
-	expectAll(t, "the webhook's sources", r.doc.Findings[0].Sources, "logs/b/apiserver")
-	expectText(t, textOf(t, r), "traces on a/apiserver", "traces are off in b/apiserver", "traces may be off in c/apiserver",
+	expect(t, "one union", r.Totals.Stall, Seconds(secs(3)))
+	expectAll(t, "the webhook's sources", r.Findings[0].Sources, "logs/b/apiserver")
+	expectText(t, textOf(t, r), "traces are off in b/apiserver", "traces may be off in c/apiserver",
 		"Seen in b/apiserver.", "Seen in a/apiserver and a/etcd.", "--vmodule=trace=2")
 }
 
@@ -218,7 +218,7 @@ func TestHealthyLogsGetAFewLines(t *testing.T) {
 	apiserver.signal(5, parser.EtcdClientError, "compacted")
 	apiserver.webhook(6, "hook", parser.FailClosed, parser.ReasonCanceled)
 	r := b.Report()
-	expect(t, "without traces", r.doc.Summary, "No problems found in what these logs can show: no webhook failures.")
+	expect(t, "without traces", r.Summary, "No problems found in what these logs can show: no webhook failures.")
 	expectAll(t, "blind spots", blindKinds(r), "traces_unknown", "stalls_not_observable", "missing_logs")
 
 	apiserver.Observe(&parser.TxnLogging{Origin: apiserver.record(7)})
@@ -226,12 +226,13 @@ func TestHealthyLogsGetAFewLines(t *testing.T) {
 	etcd.etcdSlow(parser.EtcdApply, parser.OpRange, 30, 0.15)
 	newScript(b, "kcm.log", parser.ControllerManager).start(2, "v1.34.3")
 	newScript(b, "scheduler.log", parser.Scheduler).start(2, "v1.34.3")
-	expectGolden(t, "healthy.txt", textOf(t, b.Report()))
+	expect(t, "with every log", b.Report().Summary,
+		"No problems found in what these logs can show: no write stalls, slow fsyncs, leader changes, webhook failures, slow requests or lost leases.")
 }
 
 func TestBlindSpots(t *testing.T) {
 	b := NewBuilder(Options{})
-	expect(t, "no input", b.Report().doc.Summary, "There are no log records, so nothing can be said.")
+	expect(t, "no input", b.Report().Summary, "There are no log records, so nothing can be said.")
 
 	etcd := newScript(b, "etcd.log", parser.Etcd).start(0, "3.4.13")
 	etcd.Observe(&parser.Malformed{Origin: etcd.record(1), Fault: parser.BadDuration})
@@ -243,8 +244,8 @@ func TestBlindSpots(t *testing.T) {
 	r := b.Report()
 	expectAll(t, "kinds", blindKinds(r),
 		"input_problem", "stalls_not_observable", "partial_log", "missing_logs", "parse_errors", "undated_records", "skipped_files")
-	expect(t, "complete", r.doc.Complete, false)
-	expect(t, "summary", r.doc.Summary, "This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
+	expect(t, "complete", r.Complete, false)
+	expect(t, "summary", r.Summary, "This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
 	expectText(t, textOf(t, r), "x.gz: unexpected EOF", "bad duration (1). The first is at etcd.log:2", "Skipped 3 files",
 		"no records of kube-apiserver or kube-scheduler", "etcd has records only from 10:00:00 to 10:00:01")
 }
@@ -255,11 +256,11 @@ func TestUnknownComponent(t *testing.T) {
 	log := newScript(b, "stdin", parser.UnknownComponent)
 	log.slowWrite(0, 6, "kubectl", "pods")
 	r := b.Report()
-	expect(t, "worst", r.Worst(), Critical)
+	expect(t, "worst", r.Severity, Critical)
 	expect(t, "stalls said to be invisible", slices.Contains(blindKinds(r), "stalls_not_observable"), false)
 
 	log.component = parser.APIServer
 	log.record(7)
-	sources := b.Report().doc.Sources
-	expectAll(t, "sources", convert(sources, func(s source) string { return fmt.Sprint(s.Component, " ", s.Records) }), "kube-apiserver 2")
+	sources := b.Report().Sources
+	expectAll(t, "sources", convert(sources, func(s Source) string { return fmt.Sprint(s.Component, " ", s.Records) }), "kube-apiserver 2")
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -124,7 +125,7 @@ func lastingSeverity(s *stat, atFirst Severity) Severity {
 }
 
 func wentOn(s *stat) string {
-	return either(s.lasted() >= alertWindow, "It went on for "+lasting(s.lasted())+" with no pause above "+lasting(s.burstGap)+".", "")
+	return either(s.lasted() >= alertWindow, "It went on for "+wording.Duration(s.lasted())+" with no pause above "+wording.Duration(s.burstGap)+".", "")
 }
 
 // findWebhookFailures makes one finding of each mode and reason: the webhooks
@@ -154,15 +155,15 @@ func (a *analysis) reportWebhooks(mode parser.FailureMode, all row, webhooks []r
 	if len(webhooks) > 1 {
 		each = "By webhook: " + listCounts(webhooks, rowName) + "."
 		folded := slices.ContainsFunc(webhooks, func(r row) bool { return r.name == other })
-		who += " and " + either(folded, "others", counted(len(webhooks)-1, "other"))
+		who += " and " + either(folded, "others", wording.Count(len(webhooks)-1, "other"))
 	}
 	reason, known := webhookReasons[parser.WebhookReason(all.value)]
 	if !known {
 		reason = webhookReasons[parser.ReasonOther]
 	}
-	a.report(all.stat, finding{
+	a.report(all.stat, Finding{
 		Kind: either(closed, "webhook_failed_closed", "webhook_failed_open"), Severity: severity(worst), Location: worst.first.location(),
-		Title: fmt.Sprintf("%s failed %s because %s; %s %s", who, times(all.count), reason.phrase,
+		Title: fmt.Sprintf("%s failed %s because %s; %s %s", who, wording.Times(all.count), reason.phrase,
 			either(all.count == 1, "that request was", "those requests were"), either(closed, "rejected", "not checked by it")),
 		Evidence: []string{
 			fmt.Sprintf("Failed %s (%s) %s.", either(closed, "closed", "open"), all.value, a.when(all.span)),
@@ -175,9 +176,9 @@ func (a *analysis) reportWebhooks(mode parser.FailureMode, all row, webhooks []r
 func (a *analysis) findDenials() {
 	rows := a.rows[denialTable]
 	if all := sum(rows); all.count > 0 {
-		a.report(all, finding{
+		a.report(all, Finding{
 			Kind: "webhook_denials", Severity: Info,
-			Title:    fmt.Sprintf("Validating webhooks denied %s %s", counted(all.count, "request"), a.when(all.span)),
+			Title:    fmt.Sprintf("Validating webhooks denied %s %s", wording.Count(all.count, "request"), a.when(all.span)),
 			Evidence: []string{"By webhook: " + listCounts(rows, rowName) + ".", a.quote(all)},
 			NextStep: "A denial is a policy at work, not a failure. Look further only if these requests should have passed.",
 		})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"compress/gzip"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -80,30 +81,13 @@ func fixtureReport(t *testing.T, pattern string) *Report {
 	return readFiles(t, NewBuilder(Options{}), fixtureFiles(t, pattern)...).Report()
 }
 
-func render(t testing.TB, write func(io.Writer) error) string {
-	t.Helper()
-	var out strings.Builder
-	must(t, write(&out))
-	return out.String()
-}
-
-func textOf(t testing.TB, r *Report) string {
-	t.Helper()
-	return render(t, func(w io.Writer) error { return r.WriteText(w, false) })
-}
-
-func everyOutput(t testing.TB, r *Report) string {
-	t.Helper()
-	return textOf(t, r) + render(t, r.WriteJSON) + render(t, r.WriteHTML)
-}
-
 // verdicts gives "warning lease_lost" for each finding.
 func verdicts(r *Report) []string {
-	return convert(r.doc.Findings, func(f finding) string { return f.Severity.String() + " " + f.Kind })
+	return convert(r.Findings, func(f Finding) string { return f.Severity.String() + " " + f.Kind })
 }
 
 func blindKinds(r *Report) []string {
-	return convert(r.doc.BlindSpots, func(b blindSpot) string { return b.Kind })
+	return convert(r.BlindSpots, func(b BlindSpot) string { return b.Kind })
 }
 
 // at is so many seconds after 10:00:00.
@@ -115,13 +99,13 @@ func secs(n float64) time.Duration { return time.Duration(n * float64(time.Secon
 
 // script writes the events of one component's log. Times are as for at.
 type script struct {
-	*Source
+	*Log
 	component parser.Component
 	line      int64
 }
 
 func newScript(b *Builder, name string, component parser.Component) *script {
-	return &script{Source: b.Source(name), component: component}
+	return &script{Log: b.Source(name), component: component}
 }
 
 // record logs a line that makes no other event.
@@ -171,4 +155,12 @@ func (s *script) slowWrite(start, took float64, client, resource string) {
 
 func (s *script) webhook(second float64, name string, mode parser.FailureMode, reason parser.WebhookReason) {
 	s.Observe(&parser.WebhookFailure{Origin: s.record(second), Webhook: name, Mode: mode, Reason: reason, Error: "the error"})
+}
+
+// textOf gives every sentence and figure of a report.
+func textOf(t testing.TB, r *Report) string {
+	t.Helper()
+	text, err := json.Marshal(r)
+	must(t, err)
+	return strings.ReplaceAll(string(text), `\"`, `"`)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -50,7 +51,7 @@ type leadership struct {
 	// elections holds the first sight of each term's, in order.
 	elections []moment
 	// periods are in order, and do not overlap.
-	periods []leaderless
+	periods []LeaderlessPeriod
 	all     stat
 }
 
@@ -140,12 +141,12 @@ func (a *analysis) addLeaderless(lost moment, end int64, resolved bool) {
 	}
 	l := &a.leadership
 	l.all.add(lost.occurrence().lasting(timeOf(span.Start), span.Duration()))
-	l.periods = append(l.periods, leaderless{period: periodOf(span), Resolved: resolved, Location: lost.location(), members: []*process{lost.by}})
+	l.periods = append(l.periods, LeaderlessPeriod{Period: periodOf(span), Resolved: resolved, Location: lost.location(), members: []*process{lost.by}})
 }
 
 func (a *analysis) joinLeaderless() {
 	l := &a.leadership
-	slices.SortFunc(l.periods, func(a, b leaderless) int {
+	slices.SortFunc(l.periods, func(a, b LeaderlessPeriod) int {
 		return cmp.Or(a.Start.Compare(b.Start), compareProcesses(a.members[0], b.members[0]), cmp.Compare(a.Location.Line, b.Location.Line))
 	})
 	joined := l.periods[:0]
@@ -160,13 +161,13 @@ func (a *analysis) joinLeaderless() {
 		}
 		last.members = append(last.members, p.members...)
 	}
-	longest := best[leaderless]{limit: maxEpisodes, compare: func(a, b leaderless) int { return longestFirst(a.interval(), b.interval()) }}
+	longest := best[LeaderlessPeriod]{limit: maxEpisodes, compare: func(a, b LeaderlessPeriod) int { return longestFirst(a.interval(), b.interval()) }}
 	for i := range joined {
 		p := &joined[i]
 		slices.SortFunc(p.members, compareProcesses)
 		p.members = slices.Compact(p.members)
 		p.Sources = sourceNames(p.members)
-		a.doc.Totals.Leaderless += seconds(p.interval().Duration())
+		a.doc.Totals.Leaderless += Seconds(p.interval().Duration())
 		a.drawn[leaderlessLane].add(p.interval())
 		longest.add(*p)
 	}
@@ -184,9 +185,9 @@ func (a *analysis) findLeaderTrouble() {
 	if l.all.count == 0 {
 		return
 	}
-	f := finding{
+	f := Finding{
 		Kind: "etcd_leader", Severity: Info,
-		Title:    fmt.Sprintf("etcd elected a leader %s %s", times(len(l.elections)), a.when(l.all.span)),
+		Title:    fmt.Sprintf("etcd elected a leader %s %s", wording.Times(len(l.elections)), a.when(l.all.span)),
 		NextStep: "An election is normal when a member restarts. If none did, look for a slow disk, a starved CPU or packet loss on the old leader's node.",
 	}
 	if crowded(l.elections) {
@@ -201,27 +202,27 @@ func (a *analysis) findLeaderTrouble() {
 		case took >= briefLeaderless:
 			f.Severity = either(took > longLeaderless, Critical, Warning)
 			f.Title = fmt.Sprintf("%s lost its leader and had none for %s%s from %s",
-				who, either(worst.Resolved, "", "at least "), lasting(took), a.clock(worst.Start))
+				who, either(worst.Resolved, "", "at least "), wording.Duration(took), a.Clock(worst.Start))
 			f.NextStep = "A member has no leader while it cannot reach a majority. Check whether the other members were up and reachable then, " +
 				"and run `etcdctl endpoint status --cluster`."
 		case len(l.elections) == 0:
-			f.Title = fmt.Sprintf("%s lost its leader %s %s", who, times(len(l.periods)), a.when(l.all.span))
+			f.Title = fmt.Sprintf("%s lost its leader %s %s", who, wording.Times(len(l.periods)), a.when(l.all.span))
 		}
 	}
-	for _, p := range chronological(a.doc.LeaderlessPeriods, func(p leaderless) time.Time { return p.Start }) {
+	for _, p := range chronological(a.doc.LeaderlessPeriods, func(p LeaderlessPeriod) time.Time { return p.Start }) {
 		took := p.interval().Duration()
-		ending := either(p.Resolved, "found one "+either(took < time.Millisecond, "at once", lasting(took)+" later"), "the end of that is not in what was read")
-		who := either(len(p.members) == 1, "a member lost its leader", number(len(p.members))+" members lost their leader")
-		f.Evidence = append(f.Evidence, fmt.Sprintf("%s: %s, and %s (%s).", a.clock(p.Start), who, ending, a.where(p.Location)))
+		ending := either(p.Resolved, "found one "+either(took < time.Millisecond, "at once", wording.Duration(took)+" later"), "the end of that is not in what was read")
+		who := either(len(p.members) == 1, "a member lost its leader", wording.Number(len(p.members))+" members lost their leader")
+		f.Evidence = append(f.Evidence, fmt.Sprintf("%s: %s, and %s (%s).", a.Clock(p.Start), who, ending, a.Where(p.Location)))
 	}
 	if len(l.periods) > maxEvidence {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("These are the longest of %s periods without a leader, %s in all.", number(len(l.periods)), a.doc.Totals.Leaderless))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("These are the longest of %s periods without a leader, %s in all.", wording.Number(len(l.periods)), a.doc.Totals.Leaderless))
 	}
 	if len(l.elections) > 0 {
-		terms := convert(l.elections, func(e moment) string { return fmt.Sprintf("term %d at %s", e.term, a.clock(timeOf(e.start))) })
-		f.Evidence = append(f.Evidence, counted(len(terms), "election")+": "+listFirst(terms, maxEvidence)+".")
+		terms := convert(l.elections, func(e moment) string { return fmt.Sprintf("term %d at %s", e.term, a.Clock(timeOf(e.start))) })
+		f.Evidence = append(f.Evidence, wording.Count(len(terms), "election")+": "+wording.First(terms, maxEvidence)+".")
 	}
-	if a.doc.Totals.Leaderless >= seconds(briefLeaderless) && len(a.logsOf(parser.Etcd)) == 1 {
+	if a.doc.Totals.Leaderless >= Seconds(briefLeaderless) && len(a.logsOf(parser.Etcd)) == 1 {
 		f.Evidence = append(f.Evidence, "This is one member's view. If it was only cut off, the others may have had a leader.")
 	}
 	all := l.all

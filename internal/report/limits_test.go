@@ -2,13 +2,13 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -32,19 +32,19 @@ func TestFoldingKeepsTotalsAndHeavyNamesInAnyOrder(t *testing.T) {
 			return b.Report()
 		}
 		r := play(slices.Sort)
-		expect(t, "the same report", everyOutput(t, r) == everyOutput(t, play(slices.Reverse)), true)
+		expect(t, "the same report", textOf(t, r) == textOf(t, play(slices.Reverse)), true)
 
 		var names uint64
 		for _, size := range sizes {
 			names += uint64(size)
 		}
-		heavy, d := uint64(5*len(sizes)), r.doc
+		heavy, d := uint64(5*len(sizes)), r
 		expectAll(t, "webhook failures, txns, requests", []uint64{d.Totals.WebhookFailures, d.Totals.Txns, d.Totals.SlowRequests}, names+heavy, names, names)
 		expect(t, "txn seconds", d.Totals.TxnSeconds, float64(names))
 		expect(t, "bounded", len(d.WebhookFailures) <= maxRows+1, true)
 		expect(t, "the folded row", d.WebhookFailures[0].Webhook+" "+d.WebhookFailures[0].Reason, "other dns")
 		expect(t, "the heavy row", fmt.Sprint(d.WebhookFailures[1].Webhook, d.WebhookFailures[1].Count), fmt.Sprint("heavy", heavy))
-		expectText(t, textOf(t, r), "Webhook heavy and others failed "+number(names+heavy)+" times", `rare names count as "other"`)
+		expectText(t, textOf(t, r), "Webhook heavy and others failed "+wording.Number(names+heavy)+" times", `rare names count as "other"`)
 	}
 }
 
@@ -53,8 +53,8 @@ func TestManyFilesWithFewNamesStayExact(t *testing.T) {
 	for i := range maxProcesses + 500 {
 		newScript(b, fmt.Sprint("log-", i), parser.APIServer).webhook(1, fmt.Sprint("hook-", i%2), parser.FailOpen, parser.ReasonDNS)
 	}
-	d := b.Report().doc
-	expectAll(t, "rows", convert(d.WebhookFailures, func(w webhookRow) string { return fmt.Sprint(w.Webhook, " ", w.Count) }), "hook-0 1250", "hook-1 1250")
+	d := b.Report()
+	expectAll(t, "rows", convert(d.WebhookFailures, func(w WebhookRow) string { return fmt.Sprint(w.Webhook, " ", w.Count) }), "hook-0 1250", "hook-1 1250")
 	expect(t, "sources", len(d.Sources), maxProcesses+1)
 	expect(t, "records", d.Totals.Records, maxProcesses+500)
 }
@@ -88,8 +88,8 @@ func TestEveryLimitIsNamed(t *testing.T) {
 		b.Problem(fmt.Sprint("problem ", i))
 	}
 	r := b.Report()
-	expect(t, "leases lost", r.doc.Totals.LeasesLost, maxMoments+10)
-	expect(t, "stall", r.doc.Totals.Stall, seconds(secs(maxMoments+10)))
+	expect(t, "leases lost", r.Totals.LeasesLost, maxMoments+10)
+	expect(t, "stall", r.Totals.Stall, Seconds(secs(maxMoments+10)))
 	expectText(t, textOf(t, r), "And 20 more problems", "more than 1,000 rows", "in at least 100 episodes", "Episodes cover only", "8,192 leader events", "8,192 starts")
 }
 
@@ -101,7 +101,6 @@ func BenchmarkFlood(b *testing.B) {
 				builder := NewBuilder(Options{})
 				flood(builder, n)
 				r := builder.Report()
-				must(b, r.WriteHTML(io.Discard))
 				var memory runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&memory)

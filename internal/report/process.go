@@ -34,7 +34,7 @@ func compareProcesses(a, b *process) int {
 	return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.emitter, b.emitter), cmp.Compare(a.component, b.component))
 }
 
-func (s *Source) processOf(origin parser.Origin) *process {
+func (s *Log) processOf(origin parser.Origin) *process {
 	b, k := s.builder, processKey{s.name, origin.Emitter, cmp.Or(origin.Component, parser.UnknownComponent)}
 	if s.process != nil && s.process.processKey == k {
 		return s.process
@@ -52,7 +52,7 @@ func (s *Source) processOf(origin parser.Origin) *process {
 
 // sources describes the processes. Records from before a log's component could
 // be told are added to that component's.
-func (b *Builder) sources() []source {
+func (b *Builder) sources() []Source {
 	tracker := b.tracker.Clone()
 	tracker.Finish()
 	tracked := map[processKey]tracestate.Process{}
@@ -60,25 +60,25 @@ func (b *Builder) sources() []source {
 		tracked[processKey{p.Source, p.Emitter, p.Component}] = p.Process
 	}
 
-	sources := []source{}
+	sources := []Source{}
 	var previous *process
 	// UnknownComponent sorts after the others.
 	for _, p := range slices.SortedFunc(maps.Values(b.processes), compareProcesses) {
 		if p.component != parser.UnknownComponent || previous == nil || previous.source != p.source || previous.emitter != p.emitter {
 			state := tracked[p.processKey]
-			s := source{
+			s := Source{
 				Name: p.source, Emitter: metrics.CleanLabel(p.emitter), Component: p.component,
 				Version: cmp.Or(metrics.CleanLabel(state.Version), parser.Unknown), ShowsStalls: state.ShowsStalls(),
 			}
 			if p.component == parser.APIServer {
-				s.Traces = state.State()
+				s.Traces = string(state.State())
 			}
 			sources, previous = append(sources, s), p
 		}
 		s := &sources[len(sources)-1]
 		s.Records += p.records
 		s.Errors += p.errors
-		s.period = periodOf(cover(s.interval(), p.seen))
+		s.Period = periodOf(cover(s.interval(), p.seen))
 	}
 	return sources
 }

@@ -1,22 +1,62 @@
 package report
 
 import (
-	"encoding/json"
-	"io"
 	"strconv"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // schemaVersion rises when a field of the JSON is removed or changes its meaning.
 const schemaVersion = 1
 
+// Report is what the logs show. Its JSON names are a public contract, which
+// docs/report.md describes. All its text is printable and valid UTF-8, and
+// none of its lists is nil.
+type Report struct {
+	SchemaVersion int `json:"schema_version"`
+	// Severity is that of the worst finding.
+	Severity Severity `json:"severity"`
+	Summary  string   `json:"summary"`
+	// Complete is false if some input was damaged or could not be read.
+	Complete bool `json:"complete"`
+	Period
+	Since   time.Time `json:"since,omitzero"`
+	Until   time.Time `json:"until,omitzero"`
+	Sources []Source  `json:"sources"`
+	// Incidents come oldest first, and Findings worst first.
+	Incidents  []Incident  `json:"incidents,omitzero"`
+	Findings   []Finding   `json:"findings"`
+	BlindSpots []BlindSpot `json:"blind_spots"`
+	Totals     Totals      `json:"totals"`
+
+	StallEpisodes     []Episode          `json:"stall_episodes"`
+	LeaderlessPeriods []LeaderlessPeriod `json:"leaderless_periods"`
+	Txns              []TxnRow           `json:"txns"`
+	EtcdOperations    []EtcdRow          `json:"etcd_operations"`
+	WebhookFailures   []WebhookRow       `json:"webhook_failures"`
+	SlowRequests      []RequestRow       `json:"slow_requests"`
+	Clients           []ClientRow        `json:"clients"`
+	Events            []EventRow         `json:"events"`
+	Unexplained       []Unexplained      `json:"unexplained,omitzero"`
+	SlowestRequests   []Trace            `json:"slowest_requests"`
+	SlowestOther      []Trace            `json:"slowest_other_traces"`
+	// Timeline has its lanes from the top, the empty ones included.
+	Timeline []Lane `json:"timeline"`
+
+	// Axis is the time over which Timeline is drawn.
+	Axis Period `json:"-"`
+	// CloseUp is set if the worst finding is too short to be seen on Axis.
+	CloseUp *CloseUp `json:"-"`
+	// Notation writes times and places as the report's own sentences do.
+	Notation Notation `json:"-"`
+}
+
 // Severity ranks findings.
 type Severity int
 
-// None is the Worst of a report without findings.
+// None is the severity of a report without findings.
 const (
 	None Severity = iota
 	Info
@@ -29,106 +69,93 @@ func (s Severity) String() string { return [...]string{"none", "info", "warning"
 // MarshalText implements encoding.TextMarshaler.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// Report is what the logs show. It never changes, and is safe for concurrent use.
-type Report struct {
-	doc   document
-	words wording
-	whole timeline
-	// closeUp is the timeline around the worst finding, if that is lost in the whole.
-	closeUp *timeline
-}
+// Seconds is a duration that JSON gives as a number of seconds.
+type Seconds time.Duration
 
-// Worst returns the severity of the worst finding.
-func (r *Report) Worst() Severity { return r.doc.Severity }
+func (s Seconds) String() string { return wording.Duration(time.Duration(s)) }
 
-// WriteJSON writes the report in the shape that docs/report.md describes.
-func (r *Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r.doc)
-}
-
-// document is the JSON, whose names are a public contract.
-type document struct {
-	SchemaVersion int      `json:"schema_version"`
-	Severity      Severity `json:"severity"`
-	Summary       string   `json:"summary"`
-	Complete      bool     `json:"complete"`
-	period
-	Since      time.Time   `json:"since,omitzero"`
-	Until      time.Time   `json:"until,omitzero"`
-	Sources    []source    `json:"sources"`
-	Findings   []finding   `json:"findings"`
-	BlindSpots []blindSpot `json:"blind_spots"`
-	Totals     totals      `json:"totals"`
-
-	StallEpisodes     []episode    `json:"stall_episodes"`
-	LeaderlessPeriods []leaderless `json:"leaderless_periods"`
-	Txns              []txnRow     `json:"txns"`
-	EtcdOperations    []etcdRow    `json:"etcd_operations"`
-	WebhookFailures   []webhookRow `json:"webhook_failures"`
-	SlowRequests      []requestRow `json:"slow_requests"`
-	Clients           []clientRow  `json:"clients"`
-	Events            []eventRow   `json:"events"`
-	SlowestRequests   []trace      `json:"slowest_requests"`
-	SlowestOther      []trace      `json:"slowest_other_traces"`
-	Timeline          []lane       `json:"timeline"`
-}
-
-// seconds is a duration that JSON gives as a number of seconds.
-type seconds time.Duration
-
-func (s seconds) MarshalJSON() ([]byte, error) {
+// MarshalJSON implements json.Marshaler.
+func (s Seconds) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, float64(time.Duration(s).Microseconds())/1e6, 'f', -1, 64), nil
 }
 
-type period struct {
+// Period is the time from Start to End. Both are zero if it is not known.
+type Period struct {
 	Start time.Time `json:"start,omitzero"`
 	End   time.Time `json:"end,omitzero"`
 }
 
-func periodOf(in interval) period { return period{timeOf(in.Start), timeOf(in.End)} }
+// Length returns the time from Start to End.
+func (p Period) Length() time.Duration { return p.End.Sub(p.Start) }
 
-func (p period) interval() interval { return interval{Start: nanos(p.Start), End: nanos(p.End)} }
-
-type location struct {
+// Location is where something was logged.
+type Location struct {
 	File string `json:"file"`
 	Line int64  `json:"line"`
 }
 
-func (p place) location() location { return location{p.file, p.line} }
-
-type source struct {
-	Name        string           `json:"name"`
-	Emitter     string           `json:"emitter,omitempty"`
-	Component   parser.Component `json:"component"`
-	Version     string           `json:"version"`
-	Traces      tracestate.State `json:"traces,omitempty"`
-	ShowsStalls bool             `json:"shows_stalls"`
-	Records     uint64           `json:"records"`
-	Errors      uint64           `json:"error_records"`
-	period
+// Source is one component in one log.
+type Source struct {
+	Name      string           `json:"name"`
+	Emitter   string           `json:"emitter,omitempty"`
+	Component parser.Component `json:"component"`
+	Version   string           `json:"version"`
+	// Traces is on, off or unknown for an apiserver, and empty for the others.
+	Traces      string `json:"traces,omitempty"`
+	ShowsStalls bool   `json:"shows_stalls"`
+	Records     uint64 `json:"records"`
+	Errors      uint64 `json:"error_records"`
+	Period
 }
 
-type finding struct {
+// Incident is trouble with no quiet gap of five minutes.
+type Incident struct {
+	Period
+	Severity Severity `json:"severity"`
+	// Title is the story in one line: the likely origin, what followed, and who was affected.
+	Title string `json:"title"`
+	// Kinds are those of its findings, the likely origin first.
+	Kinds []string `json:"kinds"`
+	// Findings are indexes into Report.Findings, in the order of Kinds.
+	Findings []int `json:"findings"`
+}
+
+// Finding is one kind of trouble, over the whole time of the report.
+type Finding struct {
 	Kind     string   `json:"kind"`
 	Severity Severity `json:"severity"`
 	Title    string   `json:"title"`
 	Evidence []string `json:"evidence"`
-	NextStep string   `json:"next_step"`
-	Count    uint64   `json:"count"`
-	period
-	Sources  []string `json:"sources"`
-	Location location `json:"location"`
+	// NextStep marks commands and flags with backticks. It holds no log text.
+	NextStep string `json:"next_step"`
+	Count    uint64 `json:"count"`
+	Period
+	// Incidents gives its times in each incident that it is part of, oldest first.
+	Incidents []Share  `json:"incidents,omitzero"`
+	Sources   []string `json:"sources"`
+	Location  Location `json:"location"`
+	// Lane is the Kind of the lane that shows it. Every warning or critical finding has one.
+	Lane string `json:"lane,omitempty"`
 }
 
-type blindSpot struct {
+// Share is the part of a finding that lies in one incident.
+type Share struct {
+	// Incident is an index into Report.Incidents.
+	Incident int `json:"incident"`
+	Period
+	Severity Severity `json:"severity"`
+	Count    uint64   `json:"count"`
+}
+
+// BlindSpot is something that the logs cannot show.
+type BlindSpot struct {
 	Kind   string `json:"kind"`
 	Text   string `json:"text"`
 	Remedy string `json:"remedy,omitempty"`
 }
 
-type totals struct {
+// Totals are the counts of the whole report.
+type Totals struct {
 	Records          uint64  `json:"records"`
 	Traces           uint64  `json:"traces"`
 	SlowRequests     uint64  `json:"slow_requests"`
@@ -136,14 +163,14 @@ type totals struct {
 	TxnErrors        uint64  `json:"txn_errors"`
 	TxnSeconds       float64 `json:"txn_seconds"`
 	StallObservable  bool    `json:"stall_observable"`
-	Stall            seconds `json:"write_stall_seconds"`
-	WorstStall       seconds `json:"worst_5m_write_stall_seconds"`
+	Stall            Seconds `json:"write_stall_seconds"`
+	WorstStall       Seconds `json:"worst_5m_write_stall_seconds"`
 	StallEpisodes    uint64  `json:"stall_episodes"`
 	EtcdSlowRequests uint64  `json:"etcd_slow_requests"`
 	EtcdSlowApplies  uint64  `json:"etcd_slow_applies"`
 	EtcdSlowFsyncs   uint64  `json:"etcd_slow_fsyncs"`
 	Elections        uint64  `json:"elections"`
-	Leaderless       seconds `json:"leaderless_seconds"`
+	Leaderless       Seconds `json:"leaderless_seconds"`
 	WebhookFailures  uint64  `json:"webhook_failures"`
 	WebhookDenials   uint64  `json:"webhook_denials"`
 	LeasesLost       uint64  `json:"leases_lost"`
@@ -152,132 +179,202 @@ type totals struct {
 	SkippedFiles     uint64  `json:"skipped_files"`
 }
 
-// episode is a run of stalls, with what coincided with it.
-type episode struct {
-	period
-	Stalled      seconds  `json:"stalled_seconds"`
-	LongestFsync seconds  `json:"longest_fsync_seconds"`
-	Leaderless   seconds  `json:"leaderless_seconds"`
+// Episode is a run of stalls, with what coincided with it.
+type Episode struct {
+	Period
+	Stalled      Seconds  `json:"stalled_seconds"`
+	LongestFsync Seconds  `json:"longest_fsync_seconds"`
+	Leaderless   Seconds  `json:"leaderless_seconds"`
 	Elections    int      `json:"elections"`
 	LeasesLost   []string `json:"leases_lost"`
 }
 
-// leaderless is a time in which at least one etcd member knew no leader.
-type leaderless struct {
-	period
+// LeaderlessPeriod is a time in which at least one etcd member knew no leader.
+type LeaderlessPeriod struct {
+	Period
 	// Resolved is false if the log does not show the end, or the window cuts it off.
 	Resolved bool     `json:"resolved"`
 	Sources  []string `json:"sources"`
-	Location location `json:"location"`
+	Location Location `json:"location"`
 
 	members []*process
 }
 
-type resource struct {
+// GroupResource names a kind of API object. The core group is empty.
+type GroupResource struct {
 	Group    string `json:"group"`
 	Resource string `json:"resource"`
 }
 
-func (k key) resource() resource { return resource{k.group, k.name} }
+// FullName returns the name that kubectl takes.
+func (r GroupResource) FullName() string {
+	if r.Group == "" || r.Group == parser.Unknown || r.Group == other {
+		return r.Resource
+	}
+	return r.Resource + "." + r.Group
+}
 
-// timing sums up things that lasted.
-type timing struct {
+// Timing sums up things that lasted.
+type Timing struct {
 	Count   uint64   `json:"count"`
 	Total   float64  `json:"total_seconds"`
-	Longest seconds  `json:"longest_seconds"`
-	Slowest location `json:"location"`
+	Longest Seconds  `json:"longest_seconds"`
+	Slowest Location `json:"location"`
 }
 
-func (s *stat) timing() timing {
-	return timing{s.count, float64(s.micros) / 1e6, seconds(s.longest), s.slowest.location()}
-}
-
-// tally sums up things that are only counted.
-type tally struct {
+// Tally sums up things that are only counted. Example is the message of the first.
+type Tally struct {
 	Count uint64 `json:"count"`
-	period
+	Period
 	Example string   `json:"example"`
-	First   location `json:"location"`
+	First   Location `json:"location"`
 }
 
-func (s *stat) tally() tally { return tally{s.count, periodOf(s.span), s.text, s.first.location()} }
-
-type txnRow struct {
+// TxnRow sums up the traced txns of one operation on one resource.
+type TxnRow struct {
 	Operation string `json:"operation"`
-	resource
+	GroupResource
 	Errors uint64 `json:"errors"`
-	timing
+	Timing
 }
 
-type etcdRow struct {
+// The kinds of an EtcdRow. One slow request can be logged as both, so never add them up.
+const (
+	EtcdRequest = "request"
+	EtcdApply   = "apply"
+)
+
+// EtcdRow sums up etcd's own warnings about one operation on one resource.
+type EtcdRow struct {
 	Kind      string `json:"kind"`
 	Operation string `json:"operation"`
-	resource
-	timing
+	GroupResource
+	Timing
 }
 
-type webhookRow struct {
+// WebhookRow sums up the calls of one webhook that failed for one reason.
+type WebhookRow struct {
 	Webhook string `json:"webhook"`
 	Mode    string `json:"mode"`
 	Reason  string `json:"reason"`
-	tally
+	Tally
 }
 
-type requestRow struct {
+// RequestRow sums up the slow requests of one verb on one resource.
+type RequestRow struct {
 	Verb string `json:"verb"`
-	resource
-	timing
+	GroupResource
+	Timing
 }
 
-type clientRow struct {
+// ClientRow sums up the requests of one client that were slow for one cause.
+type ClientRow struct {
 	Client string `json:"client"`
 	Cause  string `json:"cause"`
-	timing
+	Timing
 }
 
-type eventRow struct {
+// EventRow sums up the one-line signals of one kind, value and subject.
+type EventRow struct {
 	Kind    string `json:"kind"`
 	Value   string `json:"value,omitempty"`
 	Subject string `json:"subject,omitempty"`
-	tally
+	Tally
 }
 
-type trace struct {
+// Unexplained sums up the records that no rule explains, and that differ only in their variable parts.
+type Unexplained struct {
+	Component parser.Component `json:"component"`
+	// Severity is the records' own level: warning, error or fatal.
+	Severity string `json:"severity"`
+	Caller   string `json:"caller"`
+	// Pattern is the message with its variable parts masked.
+	Pattern string `json:"pattern"`
+	Tally
+}
+
+// Trace is one of the slowest traces.
+type Trace struct {
 	Name         string    `json:"name"`
 	Start        time.Time `json:"start,omitzero"`
-	Duration     seconds   `json:"duration_seconds"`
+	Duration     Seconds   `json:"duration_seconds"`
 	AuditID      string    `json:"audit_id,omitempty"`
-	Request      *request  `json:"request,omitempty"`
-	Location     location  `json:"location"`
-	Steps        []step    `json:"steps"`
+	Request      *Request  `json:"request,omitempty"`
+	Location     Location  `json:"location"`
+	Steps        []Step    `json:"steps"`
 	StepsOmitted int       `json:"steps_omitted,omitempty"`
 }
 
-type request struct {
+// Title gives "list pods" for a request, and otherwise the trace's name.
+func (t Trace) Title() string {
+	if t.Request == nil {
+		return t.Name
+	}
+	return t.Request.Verb + " " + t.Request.FullName()
+}
+
+// Request is the API request of a Trace.
+type Request struct {
 	Verb string `json:"verb"`
-	resource
+	GroupResource
 	Client string       `json:"client"`
 	Cause  parser.Cause `json:"cause"`
 	URL    string       `json:"url,omitempty"`
 }
 
-type step struct {
+// Step is one bar of a Trace's waterfall.
+type Step struct {
 	Name     string       `json:"name"`
 	Detail   string       `json:"detail,omitempty"`
 	Depth    int          `json:"depth"`
 	Span     bool         `json:"span"`
-	Offset   seconds      `json:"offset_seconds"`
-	Duration seconds      `json:"duration_seconds"`
+	Offset   Seconds      `json:"offset_seconds"`
+	Duration Seconds      `json:"duration_seconds"`
 	Cause    parser.Cause `json:"cause,omitempty"`
 }
 
-type lane struct {
+// Lane is one row of the timeline.
+type Lane struct {
 	Kind  string `json:"kind"`
-	Marks []mark `json:"marks"`
+	Marks []Mark `json:"marks"`
+
+	Label string `json:"-"`
+	// Figure stands beside the label: "up to 9.7 s", or a count.
+	Figure string `json:"-"`
+	// Severity is that of the worst finding that the lane shows.
+	Severity Severity `json:"-"`
+	Height   Height   `json:"-"`
 }
 
-type mark struct {
-	period
+// Height says what the height of a lane's marks stands for.
+type Height int
+
+// With FullHeight, every mark is as high as the lane.
+const (
+	FullHeight Height = iota
+	HeightByLongest
+	HeightByCount
+)
+
+// Mark stands for the events of a lane that are too close to be drawn apart.
+type Mark struct {
+	Period
 	Count   uint64  `json:"count"`
-	Longest seconds `json:"longest_seconds,omitzero"`
+	Longest Seconds `json:"longest_seconds,omitzero"`
+	// Events holds some or all of them, oldest first, and at least one.
+	Events []Event `json:"events,omitzero"`
+}
+
+// Event is one of the things behind a Mark.
+type Event struct {
+	Time     time.Time `json:"time"`
+	Duration Seconds   `json:"duration_seconds,omitzero"`
+	Message  string    `json:"message"`
+	Location Location  `json:"location"`
+}
+
+// CloseUp is the timeline around the worst finding.
+type CloseUp struct {
+	Axis  Period
+	Lanes []Lane
 }

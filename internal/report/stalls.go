@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -29,7 +30,7 @@ const (
 func (a *analysis) findEpisodes() {
 	union, totals := a.stalls.State(), &a.doc.Totals
 	a.stallsForgotten = union.Floor != 0
-	longest := best[episode]{limit: maxEpisodes, compare: func(a, b episode) int {
+	longest := best[Episode]{limit: maxEpisodes, compare: func(a, b Episode) int {
 		return cmp.Or(cmp.Compare(b.Stalled, a.Stalled), a.Start.Compare(b.Start))
 	}}
 	var span interval
@@ -38,7 +39,7 @@ func (a *analysis) findEpisodes() {
 		a.drawn[stallLane].add(in)
 		span, stalled = cover(span, in), stalled+in.Duration()
 		if next := i + 1; next == len(union.Intervals) || overlap(in, union.Intervals[next]) < -slack {
-			longest.add(episode{period: periodOf(span), Stalled: seconds(stalled)})
+			longest.add(Episode{Period: periodOf(span), Stalled: Seconds(stalled)})
 			totals.StallEpisodes++
 			span, stalled = interval{}, 0
 		}
@@ -49,7 +50,7 @@ func (a *analysis) findEpisodes() {
 		a.correlate(&a.doc.StallEpisodes[i], lostLeases)
 	}
 	worst, stalled := worstWindow(union.Intervals)
-	a.worstStall, totals.Stall, totals.WorstStall = worst, seconds(union.Total), seconds(stalled)
+	a.worstStall, totals.Stall, totals.WorstStall = worst, Seconds(union.Total), Seconds(stalled)
 }
 
 // worstWindow finds the most stall in any alertWindow. One such window starts with an interval.
@@ -70,14 +71,14 @@ func worstWindow(intervals []interval) (worst interval, most time.Duration) {
 	return worst, most
 }
 
-func (a *analysis) correlate(e *episode, lostLeases []moment) {
+func (a *analysis) correlate(e *Episode, lostLeases []moment) {
 	span := e.interval()
 	near := func(m moment) bool { return m.start >= span.Start && m.start <= span.End+int64(slack) }
 	if fsync, found := a.lanes[fsyncLane].longestDuring(span); found {
-		e.LongestFsync = seconds(fsync.Duration())
+		e.LongestFsync = Seconds(fsync.Duration())
 	}
 	for _, p := range a.leadership.periods {
-		e.Leaderless += seconds(max(0, overlap(p.interval(), span)))
+		e.Leaderless += Seconds(max(0, overlap(p.interval(), span)))
 	}
 	for _, election := range a.leadership.elections {
 		if near(election) {
@@ -95,13 +96,13 @@ func (a *analysis) correlate(e *episode, lostLeases []moment) {
 	e.LeasesLost = e.LeasesLost[:min(len(e.LeasesLost), maxEpisodes)]
 }
 
-// coincided says what else happened in the episode.
-func (e episode) coincided() string {
+// Coincided says what else happened in the episode.
+func (e Episode) Coincided() string {
 	var facts []string
 	if e.LongestFsync > 0 {
 		facts = append(facts, "fsync was slow (up to "+e.LongestFsync.String()+")")
 	}
-	if e.Leaderless >= seconds(briefLeaderless) {
+	if e.Leaderless >= Seconds(briefLeaderless) {
 		facts = append(facts, "there was no leader for "+e.Leaderless.String())
 	} else if e.Elections > 0 {
 		facts = append(facts, "etcd elected a leader")
@@ -114,7 +115,7 @@ func (e episode) coincided() string {
 
 // lostTheirLeases names holders by their leases, which are named after them.
 func lostTheirLeases(leases []string, noun string) string {
-	return listFirst(convert(leases, path.Base), 2) + either(len(leases) == 1, " lost its "+noun, " lost their "+noun+"s")
+	return wording.First(convert(leases, path.Base), 2) + either(len(leases) == 1, " lost its "+noun, " lost their "+noun+"s")
 }
 
 func (a *analysis) stallSeverity() Severity {
@@ -134,19 +135,19 @@ func (a *analysis) findStalls() {
 		return
 	}
 	longest := episodes[0]
-	f := finding{
+	f := Finding{
 		Kind: "etcd_write_stall", Severity: a.stallSeverity(), Location: a.stalling.slowest.location(),
-		Title:    fmt.Sprintf("etcd writes stalled for %s from %s", totals.Stall, a.clock(longest.Start)),
+		Title:    fmt.Sprintf("etcd writes stalled for %s from %s", totals.Stall, a.Clock(longest.Start)),
 		NextStep: a.stallNextStep(),
 	}
 	if len(episodes) > 1 {
 		f.Title = fmt.Sprintf("etcd writes stalled for %s in %s, the longest (%s) from %s",
-			totals.Stall, either(a.stallsForgotten, "at least ", "")+counted(totals.StallEpisodes, "episode"), longest.Stalled, a.clock(longest.Start))
+			totals.Stall, either(a.stallsForgotten, "at least ", "")+wording.Count(totals.StallEpisodes, "episode"), longest.Stalled, a.Clock(longest.Start))
 	}
 	var bare []string
-	for _, e := range chronological(episodes, func(e episode) time.Time { return e.Start }) {
-		when := fmt.Sprintf("%s for %s", a.clock(e.Start), e.Stalled)
-		if facts := e.coincided(); facts != "" {
+	for _, e := range chronological(episodes, func(e Episode) time.Time { return e.Start }) {
+		when := fmt.Sprintf("%s for %s", a.Clock(e.Start), e.Stalled)
+		if facts := e.Coincided(); facts != "" {
 			f.Evidence = append(f.Evidence, when+": "+facts+".")
 		} else if len(episodes) > 1 {
 			bare = append(bare, when)
@@ -154,16 +155,16 @@ func (a *analysis) findStalls() {
 	}
 	if len(bare) > 0 {
 		lead := either(len(f.Evidence) > 0, "Also from ", either(len(episodes) > maxEvidence, "The longest were from ", "From "))
-		f.Evidence = append(f.Evidence, lead+list(bare)+".")
+		f.Evidence = append(f.Evidence, lead+wording.And(bare)+".")
 	}
-	slowest := fmt.Sprintf("The slowest txn took %s (%s)", lasting(a.stalling.longest), a.where(f.Location))
+	slowest := fmt.Sprintf("The slowest txn took %s (%s)", wording.Duration(a.stalling.longest), a.Where(f.Location))
 	if totals.WorstStall != totals.Stall {
-		slowest += fmt.Sprintf(". The worst five minutes, from %s, held %s of stall", a.clock(timeOf(a.worstStall.Start)), totals.WorstStall)
+		slowest += fmt.Sprintf(". The worst five minutes, from %s, held %s of stall", a.Clock(timeOf(a.worstStall.Start)), totals.WorstStall)
 	}
 	f.Evidence = append(f.Evidence, slowest+".")
 	if txns := a.rows[txnTable]; len(txns) > 0 {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("Traces hold %s%s, on %s.", counted(totals.Txns, "txn"),
-			either(totals.TxnErrors > 0, " ("+number(totals.TxnErrors)+" failed)", ""), listCounts(regroup(txns, byName), rowResource)))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("Traces hold %s%s, on %s.", wording.Count(totals.Txns, "txn"),
+			either(totals.TxnErrors > 0, " ("+wording.Number(totals.TxnErrors)+" failed)", ""), listCounts(regroup(txns, byName), rowResource)))
 	}
 	all := a.stalling
 	all.count = totals.StallEpisodes
@@ -176,7 +177,7 @@ func (a *analysis) stallNextStep() string {
 		switch {
 		case e.LongestFsync > 0 && e.LongestFsync >= e.Leaderless/2:
 			return "Start with etcd's disk: no write commits until a majority of members have synced it."
-		case e.Leaderless >= seconds(briefLeaderless) || e.Elections > 0:
+		case e.Leaderless >= Seconds(briefLeaderless) || e.Elections > 0:
 			return "Start with the loss of the leader: no write commits without one."
 		}
 	}
@@ -190,7 +191,7 @@ func (a *analysis) stallNextStep() string {
 func (a *analysis) duringStall(span interval) string {
 	for _, e := range a.doc.StallEpisodes {
 		if in := e.interval(); span.Start >= in.Start && span.End <= in.End+int64(slack) {
-			return "That was during the write stall from " + a.clock(e.Start) + "."
+			return "That was during the write stall from " + a.Clock(e.Start) + "."
 		}
 	}
 	return ""

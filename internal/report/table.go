@@ -24,9 +24,6 @@ const (
 
 // The kinds of keys, as the JSON gives them.
 const (
-	etcdRequest = "request"
-	etcdApply   = "apply"
-
 	webhookDenial         = "webhook_denial"
 	leaseLost             = "lease_lost"
 	etcdServerEvent       = "etcd_server_event"

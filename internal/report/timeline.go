@@ -1,6 +1,10 @@
 package report
 
-import "time"
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+)
 
 // The lanes of a timeline, from the top.
 const (
@@ -20,38 +24,22 @@ const (
 // laneStyles give each lane's kind in the JSON, and its looks. A bar's height
 // shows the longest duration or the count, or else it is full.
 var laneStyles = [laneCount]struct {
-	kind, label       string
-	byLength, byCount bool
+	kind, label string
+	height      Height
 }{
 	stallLane:      {kind: "write_stall", label: "Write stalls"},
-	txnLane:        {kind: "slow_txn", label: "Slow txns", byLength: true},
-	fsyncLane:      {kind: "slow_fsync", label: "Slow fsyncs", byLength: true},
+	txnLane:        {kind: "slow_txn", label: "Slow txns", height: HeightByLongest},
+	fsyncLane:      {kind: "slow_fsync", label: "Slow fsyncs", height: HeightByLongest},
 	leaderlessLane: {kind: "no_leader", label: "No leader"},
 	electionLane:   {kind: "election", label: "Elections"},
-	etcdErrorLane:  {kind: "etcd_client_error", label: "Failed etcd calls", byCount: true},
+	etcdErrorLane:  {kind: "etcd_client_error", label: "Failed etcd calls", height: HeightByCount},
 	leaseLane:      {kind: "lease_lost", label: "Lost leases"},
-	failClosedLane: {kind: "webhook_failed_closed", label: "Webhook failed closed", byCount: true},
-	failOpenLane:   {kind: "webhook_failed_open", label: "Webhook failed open", byCount: true},
-	requestLane:    {kind: "slow_request", label: "Slow requests", byLength: true},
+	failClosedLane: {kind: "webhook_failed_closed", label: "Webhook failed closed", height: HeightByCount},
+	failOpenLane:   {kind: "webhook_failed_open", label: "Webhook failed open", height: HeightByCount},
+	requestLane:    {kind: "slow_request", label: "Slow requests", height: HeightByLongest},
 }
 
 const maxMarks = 240
-
-// timeline has every lane, in order.
-type timeline struct {
-	span  interval
-	lanes []lane
-}
-
-func (a *analysis) timeline(span interval) timeline {
-	t := timeline{span: span}
-	for i := range a.drawn {
-		t.lanes = append(t.lanes, lane{laneStyles[i].kind, convert(a.drawn[i].within(span, maxMarks), func(c cell) mark {
-			return mark{periodOf(c.span), c.count, seconds(c.longest.Duration())}
-		})})
-	}
-	return t
-}
 
 // eventful is the time in which there is something to draw, with a margin.
 func (a *analysis) eventful() interval {
@@ -70,7 +58,7 @@ func (a *analysis) eventful() interval {
 }
 
 // closeUp covers the worst stall, or else the start of the worst finding.
-func (a *analysis) closeUp(whole interval) *timeline {
+func (a *analysis) closeUp(whole interval) *CloseUp {
 	const margin, magnification = int64(10 * time.Second), 5
 	if len(a.doc.Findings) == 0 {
 		return nil
@@ -84,5 +72,26 @@ func (a *analysis) closeUp(whole interval) *timeline {
 	if span.End <= span.Start || span.Duration() > whole.Duration()/magnification {
 		return nil
 	}
-	return new(a.timeline(span))
+	return &CloseUp{Axis: periodOf(span), Lanes: a.timeline(span)}
+}
+
+func (a *analysis) timeline(span interval) []Lane {
+	var lanes []Lane
+	for i, style := range laneStyles {
+		lane := Lane{Kind: style.kind, Label: style.label, Height: style.height, Marks: []Mark{}}
+		var count uint64
+		var longest Seconds
+		for _, c := range a.drawn[i].within(span, maxMarks) {
+			mark := Mark{Period: periodOf(c.span), Count: c.count, Longest: Seconds(c.longest.Duration())}
+			lane.Marks = append(lane.Marks, mark)
+			count += mark.Count
+			longest = max(longest, mark.Longest)
+		}
+		lane.Figure = wording.Number(count)
+		if longest > 0 {
+			lane.Figure = "up to " + longest.String()
+		}
+		lanes = append(lanes, lane)
+	}
+	return lanes
 }

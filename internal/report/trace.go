@@ -10,19 +10,19 @@ import (
 
 const maxSteps = 60
 
-func compareTraces(a, b trace) int {
+func compareTraces(a, b Trace) int {
 	return cmp.Or(cmp.Compare(b.Duration, a.Duration), a.Start.Compare(b.Start),
 		cmp.Compare(a.Location.File, b.Location.File), cmp.Compare(a.Location.Line, b.Location.Line))
 }
 
 // newTrace copies a trace, with its longest steps.
-func newTrace(e *parser.Trace, o occurrence) trace {
-	t := trace{
-		Name: metrics.CleanLabel(e.Name), Start: timeOf(o.start), Duration: seconds(o.took),
-		AuditID: metrics.CleanLabel(string(e.AuditID)), Location: o.location(), Steps: []step{},
+func newTrace(e *parser.Trace, o occurrence) Trace {
+	t := Trace{
+		Name: metrics.CleanLabel(e.Name), Start: timeOf(o.start), Duration: Seconds(o.took),
+		AuditID: metrics.CleanLabel(string(e.AuditID)), Location: o.location(), Steps: []Step{},
 	}
 	if r := e.Request; r != nil {
-		t.Request = &request{r.Verb, resourceKey(r.Resource, "", "").resource(), metrics.CleanLabel(r.Client), r.Cause, clean(r.URL, longestText)}
+		t.Request = &Request{r.Verb, resourceKey(r.Resource, "", "").resource(), metrics.CleanLabel(r.Client), r.Cause, clean(r.URL, longestText)}
 	}
 	kept := make([]int, len(e.Steps))
 	for i := range kept {
@@ -35,7 +35,7 @@ func newTrace(e *parser.Trace, o occurrence) trace {
 	}
 	for _, i := range kept {
 		s := &e.Steps[i]
-		t.Steps = append(t.Steps, step{metrics.CleanLabel(s.Name), clean(s.Detail, longestText), s.Depth, s.Span, seconds(s.Offset), seconds(s.Duration), s.Cause})
+		t.Steps = append(t.Steps, Step{metrics.CleanLabel(s.Name), clean(s.Detail, longestText), s.Depth, s.Span, Seconds(s.Offset), Seconds(s.Duration), s.Cause})
 	}
 	return t
 }

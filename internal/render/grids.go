@@ -1,4 +1,4 @@
-package report
+package render
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -35,148 +37,148 @@ func numberColumn(name string) column { return column{Name: name, Numeric: true}
 func longColumn(name string) column   { return column{Name: name, Long: true} }
 
 func textField(text string) field { return field{Text: text} }
-func countField(n uint64) field   { return field{number(n), fmt.Sprint(n)} }
+func countField(n uint64) field   { return field{wording.Number(n), fmt.Sprint(n)} }
 
-func secondsField(s seconds) field {
+func secondsField(s report.Seconds) field {
 	return field{s.String(), fmt.Sprint(time.Duration(s).Microseconds())}
 }
 
-func (w wording) timeField(t time.Time) field {
+func (w view) timeField(t time.Time) field {
 	if t.IsZero() {
 		return field{"-", "0"}
 	}
-	return field{w.clock(t), fmt.Sprint(t.UnixMicro())}
+	return field{w.Notation.Clock(t), fmt.Sprint(t.UnixMicro())}
 }
 
 func timedColumns(leading ...column) []column {
 	return append(leading, numberColumn("Count"), numberColumn("Total"), numberColumn("Longest"), longColumn("Slowest at"))
 }
 
-func (w wording) timedFields(t timing, leading ...field) []field {
+func (w view) timedFields(t report.Timing, leading ...field) []field {
 	const century = 100 * 365 * 24 * 3600
-	total := secondsField(seconds(min(t.Total, century) * float64(time.Second)))
+	total := secondsField(report.Seconds(min(t.Total, century) * float64(time.Second)))
 	if t.Total > century {
 		total.Text = "> " + total.Text
 	}
-	return append(leading, countField(t.Count), total, secondsField(t.Longest), textField(w.where(t.Slowest)))
+	return append(leading, countField(t.Count), total, secondsField(t.Longest), textField(w.Notation.Where(t.Slowest)))
 }
 
 func talliedColumns(leading ...column) []column {
 	return append(leading, numberColumn("Count"), textColumn("First"), textColumn("Last"), longColumn("First message"))
 }
 
-func (w wording) talliedFields(t tally, leading ...field) []field {
-	return append(leading, countField(t.Count), w.timeField(t.Start), w.timeField(t.End), textField(w.where(t.First)+": "+t.Example))
+func (w view) talliedFields(t report.Tally, leading ...field) []field {
+	return append(leading, countField(t.Count), w.timeField(t.Start), w.timeField(t.End), textField(w.Notation.Where(t.First)+": "+t.Example))
 }
 
 // grids returns the tables that have rows.
-func (r *Report) grids() []grid {
-	d, w := &r.doc, r.words
+func (r view) grids() []grid {
+	d, w := r, r
 	grids := []grid{
 		{
 			ID: "episodes", Title: "Longest stall episodes", pageOnly: true,
 			Columns: []column{textColumn("From"), textColumn("To"), numberColumn("Stalled"), longColumn("Meanwhile")},
-			Rows: convert(d.StallEpisodes, func(e episode) []field {
-				return []field{w.timeField(e.Start), w.timeField(e.End), secondsField(e.Stalled), textField(e.coincided())}
+			Rows: convert(d.StallEpisodes, func(e report.Episode) []field {
+				return []field{w.timeField(e.Start), w.timeField(e.End), secondsField(e.Stalled), textField(e.Coincided())}
 			}),
 		},
 		{
 			ID: "txns", Title: "Slow txns by resource, from apiserver traces",
 			Columns: timedColumns(textColumn("Resource"), textColumn("Operation"), numberColumn("Failed")),
-			Rows: convert(d.Txns, func(t txnRow) []field {
-				return w.timedFields(t.timing, textField(t.String()), textField(t.Operation), countField(t.Errors))
+			Rows: convert(d.Txns, func(t report.TxnRow) []field {
+				return w.timedFields(t.Timing, textField(t.FullName()), textField(t.Operation), countField(t.Errors))
 			}),
 		},
-		r.etcdGrid(etcdRequest, "Slow etcd requests by resource, from etcd's log"),
-		r.etcdGrid(etcdApply, "Slow etcd applies by resource (these overlap with requests)"),
+		r.etcdGrid(report.EtcdRequest, "Slow etcd requests by resource, from etcd's log"),
+		r.etcdGrid(report.EtcdApply, "Slow etcd applies by resource (these overlap with requests)"),
 		{
 			ID: "webhooks", Title: "Webhook failures by reason",
 			Columns: talliedColumns(textColumn("Webhook"), textColumn("Mode"), textColumn("Reason")),
-			Rows: convert(d.WebhookFailures, func(f webhookRow) []field {
-				return w.talliedFields(f.tally, textField(f.Webhook), textField(f.Mode), textField(f.Reason))
+			Rows: convert(d.WebhookFailures, func(f report.WebhookRow) []field {
+				return w.talliedFields(f.Tally, textField(f.Webhook), textField(f.Mode), textField(f.Reason))
 			}),
 		},
 		{
 			ID: "clients", Title: "Top clients of slow requests",
 			Columns: timedColumns(textColumn("Client"), textColumn("Cause")),
-			Rows: convert(d.Clients, func(c clientRow) []field {
-				return w.timedFields(c.timing, textField(c.Client), textField(c.Cause))
+			Rows: convert(d.Clients, func(c report.ClientRow) []field {
+				return w.timedFields(c.Timing, textField(c.Client), textField(c.Cause))
 			}),
 		},
 		{
 			ID: "requests", Title: "Slow requests by resource", pageOnly: true,
 			Columns: timedColumns(textColumn("Resource"), textColumn("Verb")),
-			Rows: convert(d.SlowRequests, func(q requestRow) []field {
-				return w.timedFields(q.timing, textField(q.String()), textField(q.Verb))
+			Rows: convert(d.SlowRequests, func(q report.RequestRow) []field {
+				return w.timedFields(q.Timing, textField(q.FullName()), textField(q.Verb))
 			}),
 		},
 		{
 			ID: "events", Title: "Other events, routine ones included", pageOnly: true,
 			Columns: talliedColumns(textColumn("Kind"), textColumn("What")),
-			Rows: convert(d.Events, func(e eventRow) []field {
+			Rows: convert(d.Events, func(e report.EventRow) []field {
 				what := e.Value + either(e.Value != "" && e.Subject != "", " ", "") + e.Subject
-				return w.talliedFields(e.tally, textField(spaced(e.Kind)), textField(what))
+				return w.talliedFields(e.Tally, textField(wording.Spaced(e.Kind)), textField(what))
 			}),
 		},
 	}
 	return slices.DeleteFunc(grids, func(g grid) bool { return len(g.Rows) == 0 })
 }
 
-func (r *Report) etcdGrid(kind, title string) grid {
+func (r view) etcdGrid(kind, title string) grid {
 	g := grid{
 		ID: "etcd-" + kind, Title: title, Columns: timedColumns(textColumn("Resource"), textColumn("Operation")),
-		pageOnly: kind == etcdApply && r.doc.Totals.EtcdSlowRequests > 0,
+		pageOnly: kind == report.EtcdApply && r.Totals.EtcdSlowRequests > 0,
 	}
-	for _, e := range r.doc.EtcdOperations {
+	for _, e := range r.EtcdOperations {
 		if e.Kind == kind {
-			g.Rows = append(g.Rows, r.words.timedFields(e.timing, textField(e.String()), textField(e.Operation)))
+			g.Rows = append(g.Rows, r.timedFields(e.Timing, textField(e.FullName()), textField(e.Operation)))
 		}
 	}
 	return g
 }
 
-func (r *Report) sourceGrid() grid {
-	w := r.words
+func (r view) sourceGrid() grid {
+	w := r
 	return grid{
 		ID: "sources", Title: "Sources",
 		Columns: []column{
 			textColumn("Component"), textColumn("Version"), textColumn("Traces"), numberColumn("Records"), numberColumn("Errors"),
 			textColumn("First"), textColumn("Last"), longColumn("Log"),
 		},
-		Rows: convert(r.doc.Sources, func(s source) []field {
+		Rows: convert(r.Sources, func(s report.Source) []field {
 			return []field{
-				textField(string(s.Component)), textField(s.Version), textField(string(s.Traces)), countField(s.Records), countField(s.Errors),
-				w.timeField(s.Start), w.timeField(s.End), textField(w.log(s.Name, s.Emitter)),
+				textField(string(s.Component)), textField(s.Version), textField(s.Traces), countField(s.Records), countField(s.Errors),
+				w.timeField(s.Start), w.timeField(s.End), textField(w.Notation.Log(s.Name, s.Emitter)),
 			}
 		}),
 	}
 }
 
 // timeRange is the heading's "2026-01-02 10:05:14 to 10:06:58 UTC (1 min 44 s)".
-func (r *Report) timeRange() string {
-	d := &r.doc
+func (r view) timeRange() string {
+	d := r
 	if d.Start.IsZero() {
 		return "no dated records"
 	}
-	end := d.End.Format(either(r.words.layout == time.TimeOnly, time.TimeOnly, time.DateTime))
-	return fmt.Sprintf("%s to %s UTC (%s)", d.Start.Format(time.DateTime), end, lasting(d.End.Sub(d.Start)))
+	end := d.End.Format(either(r.Notation.Layout == time.TimeOnly, time.TimeOnly, time.DateTime))
+	return fmt.Sprintf("%s to %s UTC (%s)", d.Start.Format(time.DateTime), end, wording.Duration(d.End.Sub(d.Start)))
 }
 
 // narrowed is a sentence if the report has a window.
-func (r *Report) narrowed() string {
+func (r view) narrowed() string {
 	var bounds []string
-	if since := r.doc.Since; !since.IsZero() {
+	if since := r.Since; !since.IsZero() {
 		bounds = append(bounds, "since "+since.Format(time.DateTime))
 	}
-	if until := r.doc.Until; !until.IsZero() {
+	if until := r.Until; !until.IsZero() {
 		bounds = append(bounds, "until "+until.Format(time.DateTime))
 	}
-	return either(len(bounds) > 0, "Narrowed to what was logged "+list(bounds)+" UTC.", "")
+	return either(len(bounds) > 0, "Narrowed to what was logged "+wording.And(bounds)+" UTC.", "")
 }
 
 // versions gives "etcd 3.6.5 (3 logs)" for each component and version.
-func (r *Report) versions() []string {
-	names := convert(r.doc.Sources, func(s source) string {
+func (r view) versions() []string {
+	names := convert(r.Sources, func(s report.Source) string {
 		name := either(s.Component == parser.UnknownComponent, "an unknown component", string(s.Component))
 		return name + either(s.Version == parser.Unknown, "", " "+s.Version)
 	})
@@ -186,6 +188,6 @@ func (r *Report) versions() []string {
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(logs[b]-logs[a], cmp.Compare(a, b)) })
 	return convert(slices.Compact(names), func(name string) string {
-		return name + either(logs[name] > 1, " ("+counted(logs[name], "log")+")", "")
+		return name + either(logs[name] > 1, " ("+wording.Count(logs[name], "log")+")", "")
 	})
 }

@@ -1,4 +1,4 @@
-package report
+package render
 
 import (
 	"bytes"
@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
 var (
@@ -26,14 +29,14 @@ var (
 // page is what page.html shows. Bars are SVG with positions in percent, so
 // that they stretch, need no script, and need no inline style.
 type page struct {
-	document
+	*report.Report
 	Policy string
 	Style  template.CSS
 	Script template.JS
 
 	Range, Narrowed, Folder, Read string
 	Inconclusive                  bool
-	Headlines                     []finding
+	Headlines                     []report.Finding
 	Charts                        []chart
 	Requests, OtherTraces         []waterfall
 	Grids                         []grid
@@ -61,22 +64,23 @@ type bar struct {
 }
 
 type waterfall struct {
-	trace
-	Title, Clock, Where string
-	Bars                []waterfallStep
+	report.Trace
+	Clock, Where string
+	Bars         []waterfallStep
 }
 
 type waterfallStep struct {
-	step
+	report.Step
 	bar
 	Indent int
 }
 
-// WriteHTML writes the report as one page that needs nothing else, and whose
+// HTML writes the report as one page that needs nothing else, and whose
 // content security policy lets it load nothing else.
-func (r *Report) WriteHTML(w io.Writer) error {
+func HTML(w io.Writer, finished *report.Report) error {
+	r := view{finished}
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"label": Severity.label,
+		"label": severityLabel,
 		// Only next steps are split, as they hold no log text.
 		"ticked": func(text string) []string { return strings.Split(text, "`") },
 		"odd":    func(i int) bool { return i%2 == 1 },
@@ -85,19 +89,19 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		return err
 	}
 	p := page{
-		document: r.doc,
-		Policy:   fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(pageCSS), hash(pageJS)),
-		Style:    template.CSS(pageCSS), Script: template.JS(pageJS),
-		Inconclusive: r.doc.inconclusive(), Headlines: r.doc.headlines(),
-		Range: r.timeRange(), Narrowed: r.narrowed(), Folder: r.words.folder,
-		Read:     counted(r.doc.Totals.Records, "record") + either(len(r.doc.Sources) > 0, " from "+listFirst(r.versions(), 2*inlineSources), ""),
-		Requests: convert(r.doc.SlowestRequests, r.waterfall), OtherTraces: convert(r.doc.SlowestOther, r.waterfall),
+		Report: r.Report,
+		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hash(pageCSS), hash(pageJS)),
+		Style:  template.CSS(pageCSS), Script: template.JS(pageJS),
+		Inconclusive: r.inconclusive(), Headlines: r.headlines(),
+		Range: r.timeRange(), Narrowed: r.narrowed(), Folder: r.Notation.Folder,
+		Read:     wording.Count(r.Totals.Records, "record") + either(len(r.Sources) > 0, " from "+wording.First(r.versions(), 2*inlineSources), ""),
+		Requests: convert(r.SlowestRequests, r.waterfall), OtherTraces: convert(r.SlowestOther, r.waterfall),
 		Grids: append(r.grids(), r.sourceGrid()),
 	}
-	whole := r.chart("All events", r.whole)
+	whole := r.chart("All events", r.Axis, r.Timeline)
 	p.Charts = []chart{whole}
-	if r.closeUp != nil {
-		p.Charts = []chart{r.chart("Close-up, "+r.words.when(r.closeUp.span), *r.closeUp), whole}
+	if r.CloseUp != nil {
+		p.Charts = []chart{r.chart("Close-up, "+r.Notation.When(r.CloseUp.Axis), r.CloseUp.Axis, r.CloseUp.Lanes), whole}
 	}
 	p.Charts = slices.DeleteFunc(p.Charts, func(c chart) bool { return len(c.Lanes) == 0 })
 	var out bytes.Buffer
@@ -124,31 +128,30 @@ func placed(start, end, length time.Duration) bar {
 	return bar{X: x, Width: max(math.Round((percent(float64(end), float64(length))-x)*100)/100, thinnest), Height: 100}
 }
 
-func (r *Report) chart(title string, t timeline) chart {
-	c := chart{Title: title, Ticks: ticks(t.span)}
-	origin := timeOf(t.span.Start)
-	for i, l := range t.lanes {
+func (r view) chart(title string, axis report.Period, lanes []report.Lane) chart {
+	c := chart{Title: title, Ticks: ticks(axis)}
+	origin := axis.Start
+	for _, l := range lanes {
 		if len(l.Marks) == 0 {
 			continue
 		}
-		style := laneStyles[i]
-		var count, most uint64
-		var longest seconds
+		var most uint64
+		var longest report.Seconds
 		for _, m := range l.Marks {
-			count, most, longest = count+m.Count, max(most, m.Count), max(longest, m.Longest)
+			most, longest = max(most, m.Count), max(longest, m.Longest)
 		}
-		drawn := chartLane{Kind: l.Kind, Label: style.label, Total: either(longest > 0, "up to "+longest.String(), number(count))}
+		drawn := chartLane{Kind: l.Kind, Label: l.Label, Total: l.Figure}
 		for _, m := range l.Marks {
-			b := placed(m.Start.Sub(origin), m.End.Sub(origin), t.span.Duration())
+			b := placed(m.Start.Sub(origin), m.End.Sub(origin), axis.Length())
 			const lowest = 25
 			switch {
-			case style.byLength:
+			case l.Height == report.HeightByLongest:
 				b.Height = max(lowest, math.Round(percent(float64(m.Longest), float64(longest))))
-			case style.byCount:
+			case l.Height == report.HeightByCount:
 				b.Height = max(lowest, math.Round(percent(float64(m.Count), float64(most))))
 			}
 			b.Y = 100 - b.Height
-			b.Hint = fmt.Sprintf("%s: %s %s", style.label, number(m.Count), r.words.when(m.interval()))
+			b.Hint = fmt.Sprintf("%s: %s %s", l.Label, wording.Number(m.Count), r.Notation.When(m.Period))
 			if m.Longest > 0 {
 				b.Hint += either(m.Count > 1, ", the longest ", ", ") + m.Longest.String()
 			}
@@ -160,9 +163,9 @@ func (r *Report) chart(title string, t timeline) chart {
 }
 
 // ticks returns a few round times, clear of the edges.
-func ticks(span interval) []tick {
+func ticks(span report.Period) []tick {
 	const day, most, edge = 24 * time.Hour, 7, 4
-	length := span.Duration()
+	length := span.Length()
 	every := (length/most/day + 1) * day
 	for _, n := range []time.Duration{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 2 * 3600, 3 * 3600, 6 * 3600, 12 * 3600} {
 		if length/(n*time.Second) < most {
@@ -182,8 +185,8 @@ func ticks(span interval) []tick {
 		layout = "15:04"
 	}
 	var ticks []tick
-	start := timeOf(span.Start)
-	for t := start.Truncate(every); !t.After(timeOf(span.End)); t = t.Add(every) {
+	start := span.Start
+	for t := start.Truncate(every); !t.After(span.End); t = t.Add(every) {
 		if x := percent(float64(t.Sub(start)), float64(length)); x >= edge && x <= 100-edge {
 			ticks = append(ticks, tick{x, t.Format(layout)})
 		}
@@ -191,11 +194,11 @@ func ticks(span interval) []tick {
 	return ticks
 }
 
-func (r *Report) waterfall(t trace) waterfall {
+func (r view) waterfall(t report.Trace) waterfall {
 	const deepest = 4
 	return waterfall{
-		trace: t, Title: t.title(), Clock: r.words.clock(t.Start), Where: r.words.where(t.Location),
-		Bars: convert(t.Steps, func(s step) waterfallStep {
+		Trace: t, Clock: r.Notation.Clock(t.Start), Where: r.Notation.Where(t.Location),
+		Bars: convert(t.Steps, func(s report.Step) waterfallStep {
 			return waterfallStep{s, placed(time.Duration(s.Offset), time.Duration(s.Offset+s.Duration), time.Duration(t.Duration)), min(s.Depth, deepest)}
 		}),
 	}

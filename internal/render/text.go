@@ -1,4 +1,4 @@
-package report
+package render
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -30,26 +32,27 @@ const (
 	dim   style = "2"
 )
 
-func (s Severity) style() style { return [...]style{"1;32", "1;36", "1;33", "1;31"}[s] }
+func severityStyle(s report.Severity) style { return [...]style{"1;32", "1;36", "1;33", "1;31"}[s] }
 
-func (s Severity) label() string { return either(s == Info, "note", s.String()) }
+func severityLabel(s report.Severity) string { return either(s == report.Info, "note", s.String()) }
 
 // screen is the text of one report.
 type screen struct {
-	*Report
+	view
 	colour bool
 	out    strings.Builder
 }
 
-// WriteText writes the report for a terminal of 100 columns. Only a word that
+// Text writes the report for a terminal of 100 columns. Only a word that
 // must stay whole to be copied, such as a path, makes a line longer.
-func (r *Report) WriteText(w io.Writer, colour bool) error {
-	s := &screen{Report: r, colour: colour}
+func Text(w io.Writer, finished *report.Report, colour bool) error {
+	r := view{finished}
+	s := &screen{view: r, colour: colour}
 	s.heading()
 	s.out.WriteByte('\n')
-	s.wrap("", plain, r.doc.Summary, either(r.doc.inconclusive(), bold, r.doc.Severity.style()))
+	s.wrap("", plain, r.Summary, either(r.inconclusive(), bold, severityStyle(r.Severity)))
 	// With many findings, their headlines and the blind spots make the first screen.
-	if len(r.doc.Findings) > inlineFindings {
+	if len(r.Findings) > inlineFindings {
 		s.headlines()
 		s.blindSpots()
 		s.section("Evidence and next steps")
@@ -58,7 +61,7 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 		s.findings()
 		s.blindSpots()
 	}
-	if len(r.doc.Findings) > 0 {
+	if len(r.Findings) > 0 {
 		s.tables()
 	}
 	_, err := io.WriteString(w, s.out.String())
@@ -66,8 +69,8 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 }
 
 // inconclusive is whether a report without findings must not be shown in green.
-func (d *document) inconclusive() bool {
-	return d.Severity == None && (len(d.BlindSpots) > 0 || d.Totals.Records == 0)
+func (d view) inconclusive() bool {
+	return d.Severity == report.None && (len(d.BlindSpots) > 0 || d.Totals.Records == 0)
 }
 
 func (s *screen) paint(text string, st style) string {
@@ -114,9 +117,9 @@ func (s *screen) heading() {
 	if narrowed := s.narrowed(); narrowed != "" {
 		s.wrap("", plain, narrowed, plain)
 	}
-	read := "Read " + counted(s.doc.Totals.Records, "record") + either(s.words.folder == "", "", " in "+s.words.folder)
-	if len(s.doc.Sources) > inlineSources {
-		s.wrap("", plain, read+" from "+listFirst(s.versions(), 2*inlineSources)+".", plain)
+	read := "Read " + wording.Count(s.Totals.Records, "record") + either(s.Notation.Folder == "", "", " in "+s.Notation.Folder)
+	if len(s.Sources) > inlineSources {
+		s.wrap("", plain, read+" from "+wording.First(s.versions(), 2*inlineSources)+".", plain)
 		return
 	}
 	s.wrap("", plain, read, plain)
@@ -124,50 +127,50 @@ func (s *screen) heading() {
 }
 
 func (s *screen) sources() {
-	sources := s.doc.Sources[:min(len(s.doc.Sources), screenSources)]
-	s.aligned(make([]column, 4), convert(sources, func(src source) []string {
+	sources := s.Sources[:min(len(s.Sources), screenSources)]
+	s.aligned(make([]column, 4), convert(sources, func(src report.Source) []string {
 		return []string{
 			string(src.Component), either(src.Version == parser.Unknown, "version unknown", src.Version),
-			either(src.Traces == "", "", "traces "+string(src.Traces)), s.words.log(src.Name, src.Emitter),
+			either(src.Traces == "", "", "traces "+src.Traces), s.Notation.Log(src.Name, src.Emitter),
 		}
 	}), plain)
-	s.more(len(s.doc.Sources) - len(sources))
+	s.more(len(s.Sources) - len(sources))
 }
 
 func (s *screen) lead(i int) string {
-	digits := len(fmt.Sprint(len(s.doc.Findings)))
-	return fmt.Sprintf("%*d %-8s  ", digits+1, i+1, strings.ToUpper(s.doc.Findings[i].Severity.label()))
+	digits := len(fmt.Sprint(len(s.Findings)))
+	return fmt.Sprintf("%*d %-8s  ", digits+1, i+1, strings.ToUpper(severityLabel(s.Findings[i].Severity)))
 }
 
 // headlines returns the findings for the first screen. Where there are many,
 // notes give way to warnings, and to the blind spots that follow.
-func (d *document) headlines() []finding {
+func (d view) headlines() []report.Finding {
 	if len(d.Findings) <= maxHeadlines {
 		return d.Findings
 	}
 	first := d.Findings[:maxHeadlines]
-	if note := slices.IndexFunc(first, func(f finding) bool { return f.Severity == Info }); note > 0 {
+	if note := slices.IndexFunc(first, func(f report.Finding) bool { return f.Severity == report.Info }); note > 0 {
 		return first[:note]
 	}
 	return first
 }
 
 func (s *screen) headlines() {
-	headlines := s.doc.headlines()
+	headlines := s.view.headlines()
 	for i, f := range headlines {
-		s.wrap(s.lead(i), f.Severity.style(), f.Title+".", plain)
+		s.wrap(s.lead(i), severityStyle(f.Severity), f.Title+".", plain)
 	}
-	if rest := len(s.doc.Findings) - len(headlines); rest > 0 {
-		s.wrap(strings.Repeat(" ", len(s.lead(0))), plain, "and "+number(rest)+" more below", dim)
+	if rest := len(s.Findings) - len(headlines); rest > 0 {
+		s.wrap(strings.Repeat(" ", len(s.lead(0))), plain, "and "+wording.Number(rest)+" more below", dim)
 	}
 }
 
 func (s *screen) findings() {
-	for i, f := range s.doc.Findings {
-		if i > 0 || len(s.doc.Findings) <= inlineFindings {
+	for i, f := range s.Findings {
+		if i > 0 || len(s.Findings) <= inlineFindings {
 			s.out.WriteByte('\n')
 		}
-		s.wrap(s.lead(i), f.Severity.style(), f.Title+".", bold)
+		s.wrap(s.lead(i), severityStyle(f.Severity), f.Title+".", bold)
 		for _, line := range f.Evidence {
 			s.wrap("   - ", dim, line, plain)
 		}
@@ -176,10 +179,10 @@ func (s *screen) findings() {
 }
 
 func (s *screen) blindSpots() {
-	if len(s.doc.BlindSpots) > 0 {
+	if len(s.BlindSpots) > 0 {
 		s.section("What these logs cannot show")
 	}
-	for _, b := range s.doc.BlindSpots {
+	for _, b := range s.BlindSpots {
 		s.wrap(" - ", dim, b.Text+" "+b.Remedy, plain)
 	}
 }
@@ -190,15 +193,15 @@ func (s *screen) tables() {
 			s.table(g)
 		}
 	}
-	if traces := s.doc.SlowestRequests; len(traces) > 0 {
+	if traces := s.SlowestRequests; len(traces) > 0 {
 		s.section("Slowest requests")
 		for _, t := range traces[:min(len(traces), screenRequests)] {
 			lead := fmt.Sprintf("  %7s  ", t.Duration)
-			s.wrap(lead, plain, fmt.Sprintf("%s %s by %s (%s)", s.words.clock(t.Start), t.title(), t.Request.Client, t.Request.Cause), plain)
-			s.wrap(strings.Repeat(" ", len(lead)), plain, either(t.AuditID == "", "", "audit id "+t.AuditID+", ")+s.words.where(t.Location), dim)
+			s.wrap(lead, plain, fmt.Sprintf("%s %s by %s (%s)", s.Notation.Clock(t.Start), t.Title(), t.Request.Client, t.Request.Cause), plain)
+			s.wrap(strings.Repeat(" ", len(lead)), plain, either(t.AuditID == "", "", "audit id "+t.AuditID+", ")+s.Notation.Where(t.Location), dim)
 		}
 	}
-	if len(s.doc.Sources) > inlineSources {
+	if len(s.Sources) > inlineSources {
 		s.section("Sources")
 		s.sources()
 	}
@@ -229,7 +232,7 @@ func (s *screen) table(g grid) {
 
 func (s *screen) more(rows int) {
 	if rows > 0 {
-		s.wrap("  ", plain, "and "+counted(rows, "more row")+" in --output=html or json", dim)
+		s.wrap("  ", plain, "and "+wording.Count(rows, "more row")+" in --output=html or json", dim)
 	}
 }
 
