@@ -19,6 +19,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
+	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -123,11 +124,11 @@ func (a *analyzeCommand) sink(window analyze.Window) analyze.Sink {
 func (a *analyzeCommand) write(std streams, findings *report.Report) error {
 	switch a.output {
 	case outputText:
-		return findings.WriteText(std.out, isTerminal(std.out) && os.Getenv("NO_COLOR") == "")
+		return render.Text(std.out, findings, isTerminal(std.out) && os.Getenv("NO_COLOR") == "")
 	case outputJSON:
-		return findings.WriteJSON(std.out)
+		return render.JSON(std.out, findings)
 	case outputHTML:
-		return findings.WriteHTML(std.out)
+		return render.HTML(std.out, findings)
 	default:
 		return a.writeMetrics(std)
 	}
@@ -181,7 +182,7 @@ func (a *analyzeCommand) conclude(stderr io.Writer, result analyze.Analysis, fin
 		return exitError{code: statusFailed}
 	case result.Read == 0:
 		return errors.New("no control-plane log among the paths")
-	case a.failOn != "" && findings.Worst() >= threshold:
+	case a.failOn != "" && findings.Severity >= threshold:
 		return exitError{statusFindings, fmt.Errorf("there is a finding of severity %s or worse (--fail-on)", a.failOn)}
 	default:
 		return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
+	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -90,6 +91,6 @@ func demoReport() ([]byte, error) {
 		p.Close()
 	}
 	var page bytes.Buffer
-	err = builder.Report().WriteHTML(&page)
+	err = render.HTML(&page, builder.Report())
 	return page.Bytes(), err
 }

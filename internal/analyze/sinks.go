@@ -33,7 +33,7 @@ func (s ReportSink) finish(summary input.Summary) {
 	}
 }
 
-type reportedLog struct{ source *report.Source }
+type reportedLog struct{ source *report.Log }
 
 func (l reportedLog) setFile(name string)        { l.source.SetFile(name) }
 func (l reportedLog) observe(event parser.Event) { l.source.Observe(event) }
