@@ -18,6 +18,9 @@ type Catalog struct {
 	byName      map[string]*Rule
 	metrics     []*Metric
 	fingerprint string
+	files       []File
+	// all holds every rule, and counted those that make an event.
+	all, counted *index
 }
 
 func newCatalog(rules []*Rule) *Catalog {
@@ -27,12 +30,14 @@ func newCatalog(rules []*Rule) *Catalog {
 		c.byName[rule.Name] = rule
 		fingerprints = append(fingerprints, rule.fingerprint)
 	}
+	c.all = newIndex(rules)
+	c.counted = newIndex(slices.DeleteFunc(slices.Clone(rules), (*Rule).OnlyExplains))
 	slices.Sort(fingerprints)
 	c.fingerprint = digest([]byte(strings.Join(fingerprints, " ")))
 	return c
 }
 
-// Rules returns the built-in rules and then the users', in the order of their files.
+// Rules returns the built-in rules and then the users' further ones, in the order of their files.
 func (c *Catalog) Rules() []*Rule { return c.rules }
 
 // Rule returns the rule of this name, or nil.
@@ -43,6 +48,9 @@ func (c *Catalog) Metrics() []*Metric { return c.metrics }
 
 // Fingerprint changes when a rule is added or removed, or its fingerprint changes.
 func (c *Catalog) Fingerprint() string { return c.fingerprint }
+
+// Files returns the users' files that the catalog was parsed from.
+func (c *Catalog) Files() []File { return c.files }
 
 // Without returns a catalog that lacks the rules of these names.
 func (c *Catalog) Without(names ...string) *Catalog {

@@ -36,6 +36,7 @@ type Rule struct {
 	Position Position `yaml:"-"`
 
 	fingerprint string
+	keyLines    map[string]int
 }
 
 // Wording is one way in which a record can fit a rule. Every condition that is
@@ -111,6 +112,9 @@ func (r *Rule) Explain(value string) *Explanation {
 	}
 	return &r.Explanation
 }
+
+// OnlyExplains reports whether a record that fits the rule makes no event.
+func (r *Rule) OnlyExplains() bool { return r.Severity == Routine && r.Signal == "" && r.Means == "" }
 
 // Fingerprint changes when the rule matches or measures something else. Its
 // title, advice and examples do not count, nor does its severity, unless it

@@ -1,0 +1,216 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+)
+
+var validName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_-]*$`)
+
+func components() []string {
+	return []string{"kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler", "unknown"}
+}
+
+func echoes() []Echo { return []Echo{Leading, Trailing, StandIn} }
+
+// check returns the first fault of a rule by itself, and compiles its patterns.
+func (r *Rule) check() error {
+	if r.Name == "" {
+		return r.errorAt("name", "a rule needs a name")
+	}
+	if !validName.MatchString(r.Name) || len(r.Name) > maxNameLength {
+		return r.errorAt("name", "a name is up to %d letters, digits, underscores and hyphens, and starts with a letter", maxNameLength)
+	}
+	if r.Name == "other" {
+		return r.errorAt("name", "that name is kept for the series past a cap")
+	}
+	for _, component := range r.Components {
+		if err := checkChoice(r, "component", component, components()); err != nil {
+			return err
+		}
+	}
+	if max(len(r.Also), len(r.Reasons), len(r.Examples), len(r.YieldsTo)) > maxListLength {
+		return r.errorAt("name", "one of its lists is longer than the limit of %d", maxListLength)
+	}
+	for i, wording := range r.wordings() {
+		path := ""
+		if i > 0 {
+			path = fmt.Sprintf("also.%d.", i-1)
+		}
+		if err := r.checkWording(path, wording); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(r.checkExplanation("", &r.Explanation), r.checkSignal(), r.checkMeasure(), r.checkExamples())
+}
+
+// checkChoice accepts an empty value, which is a key that was left out.
+func checkChoice[T ~string](r *Rule, key string, value T, choices []T) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	var words []string
+	for _, choice := range choices {
+		words = append(words, string(choice))
+	}
+	lastKey := key[strings.LastIndexByte(key, '.')+1:]
+	return r.errorAt(key, "%s is %q, but must be one of %s", lastKey, value, strings.Join(words, ", "))
+}
+
+func (r *Rule) checkWording(path string, w *Wording) error {
+	if len(w.StartsWith) == 0 && len(w.Contains) == 0 {
+		return r.errorAt(path+"starts_with", "a rule needs starts_with or contains")
+	}
+	return cmp.Or(
+		r.checkPhrases(path, "starts_with", w.StartsWith),
+		r.checkPhrases(path, "contains", w.Contains),
+		r.checkPhrases(path, "mentions", w.Mentions),
+		r.checkPhrases(path, "unless", w.Unless),
+		r.checkPhrases(path, "caller", w.Callers),
+		checkChoice(r, path+"echo", w.Echo, echoes()),
+		r.compilePattern(path+"pattern", w),
+	)
+}
+
+func (r *Rule) checkPhrases(path, key string, phrases List) error {
+	if len(phrases) > maxListLength {
+		return r.errorAt(path+key, "%s has more phrases than the limit of %d", key, maxListLength)
+	}
+	for _, phrase := range phrases {
+		switch {
+		case phrase == "":
+			return r.errorAt(path+key, "%s is empty, so it would fit every record", key)
+		case len(phrase) > MaxPatternBytes:
+			return r.errorAt(path+key, "%s is longer than the limit of %d bytes", key, MaxPatternBytes)
+		case strings.HasSuffix(phrase, "\n"):
+			return r.errorAt(path+key, "%s ends in a line break, which no message does; write >- in place of > or |", key)
+		}
+	}
+	return nil
+}
+
+func (r *Rule) compilePattern(key string, w *Wording) error {
+	if w.Pattern == "" {
+		return nil
+	}
+	if len(w.Pattern) > MaxPatternBytes {
+		return r.errorAt(key, "pattern is longer than the limit of %d bytes", MaxPatternBytes)
+	}
+	if strings.HasSuffix(w.Pattern, "\n") {
+		return r.errorAt(key, "pattern ends in a line break, which no message does; write >- in place of > or |")
+	}
+	parsed, err := syntax.Parse(w.Pattern, syntax.Perl)
+	if err != nil {
+		return r.errorAt(key, "pattern is not valid RE2: %v", err)
+	}
+	program, err := syntax.Compile(parsed.Simplify())
+	if err != nil || len(program.Inst) > maxPatternSteps {
+		return r.errorAt(key, "pattern compiles to more than the limit of %d steps; lower its repeat counts", maxPatternSteps)
+	}
+	w.pattern, err = regexp.Compile(w.Pattern)
+	return err
+}
+
+func (r *Rule) checkExplanation(path string, e *Explanation) error {
+	if !validName.MatchString(e.Finding) {
+		return r.errorAt(path+"finding", "finding must be a name")
+	}
+	if e.Gap < 0 {
+		return r.errorAt(path+"gap", "gap is negative")
+	}
+	for i, step := range e.Escalate {
+		key := fmt.Sprintf("%sescalate.%d", path, i)
+		if step.To == "" || step.After <= 0 && step.Count <= 0 {
+			return r.errorAt(key, `an escalation needs "to", and "after" or "count"`)
+		}
+		if err := checkChoice(r, key+".to", step.To, severities()); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		checkChoice(r, path+"severity", e.Severity, severities()),
+		checkChoice(r, path+"goes_on", e.GoesOn, severities()),
+		checkChoice(r, path+"means", e.Means, meanings()),
+		checkChoice(r, path+"rank", e.Rank, ranks()),
+	)
+}
+
+func (r *Rule) checkSignal() error {
+	if r.Signal == "" {
+		if r.Value != "" || len(r.Reasons) > 0 {
+			return r.errorAt("signal", "value and reasons need a signal")
+		}
+		return nil
+	}
+	if r.Measure != nil {
+		return r.errorAt("metric", "a rule with a signal counts in that signal's metric, and cannot have its own")
+	}
+	for i := range r.Reasons {
+		reason := &r.Reasons[i]
+		path := fmt.Sprintf("reasons.%d.", i)
+		isLast := i == len(r.Reasons)-1
+		if reason.Name == "" || isLast != (len(reason.Contains) == 0) {
+			return r.errorAt(path+"name", "every reason needs a name, and all but the last need contains")
+		}
+		if err := cmp.Or(r.checkPhrases(path, "contains", reason.Contains), r.checkExplanation(path, &reason.Explanation)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Rule) checkExamples() error {
+	for i, example := range r.Examples {
+		key := fmt.Sprintf("examples.%d", i)
+		if strings.TrimSpace(example.Line) == "" {
+			return r.errorAt(key, "an example needs a line")
+		}
+	}
+	return nil
+}
+
+// checkReleasedNames keeps a user's rule from changing the labels of a built-in metric.
+func (r *Rule) checkReleasedNames() error {
+	if r.Measure != nil && r.Measure.Builtin {
+		fits := func(m *Metric) bool { return m.Name == r.Metric.Name && m.accepts(r.Metric) }
+		if !slices.ContainsFunc(Builtin().metrics, fits) {
+			return r.errorAt("metric.builtin", "no built-in rule has a metric of this name and these labels; leave out builtin")
+		}
+	}
+	if r.Signal == "" {
+		return nil
+	}
+	if !slices.ContainsFunc(Builtin().rules, func(b *Rule) bool { return b.Signal == r.Signal }) {
+		return r.errorAt("signal", "no built-in rule has the signal %q", r.Signal)
+	}
+	allowed := SignalValues(r.Signal)
+	used := signalValues([]*Rule{r}, r.Signal)
+	if allowed == nil {
+		return nil
+	}
+	if used == nil {
+		return r.errorAt("signal", "this signal needs a value or reasons")
+	}
+	for _, value := range used {
+		if err := checkChoice(r, "value", value, allowed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTogether returns the first fault that takes two rules.
+func checkTogether(rules []*Rule) error {
+	for _, rule := range rules {
+		for _, name := range rule.YieldsTo {
+			if name == rule.Name || !slices.ContainsFunc(rules, func(other *Rule) bool { return other.Name == name }) {
+				return rule.errorAt("yields_to", "no other rule is named %q", name)
+			}
+		}
+	}
+	return checkSharedMetrics(rules)
+}

@@ -1,0 +1,120 @@
+package catalog
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
+
+// maxObserved keeps one absurd number from ruining a histogram's sum for good.
+const maxObserved = 1e15
+
+// Subject returns what the record is about, or nothing if it does not say or was cut before it did.
+func (h Hit) Subject(record Record) []byte {
+	s := h.Wording.Subject
+	if s == nil {
+		return nil
+	}
+	if subject := s.inMessage(record.Message()); len(subject) > 0 {
+		return subject
+	}
+	for _, key := range s.Attributes {
+		if subject := record.Attribute(key); len(subject) > 0 {
+			return subject
+		}
+	}
+	return nil
+}
+
+func (s *Subject) inMessage(message []byte) []byte {
+	if s.Before != "" {
+		return scan.Between(message, s.After, s.Before)
+	}
+	if s.After == "" {
+		return nil
+	}
+	_, rest, _ := scan.Cut(message, s.After)
+	return scan.TrimEnd(rest)
+}
+
+// Quote returns the text that a signal quotes.
+func (h Hit) Quote(record Record) []byte {
+	if h.Wording.Quote != "" {
+		if quoted := record.Attribute(h.Wording.Quote); len(quoted) > 0 {
+			return quoted
+		}
+	}
+	return record.Message()
+}
+
+// ValueOf returns the value of a signal that quotes this text. It is empty if the value is the subject.
+func (r *Rule) ValueOf(quoted []byte) string {
+	for i := range r.Reasons {
+		reason := &r.Reasons[i]
+		if len(reason.Contains) == 0 || reason.Contains.anyIn(quoted) {
+			return reason.Name
+		}
+	}
+	return r.Value
+}
+
+// Measurement is what one record gives its rule's metric.
+type Measurement struct {
+	// Labels has a value for each label, which is empty if the record lacks it.
+	Labels []string
+	// Value is in seconds if the record gives a duration.
+	Value    float64
+	HasValue bool
+}
+
+// Measure reads the labels and the value of the rule's metric. It appends the labels to buffer.
+func (h Hit) Measure(record Record, buffer []string) Measurement {
+	result := Measurement{Labels: buffer}
+	measure := h.Rule.Measure
+	if measure == nil {
+		return result
+	}
+	var groups [][]byte
+	if pattern := h.Wording.pattern; pattern != nil && pattern.NumSubexp() > 0 {
+		groups = pattern.FindSubmatch(record.Message())
+	}
+	for _, label := range measure.Labels {
+		value, fixed := measure.Fixed[label]
+		if !fixed {
+			value = scan.Text(h.field(label, groups, record))
+		}
+		result.Labels = append(result.Labels, value)
+	}
+	if measure.Observe != "" {
+		result.Value, result.HasValue = parseAmount(scan.Text(h.field(measure.Observe, groups, record)))
+	}
+	return result
+}
+
+// field returns the pattern's group of this name, or else the record's attribute.
+func (h Hit) field(name string, groups [][]byte, record Record) []byte {
+	for i, group := range groups {
+		if len(group) > 0 && h.Wording.pattern.SubexpNames()[i] == name {
+			return group
+		}
+	}
+	return record.Attribute(name)
+}
+
+// parseAmount reads a number, or a Go duration as seconds.
+func parseAmount(text string) (amount float64, ok bool) {
+	amount, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		duration, err := time.ParseDuration(text)
+		if err != nil {
+			return 0, false
+		}
+		amount = duration.Seconds()
+	}
+	// NaN fails both comparisons.
+	if amount >= 0 && amount <= maxObserved {
+		return amount, true
+	}
+	return 0, false
+}
