@@ -42,13 +42,34 @@ func NewObject(text []byte) Object {
 }
 
 // Next moves to the next member, and reports whether there is one.
-func (o *Object) Next() bool {
+func (o *Object) Next() bool { return o.next(false) }
+
+// NextOrEnter is Next, except that it steps into a Nested value and leaves Value
+// empty. Next then walks that object's members, until Leave is called. This
+// reads them once, where NewObject would read them a second time.
+func (o *Object) NextOrEnter() bool { return o.next(true) }
+
+// Leave skips the rest of the object that NextOrEnter stepped into.
+func (o *Object) Leave() {
+	for more := !o.Closed; more; {
+		more = o.Next()
+	}
+	if o.Closed {
+		o.rest = o.rest[1:]
+	} else {
+		o.rest = nil
+	}
+	o.Closed = false
+}
+
+func (o *Object) next(enter bool) bool {
 	rest := scan.TrimIndent(o.rest)
 	if scan.HasPrefix(rest, ",") {
 		rest = scan.TrimIndent(rest[1:])
 	}
 	if !scan.HasPrefix(rest, `"`) {
 		o.Closed = scan.HasPrefix(rest, "}")
+		o.rest = rest
 		return false
 	}
 	o.Key, rest, _ = scan.CutQuoted(rest[1:])
@@ -62,8 +83,12 @@ func (o *Object) Next() bool {
 		o.Value, o.rest, o.Whole = scan.CutQuoted(rest[1:])
 		return true
 	}
-	end := bareValueEnd(rest)
 	o.Kind = bareKind(rest)
+	if enter && o.Kind == Nested {
+		o.Value, o.rest = nil, rest[1:]
+		return true
+	}
+	end := bareValueEnd(rest)
 	o.Value, o.rest = rest[:end], rest[end:]
 	o.Whole = end < len(rest)
 	return true

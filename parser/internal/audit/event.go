@@ -1,0 +1,240 @@
+// Package audit reads the JSON lines of kube-apiserver's audit log.
+//
+// It never keeps a request's or a response's body. Nor does it pass on the
+// status message or the query, either of which can quote a body or a secret.
+package audit
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
+
+// Event is one line of an audit log. Its slices point into that line, and
+// their text is still escaped. Whatever the line does not give is zero.
+type Event struct {
+	ID   []byte
+	Verb []byte
+	// User is the real caller, who may have acted as Impersonated.
+	User         []byte
+	Impersonated []byte
+	UserAgent    []byte
+
+	// Resource is empty for a URL that names none, such as /readyz.
+	Group       []byte
+	Resource    []byte
+	Subresource []byte
+	Namespace   []byte
+
+	Code int
+
+	// FailedOpen lists once each webhook that failed and was skipped.
+	FailedOpen [][]byte
+	// RemovedRelease is the release that removes a Deprecated API, if one is planned.
+	Deprecated     bool
+	RemovedRelease []byte
+
+	// Closed is false if the line ends before the event does.
+	Closed bool
+
+	stage     []byte
+	uri       []byte
+	sourceIPs []byte
+	hasStatus bool
+	message   []byte
+	received  time.Time
+	staged    time.Time
+	latency   latency
+	// mutatorCalled is set if a mutating webhook was called, whatever came of it.
+	mutatorCalled bool
+
+	unescaped []byte
+}
+
+// usualStart is how kube-apiserver begins each event.
+const usualStart = `{"kind":"Event","apiVersion":"audit.k8s.io/`
+
+// HasUsualStart reports whether a line starts as kube-apiserver writes it.
+// Decode also knows an event whose members a log shipper has put in another order.
+func HasUsualStart(line []byte) bool { return scan.HasPrefix(line, usualStart) }
+
+// IsLegacy reports whether a line, without its leading time, is in the text
+// format of --audit-log-format=legacy.
+func IsLegacy(line []byte) bool { return scan.HasPrefix(line, `AUDIT: id="`) }
+
+// Decode replaces e by the event in line, and reports whether line is an audit
+// event. A line that was cut short is read as far as it goes.
+func (e *Event) Decode(line []byte) bool {
+	*e = Event{FailedOpen: e.FailedOpen[:0], unescaped: e.unescaped}
+	var kind, apiVersion []byte
+	members := jsonscan.NewObject(line)
+	for members.NextOrEnter() {
+		switch {
+		case members.Kind == jsonscan.Nested:
+			e.decodeObject(&members)
+		case !members.Whole:
+			// The start of a name or of a time is worse than none.
+		case string(members.Key) == "kind":
+			kind = members.Value
+		case string(members.Key) == "apiVersion":
+			apiVersion = members.Value
+		case members.Kind != jsonscan.Literal:
+			e.decodeMember(members.Key, members.Value)
+		}
+	}
+	e.Closed = members.Closed
+	if apiVersion == nil {
+		return e.ID != nil && e.stage != nil
+	}
+	return scan.HasPrefix(apiVersion, "audit.k8s.io") && (kind == nil || string(kind) == "Event")
+}
+
+func (e *Event) decodeMember(key, value []byte) {
+	switch string(key) {
+	case "auditID":
+		e.ID = value
+	case "stage":
+		e.stage = value
+	case "requestURI":
+		e.uri = value
+	case "verb":
+		e.Verb = value
+	case "sourceIPs":
+		e.sourceIPs = value
+	case "userAgent":
+		e.UserAgent = value
+	case "requestReceivedTimestamp":
+		e.received = parseTime(value)
+	case "stageTimestamp":
+		e.staged = parseTime(value)
+	}
+}
+
+// decodeObject reads the object that members has just entered, up to its end.
+func (e *Event) decodeObject(members *jsonscan.Object) {
+	switch string(members.Key) {
+	case "user":
+		e.User = decodeUser(members)
+	case "impersonatedUser":
+		e.Impersonated = decodeUser(members)
+	case "objectRef":
+		e.decodeObjectRef(members)
+	case "responseStatus":
+		e.decodeStatus(members)
+	case "annotations":
+		e.decodeAnnotations(members)
+	}
+	members.Leave()
+}
+
+func decodeUser(members *jsonscan.Object) (name []byte) {
+	for members.Next() {
+		if string(members.Key) == "username" && isWholeString(members) {
+			name = members.Value
+		}
+	}
+	return name
+}
+
+func (e *Event) decodeObjectRef(members *jsonscan.Object) {
+	for members.Next() {
+		if !isWholeString(members) {
+			continue
+		}
+		switch string(members.Key) {
+		case "apiGroup":
+			e.Group = members.Value
+		case "resource":
+			e.Resource = members.Value
+		case "subresource":
+			e.Subresource = members.Value
+		case "namespace":
+			e.Namespace = members.Value
+		}
+	}
+}
+
+func (e *Event) decodeStatus(members *jsonscan.Object) {
+	for members.Next() {
+		switch {
+		case string(members.Key) == "code" && members.Whole:
+			code, _ := scan.LeadingNumber(members.Value)
+			e.Code = int(min(code, 999))
+			e.hasStatus = true
+		case string(members.Key) == "message" && members.Kind == jsonscan.String:
+			e.message = members.Value
+		}
+	}
+}
+
+func (e *Event) decodeAnnotations(members *jsonscan.Object) {
+	for members.Next() {
+		// Nearly every annotation of a busy log is the authorizer's.
+		if isWholeString(members) && !scan.HasPrefix(members.Key, "authorization.k8s.io") {
+			e.decodeAnnotation(members.Key, members.Value)
+		}
+	}
+}
+
+func (e *Event) decodeAnnotation(key, value []byte) {
+	key = jsonscan.Unescape(&e.unescaped, key)
+	domain, name, _ := scan.CutByte(key, '/')
+	switch string(domain) {
+	case "apiserver.latency.k8s.io":
+		layer := e.latency.layer(name)
+		if layer != nil {
+			*layer = parseDuration(jsonscan.Unescape(&e.unescaped, value))
+		}
+	case "failed-open.mutation.webhook.admission.k8s.io", "failed-open.validating.webhook.admission.k8s.io":
+		e.addFailedOpen(value)
+	case "mutation.webhook.admission.k8s.io":
+		e.mutatorCalled = true
+	case "k8s.io":
+		e.Deprecated = e.Deprecated || string(name) == "deprecated" && string(value) == "true"
+		if string(name) == "removed-release" {
+			e.RemovedRelease = value
+		}
+	}
+}
+
+// maxFailedOpen is far more webhooks than one request meets.
+const maxFailedOpen = 256
+
+// addFailedOpen ignores a webhook that is listed already, since a mutating one may be called in two rounds.
+func (e *Event) addFailedOpen(webhook []byte) {
+	for _, listed := range e.FailedOpen {
+		if bytes.Equal(listed, webhook) {
+			return
+		}
+	}
+	if len(e.FailedOpen) < maxFailedOpen {
+		e.FailedOpen = append(e.FailedOpen, webhook)
+	}
+}
+
+func isWholeString(members *jsonscan.Object) bool {
+	return members.Kind == jsonscan.String && members.Whole
+}
+
+// parseTime returns the zero time for text that is not an RFC 3339 time since 1970.
+func parseTime(text []byte) time.Time {
+	var t time.Time
+	if err := t.UnmarshalText(text); err != nil || t.Unix() <= 0 || t.Unix() > lastSecond {
+		return time.Time{}
+	}
+	return t.UTC()
+}
+
+// lastSecond is in the year 2200, within what Time.UnixNano can hold.
+const lastSecond = 7_258_118_400
+
+// parseDuration returns 0 for text that is not a Go duration between 0 and longestRequest.
+func parseDuration(text []byte) time.Duration {
+	duration, err := time.ParseDuration(string(text))
+	if err != nil || duration < 0 || duration > longestRequest {
+		return 0
+	}
+	return duration
+}
