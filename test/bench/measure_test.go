@@ -54,9 +54,15 @@ func runToEnd(b *testing.B, env string, name string, args ...string) (usage, str
 	return u, string(output)
 }
 
-// follow measures `serve`, with a checkpoint, until it has read size bytes.
+// follow is followSource for a pod log tree.
 func follow(b *testing.B, podsDir string, size int64) (usage, harness.Metrics) {
-	exporter := harness.StartExporter(b, "serve", "--source.pods-dir="+podsDir, "--source.start=beginning", "--state.dir="+b.TempDir())
+	return followSource(b, size, "--source.pods-dir="+podsDir)
+}
+
+// followSource measures `serve`, with a checkpoint, until it has read size bytes.
+func followSource(b *testing.B, size int64, flags ...string) (usage, harness.Metrics) {
+	args := append([]string{"serve", "--source.start=beginning", "--state.dir=" + b.TempDir()}, flags...)
+	exporter := harness.StartExporter(b, args...)
 	defer exporter.Stop(b)
 	// Scraping costs the exporter time, so wait from outside first.
 	exporter.Eventually(b, "the log to be read", func() error {
