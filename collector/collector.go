@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/stall"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -24,33 +24,23 @@ type Options struct {
 	SavedLogs bool
 	// Now is the wall clock. The default is time.Now.
 	Now func() time.Time
+	// Catalog holds the rules, and must be that of the parsers. The default is the built-in one.
+	Catalog *catalog.Catalog
 }
 
 // Collector is a prometheus.Collector. It is safe for concurrent use.
 type Collector struct {
 	limits metrics.Limits
-	now    func() time.Time
-	descs  descriptors
+	clock  func() time.Time
 
-	mu      sync.Mutex
-	counts  counts
+	mu sync.Mutex
+	// now is the wall clock as the holder of mu read it.
+	now     time.Time
+	reader  *facts.Reader
+	counts  *counts
 	sources map[string]*Source
-	scratch []metrics.Observation
-}
-
-// counts is everything that a snapshot holds.
-type counts struct {
-	// sets is indexed by metrics.ID, and is nil for gauges.
-	sets      []*metrics.Set[value]
-	stall     stall.Union
-	processes tracestate.Tracker
-	lastLine  map[parser.Component]time.Time
-}
-
-// value is the data of a series: a counter's total, or a histogram.
-type value struct {
-	total     float64
-	histogram *histogram
+	// concluded is set once the reader that feeds Sink has finished. It then stands in for reader's summary.
+	concluded *facts.Summary
 }
 
 // New returns a collector whose closed label sets are at zero.
@@ -60,75 +50,60 @@ func New(options Options) *Collector {
 			Series:  cmp.Or(options.MaxSeries, metrics.DefaultSeriesLimit),
 			Clients: cmp.Or(options.MaxClients, metrics.DefaultClientLimit),
 		},
-		now:     options.Now,
-		descs:   newDescriptors(),
+		clock:   options.Now,
 		sources: map[string]*Source{},
 	}
-	if c.now == nil {
-		c.now = time.Now
+	if c.clock == nil {
+		c.clock = time.Now
 	}
-	c.counts = counts{sets: c.newSets(), stall: stall.Union{Limit: stall.ServeLimit}, lastLine: map[parser.Component]time.Time{}}
+	c.counts = newCounts(metrics.NewTable(options.Catalog), c.limits, c.clock())
+
+	reading := facts.Options{Catalog: options.Catalog, Mode: facts.Live, Now: func() time.Time { return c.now }}
 	if options.SavedLogs {
-		c.counts.stall.Limit = stall.AnalyzeLimit
+		reading.Mode = facts.Saved
 	}
+	c.reader = facts.NewReader(reading, lockedSink{c})
 	return c
 }
 
-func (c *Collector) newSets() []*metrics.Set[value] {
-	now := c.now()
-	sets := make([]*metrics.Set[value], len(metrics.Table))
-	for id, metric := range metrics.Table {
-		if metric.Type != metrics.Gauge {
-			sets[id] = metrics.NewSet[value](metrics.ID(id), c.limits, now)
-		}
-	}
-	return sets
+// lock takes mu, and reads the wall clock for its holder.
+func (c *Collector) lock() {
+	now := c.clock()
+	c.mu.Lock()
+	c.now = now
 }
 
 // CountError counts a failure to read. The usual reasons are in docs/metrics.md.
 func (c *Collector) CountError(component parser.Component, reason string) {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
-	c.count(metrics.SourceErrors, metrics.LabelValues{string(component), reason}, 1, c.now())
+	c.reader.CountError(component, reason)
 }
 
 // Finish says that every source has been read whole, so that an apiserver that
 // has logged no trace by now never will.
 func (c *Collector) Finish() {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
-	c.counts.processes.Finish()
+	c.reader.Finish()
 }
 
-// observe and the methods below it need c.mu.
-func (c *Collector) observe(event parser.Event, now time.Time) {
-	c.scratch = metrics.Observe(c.scratch[:0], event)
-	for i := range c.scratch {
-		c.add(&c.scratch[i], event, now)
-	}
-	for txn := range stall.Of(event) {
-		if !c.counts.stall.Add(txn, now) {
-			c.count(metrics.ParseErrors, metrics.LabelValues{string(event.From().Component), metrics.TooLate}, 1, now)
-		}
-	}
+// SetCatalog replaces the rules. The series of a rule that is unchanged keep
+// their counts; those of any other start again, or go. The parsers must be
+// given the same catalog before their next event.
+func (c *Collector) SetCatalog(rules *catalog.Catalog) {
+	table := metrics.NewTable(rules)
+	c.lock()
+	defer c.mu.Unlock()
+	next := newCounts(table, c.limits, c.now)
+	next.restore(c.counts.save(), c.counts.definitions)
+	c.counts = next
+	c.reader.SetCatalog(rules)
 }
 
-func (c *Collector) add(o *metrics.Observation, event parser.Event, now time.Time) {
-	series, folded := c.counts.sets[o.Metric].Get(&o.Labels, now)
-	if folded {
-		c.count(metrics.Overflow, metrics.LabelValues{metrics.Table[o.Metric].Name}, 1, now)
-	}
-	if metrics.Table[o.Metric].Type == metrics.Counter {
-		series.Data.total += o.Value
-		return
-	}
-	if series.Data.histogram == nil {
-		series.Data.histogram = &histogram{}
-	}
-	series.Data.histogram.observe(o.Value, event)
-}
-
-func (c *Collector) count(id metrics.ID, labels metrics.LabelValues, amount float64, now time.Time) {
-	series, _ := c.counts.sets[id].Get(&labels, now)
-	series.Data.total += amount
+// SetReloadSuccessful sets kubelog_rules_last_reload_successful.
+func (c *Collector) SetReloadSuccessful(successful bool) {
+	c.lock()
+	defer c.mu.Unlock()
+	c.reader.SetReloadSuccessful(successful)
 }

@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/stall"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // Snapshot is a collector's counts at one moment. Taking one is quick, and its
@@ -21,20 +17,9 @@ type Snapshot struct {
 }
 
 type saved struct {
-	// Series is keyed by metric name.
-	Series    map[string][]savedSeries       `json:"series"`
-	Stall     stall.State                    `json:"stall"`
-	Processes tracestate.Tracker             `json:"processes"`
-	LastLine  map[parser.Component]time.Time `json:"last_line,omitempty"`
-}
-
-type savedSeries struct {
-	Labels []string `json:"labels,omitempty"`
-	// Created and Touched are in Unix nanoseconds and seconds.
-	Created   int64      `json:"created"`
-	Touched   int64      `json:"touched,omitzero"`
-	Total     float64    `json:"total,omitzero"`
-	Histogram *histogram `json:"histogram,omitempty"`
+	Series savedCounts `json:"series"`
+	facts.State
+	Definitions metrics.Definitions `json:"rules,omitzero"`
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -46,14 +31,16 @@ func (s *Snapshot) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &loaded); err != nil {
 		return err
 	}
-	if !loaded.Stall.Valid() {
+	if !loaded.IsValid() {
 		return errors.New("the stall intervals are inconsistent")
 	}
-	for _, metric := range metrics.Table {
-		for _, series := range loaded.Series[metric.Name] {
-			dirty := slices.ContainsFunc(series.Labels, func(v string) bool { return v != metrics.CleanLabel(v) })
-			if dirty || len(series.Labels) != len(metric.Labels) || series.Total < 0 || series.Histogram != nil && !series.Histogram.valid() {
-				return fmt.Errorf("a series of %s is inconsistent", metric.Name)
+	builtin := metrics.NewTable(nil)
+	for name, list := range loaded.Series {
+		id, isBuiltin := builtin.Named(name)
+		hasKnownLabels := isBuiltin && !builtin.Metrics[id].FromRules
+		for _, series := range list {
+			if !series.isValid() || hasKnownLabels && len(series.Labels) != len(builtin.Metrics[id].Labels) {
+				return fmt.Errorf("a series of %q is inconsistent", name)
 			}
 		}
 	}
@@ -64,73 +51,44 @@ func (s *Snapshot) UnmarshalJSON(data []byte) error {
 // Snapshot copies the counts, with their created times, the recent stall
 // intervals and the traces state.
 func (c *Collector) Snapshot() *Snapshot {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
-	s := saved{
-		Series: map[string][]savedSeries{}, Stall: c.counts.stall.State(),
-		Processes: c.counts.processes.Clone(), LastLine: maps.Clone(c.counts.lastLine),
-	}
-	s.Stall.Intervals = slices.Clone(s.Stall.Intervals)
-	for id, set := range c.counts.sets {
-		if set == nil {
-			continue
-		}
-		metric, capped := &metrics.Table[id], metrics.ID(id).Capped()
-		list := make([]savedSeries, 0, len(set.Series))
-		for _, series := range set.Series {
-			// A series' labels never change, so they need no copy.
-			one := savedSeries{Labels: series.Labels[:len(metric.Labels)], Created: series.Created.UnixNano(), Total: series.Data.total}
-			one.Histogram = series.Data.histogram.clone()
-			if capped {
-				one.Touched = series.Touched.Unix()
-			}
-			list = append(list, one)
-		}
-		s.Series[metric.Name] = list
-	}
-	return &Snapshot{s}
+	return &Snapshot{saved: saved{Series: c.counts.save(), State: c.reader.State(), Definitions: c.counts.definitions}}
 }
 
 // Restore replaces the counts by those of a snapshot. A source's traces state
-// comes back when Source is called with its name.
-func (c *Collector) Restore(snapshot *Snapshot) {
-	s := &snapshot.saved
-	sets := c.newSets()
-	for id, set := range sets {
-		if set == nil {
-			continue
-		}
-		for _, one := range s.Series[metrics.Table[id].Name] {
-			series := &metrics.Series[value]{
-				Created: time.Unix(0, one.Created), Touched: time.Unix(one.Touched, 0),
-				Data: value{one.Total, one.Histogram.clone()},
-			}
-			copy(series.Labels[:], one.Labels)
-			set.Put(series)
-		}
-	}
-	intervals := s.Stall
-	intervals.Intervals = slices.Clone(intervals.Intervals)
+// comes back when Source is called with its name. The series of a rule that has
+// changed since are left out, and those past this collector's caps are folded.
+func (c *Collector) Restore(snapshot *Snapshot) { c.restore(&snapshot.saved) }
 
+// RestoreAfterKill is Restore for a snapshot after which more may have been
+// counted and scraped. If the rules have changed, the lines that are read again
+// may now be explained, so the unexplained records start at zero.
+func (c *Collector) RestoreAfterKill(snapshot *Snapshot) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.counts.sets, c.counts.processes = sets, s.Processes.Clone()
-	c.counts.processes.Restored()
-	c.counts.stall.Restore(intervals)
-	clear(c.counts.lastLine)
-	for component, t := range s.LastLine {
-		c.counts.lastLine[parser.ComponentOfContainer(string(component))] = t
+	current := c.counts
+	c.mu.Unlock()
+	s := snapshot.saved
+	if !maps.Equal(s.Definitions.Problems, current.definitions.Problems) {
+		s.Series = maps.Clone(s.Series)
+		delete(s.Series, current.table.Metrics[metrics.Unexplained].Name)
 	}
+	c.restore(&s)
+}
+
+func (c *Collector) restore(s *saved) {
+	c.lock()
+	defer c.mu.Unlock()
+	c.counts = newCounts(c.counts.table, c.limits, c.now)
+	c.counts.restore(s.Series, s.Definitions)
+	c.reader.Restore(&s.State)
 }
 
 // Reset restarts every counter and histogram at zero. It keeps the stall
 // intervals, so that a stall is not counted again, and the traces state.
 func (c *Collector) Reset() {
-	sets := c.newSets()
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
-	intervals := c.counts.stall.State()
-	intervals.Total = 0
-	c.counts.sets = sets
-	c.counts.stall.Restore(intervals)
+	c.counts = newCounts(c.counts.table, c.limits, c.now)
+	c.reader.ResetTotals()
 }

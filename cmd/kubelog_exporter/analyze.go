@@ -11,15 +11,11 @@ import (
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors/version"
-	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -30,24 +26,10 @@ const statusFindings = 3
 // from being matched by as much garbage. They hold no pointers, so it costs little.
 const analyzeGCPercent = 25
 
-// The values of --output.
-const (
-	outputText        = "text"
-	outputJSON        = "json"
-	outputHTML        = "html"
-	outputProm        = "prom"
-	outputOpenMetrics = "openmetrics"
-)
-
 type analyzeCommand struct {
 	output, failOn string
 	since, until   string
 	paths          []string
-
-	// Those that the flags do not need are nil.
-	builder *report.Builder
-	counts  *collector.Collector
-	history *backfill.History
 }
 
 func newAnalyzeCommand(app *kingpin.Application) command {
@@ -55,7 +37,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause := app.Command("analyze", "Read saved logs once, and write an incident report or metrics to standard output.")
 	clause.Flag("output", "What to write: a report as text, json or html; the totals as prom; or timestamped series as openmetrics.").
 		Default(outputText).EnumVar(&a.output, outputText, outputJSON, outputProm, outputHTML, outputOpenMetrics)
-	clause.Flag("since", "Leave out what happened before this time: "+timeForms+".").PlaceHolder("TIME").StringVar(&a.since)
+	clause.Flag("since", "Leave out what happened before this time: "+analyze.TimeForms+".").PlaceHolder("TIME").StringVar(&a.since)
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
@@ -64,103 +46,76 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 }
 
 func (a *analyzeCommand) run(ctx context.Context, std streams) error {
-	window, err := parseWindow(a.since, a.until, time.Now())
+	options, err := a.options(std)
 	if err != nil {
 		return exitError{statusUsage, err}
-	}
-	if len(a.paths) == 0 {
-		if !isPiped(std.in) {
-			return exitError{statusUsage, errors.New("analyze needs a log file, a directory or an archive, or a log on standard input; see --help")}
-		}
-		a.paths = []string{input.StdinPath}
-	}
-	for i, path := range a.paths {
-		// kingpin turns a lone "-" into an empty argument.
-		a.paths[i] = cmp.Or(path, input.StdinPath)
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(analyzeGCPercent)
 	}
-	options := analyze.Options{Input: input.Options{Paths: a.paths, Stdin: std.in}, Window: window}
 	meter := &progress{out: std.err, now: time.Now}
 	if isTerminal(std.err) {
 		options.Input.Progress = meter.show
 	}
-	result := analyze.Run(ctx, options, a.sink(window))
+	outputs := a.outputs(options)
+	result := analyze.Run(ctx, options, outputs)
 	meter.clear()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+
 	var findings *report.Report
 	if result.Read > 0 {
-		if a.builder != nil {
-			findings = a.builder.Report()
+		if outputs.Report != nil {
+			findings = outputs.Report.Report()
 		}
-		err = a.write(std, findings)
+		err = a.write(std, outputs, findings)
 	}
-	return a.conclude(std.err, result, findings, err)
-}
-
-func (a *analyzeCommand) sink(window analyze.Window) analyze.Sink {
-	wantsReport := a.output != outputProm && a.output != outputOpenMetrics
-	if wantsReport || a.failOn != "" {
-		a.builder = report.NewBuilder(report.Options{Since: window.Since, Until: window.Until})
-	}
-	reporting := analyze.ReportSink{Builder: a.builder}
-	if wantsReport {
-		return reporting
-	}
-	a.counts = collector.New(collector.Options{SavedLogs: true})
-	if a.output == outputOpenMetrics {
-		a.history = backfill.New(time.Now())
-	}
-	counting := analyze.MetricsSink{Window: window, Collector: a.counts, History: a.history}
-	if a.builder == nil {
-		return counting
-	}
-	return analyze.BothSinks{counting, reporting}
-}
-
-func (a *analyzeCommand) write(std streams, findings *report.Report) error {
-	switch a.output {
-	case outputText:
-		return render.Text(std.out, findings, isTerminal(std.out) && os.Getenv("NO_COLOR") == "")
-	case outputJSON:
-		return render.JSON(std.out, findings)
-	case outputHTML:
-		return render.HTML(std.out, findings)
-	default:
-		return a.writeMetrics(std)
-	}
-}
-
-func (a *analyzeCommand) writeMetrics(std streams) error {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(a.counts, version.NewCollector(program))
-	families, err := registry.Gather()
+	a.tellWhatIsMissing(std.err, result)
 	if err != nil {
-		return err
+		return fmt.Errorf("--output=%s: %w", a.output, err)
 	}
-	if a.history != nil {
-		resolution, err := a.history.WriteOpenMetrics(std.out, families)
-		if err == nil && !resolution.Finest() {
-			tell(std.err, "the logs are long, so samples are %s apart and an event may show up to %s late; for more detail, narrow them with --since and --until",
-				resolution.Step, resolution.Delay)
-		}
-		return err
-	}
-	for _, family := range families {
-		if _, err := expfmt.MetricFamilyToText(std.out, family); err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.verdict(result, findings)
 }
 
-// conclude says what the output leaves out, and picks the exit status.
-func (a *analyzeCommand) conclude(stderr io.Writer, result analyze.Analysis, findings *report.Report, writeErr error) error {
+func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
+	options := analyze.Options{Input: input.Options{Stdin: std.in}}
+	var err error
+	options.Window, err = analyze.ParseWindow(a.since, a.until, time.Now())
+	if err != nil {
+		return options, err
+	}
+	for _, path := range a.paths {
+		// kingpin turns a lone "-" into an empty argument.
+		options.Input.Paths = append(options.Input.Paths, cmp.Or(path, input.StdinPath))
+	}
+	if len(a.paths) == 0 {
+		if !isPiped(std.in) {
+			return options, errors.New("analyze needs a log file, a directory or an archive, or a log on standard input; see --help")
+		}
+		options.Input.Paths = []string{input.StdinPath}
+	}
+	return options, nil
+}
+
+func (a *analyzeCommand) outputs(options analyze.Options) analyze.Outputs {
+	var outputs analyze.Outputs
+	if a.writesReport() || a.failOn != "" {
+		outputs.Report = report.NewBuilder(report.Options{Since: options.Window.Since, Until: options.Window.Until})
+	}
+	switch a.output {
+	case outputProm:
+		outputs.Counts = collector.New(collector.Options{SavedLogs: true, Catalog: options.Catalog})
+	case outputOpenMetrics:
+		outputs.History = backfill.New(options.Catalog)
+	}
+	return outputs
+}
+
+// tellWhatIsMissing says what the output leaves out.
+func (a *analyzeCommand) tellWhatIsMissing(stderr io.Writer, result analyze.Result) {
 	// A report says this itself.
-	if result.Skipped > 0 && a.counts != nil && result.Read > 0 {
+	if result.Skipped > 0 && result.Read > 0 && !a.writesReport() {
 		tell(stderr, "files skipped as not control-plane logs: %d", result.Skipped)
 	}
 	for _, problem := range result.Problems {
@@ -169,16 +124,25 @@ func (a *analyzeCommand) conclude(stderr io.Writer, result analyze.Analysis, fin
 	if result.MoreProblems > 0 {
 		tell(stderr, "%d more files could not be read", result.MoreProblems)
 	}
-	missedWindow := result.Read > 0 && !result.InWindow
-	if missedWindow {
+	if missedWindow(result) {
+		logged := result.Facts.Logged
 		tell(stderr, "no record is within --since and --until: the logs run from %s to %s",
-			result.First.Format(time.RFC3339), result.Last.Format(time.RFC3339))
+			logged.From().Format(time.RFC3339), logged.To().Format(time.RFC3339))
 	}
-	threshold := map[string]report.Severity{"warning": report.Warning, "critical": report.Critical}[a.failOn]
+}
+
+func missedWindow(result analyze.Result) bool {
+	return result.Read > 0 && result.Facts.Window.IsBounded() && !result.Facts.InWindow
+}
+
+// verdict picks the exit status.
+func (a *analyzeCommand) verdict(result analyze.Result, findings *report.Report) error {
+	threshold := report.Warning
+	if a.failOn == "critical" {
+		threshold = report.Critical
+	}
 	switch {
-	case writeErr != nil:
-		return fmt.Errorf("--output=%s: %w", a.output, writeErr)
-	case len(result.Problems) > 0, missedWindow && a.failOn != "":
+	case len(result.Problems) > 0, missedWindow(result) && a.failOn != "":
 		return exitError{code: statusFailed}
 	case result.Read == 0:
 		return errors.New("no control-plane log among the paths")

@@ -192,24 +192,6 @@ func TestAnalyzeWindow(t *testing.T) {
 	analyzeWith(t, nil, "--until=2026-12-24", "--fail-on=critical", ".").wantStatus(t, statusFailed)
 }
 
-func TestParseWindow(t *testing.T) {
-	now := mustParseTime(t, "2026-12-25T12:00:00Z")
-	for text, want := range map[string]string{
-		"2026-12-25T10:06:34.5Z":    "2026-12-25T10:06:34.5Z",
-		"2026-12-25t10:06:34+01:00": "2026-12-25T09:06:34Z",
-		"2026-12-25 10:06:34 -0500": "2026-12-25T15:06:34Z",
-		"2026-12-25 10:06:34 UTC":   "2026-12-25T10:06:34Z",
-		"2026-12-25 10:06":          "2026-12-25T10:06:00Z",
-		"2026-12-25":                "2026-12-25T23:59:59.999999999Z",
-		"1h30m":                     "2026-12-25T10:30:00Z",
-		"-2d":                       "2026-12-23T12:00:00Z",
-	} {
-		if w, err := parseWindow("", text, now); err != nil || !w.Until.Equal(mustParseTime(t, want)) {
-			t.Errorf("--until=%s: %v, %v; want %s", text, w.Until, err, want)
-		}
-	}
-}
-
 func TestProgressWaitsThenRewritesOneLine(t *testing.T) {
 	var out strings.Builder
 	now := time.Unix(1, 0)

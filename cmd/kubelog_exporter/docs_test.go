@@ -39,13 +39,13 @@ func code(words ...string) string { return "`" + strings.Join(words, "`, `") + "
 func TestDocsOfMetrics(t *testing.T) {
 	var table strings.Builder
 	table.WriteString("| Metric | Type | Labels | Meaning |\n|---|---|---|---|\n")
-	sorted := slices.SortedFunc(slices.Values(metrics.Table), func(a, b metrics.Metric) int { return strings.Compare(a.Name, b.Name) })
+	sorted := slices.SortedFunc(slices.Values(metrics.NewTable(nil).Metrics), func(a, b metrics.Metric) int { return strings.Compare(a.Name, b.Name) })
 	for _, metric := range sorted {
 		var labels []string
 		for _, label := range metric.Labels {
 			text := code(label.Name)
-			// These two have sections of their own.
-			if label.Values != nil && label.Name != "component" && len(label.Values) != len(parser.WebhookReasons()) {
+			// Components and webhook reasons have sections of their own, and metrics are this table.
+			if label.Values != nil && label.Name != "component" && label.Name != "metric" && len(label.Values) != len(parser.WebhookReasons()) {
 				text += " (" + strings.Join(label.Values, ", ") + ")"
 			}
 			labels = append(labels, text)

@@ -1,172 +1,82 @@
-// Package analyze reads saved logs once.
+// Package analyze reads saved logs once, into a report, totals or a history.
 package analyze
 
 import (
-	"bytes"
 	"context"
-	"io"
-	"time"
+	"fmt"
 
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
-// Options say which saved logs to read.
+// Options say which saved logs to read, and how.
 type Options struct {
 	Input  input.Options
-	Window Window
+	Window facts.Window
+	// Catalog is nil for the built-in one.
+	Catalog *catalog.Catalog
 }
 
-// Window is the time from Since to Until, both included. A zero time is no bound.
-type Window struct {
-	Since, Until time.Time
+// Outputs are the sinks to fill. Those that are not wanted are nil.
+type Outputs struct {
+	Report  *report.Builder
+	Counts  *collector.Collector
+	History *backfill.History
 }
 
-// Contains reports whether t is in the window.
-func (w Window) Contains(t time.Time) bool { return !t.Before(w.Since) && !w.endsBefore(t) }
-
-func (w Window) endsBefore(t time.Time) bool { return !w.Until.IsZero() && t.After(w.Until) }
-
-// Analysis is what became of the saved logs, besides the events that the sink took.
-type Analysis struct {
+// Result is what became of the saved logs, besides what the outputs took.
+type Result struct {
 	input.Summary
-	// First and Last are the times of the earliest and the latest record, whatever the window.
-	First, Last time.Time
-	// InWindow is whether any record was.
-	InWindow bool
+	Facts *facts.Summary
 }
 
-// Sink takes the events of saved logs, whether or not they are in the window.
-type Sink interface {
-	// needsDetail is parser.Options.Detail.
-	needsDetail() bool
-	// open is called once for each log.
-	open(name string, component parser.Component) savedLog
-	finish(input.Summary)
+// Run reads saved logs once. Every output takes the same facts.
+func Run(ctx context.Context, options Options, outputs Outputs) Result {
+	reader := facts.NewReader(facts.Options{Catalog: options.Catalog, Window: options.Window}, outputs.sinks()...)
+	files := &fileReader{
+		facts:   reader,
+		catalog: options.Catalog,
+		detail:  outputs.Report != nil || outputs.History != nil || options.Window.IsBounded(),
+		buffer:  make([]byte, 64<<10),
+	}
+	summary := input.Read(ctx, options.Input, files.read)
+	files.closeParser()
+
+	for _, problem := range summary.Problems {
+		reader.CountError(problem.Component, string(readfault.ReasonOf(problem.Err)))
+	}
+	if outputs.Report != nil {
+		noteInput(outputs.Report, summary)
+	}
+	return Result{Summary: summary, Facts: reader.Finish()}
 }
 
-// savedLog takes one log, through its rotations and restarts.
-type savedLog interface {
-	setFile(name string)
-	observe(parser.Event)
-	countBytes(n int)
+func (o Outputs) sinks() []facts.Sink {
+	var sinks []facts.Sink
+	if o.Report != nil {
+		sinks = append(sinks, &reportSink{builder: o.Report})
+	}
+	if o.Counts != nil {
+		sinks = append(sinks, o.Counts.Sink())
+	}
+	if o.History != nil {
+		sinks = append(sinks, o.History)
+	}
+	return sinks
 }
 
-// Run reads saved logs once, into a sink.
-func Run(ctx context.Context, options Options, sink Sink) Analysis {
-	a := &analyzer{window: options.Window, sink: sink, logs: map[string]savedLog{}, buffer: make([]byte, 64<<10)}
-	a.result.Summary = input.Read(ctx, options.Input, a.read)
-	a.endRun()
-	sink.finish(a.result.Summary)
-	return a.result
-}
-
-type analyzer struct {
-	window  Window
-	sink    Sink
-	logs    map[string]savedLog
-	overlap overlap
-	buffer  []byte
-	result  Analysis
-
-	// parser stays open after a file, in case the next continues it.
-	parser *parser.Parser
-	// file is the latest, and log is nil until something in it has counted.
-	file    input.File
-	log     savedLog
-	logName string
-	// uncounted bytes were read while log was nil.
-	uncounted int
-}
-
-// read is an input.Handler.
-func (a *analyzer) read(f *input.File) (used bool, err error) {
-	a.begin(f)
-	for err == nil {
-		var n int
-		n, err = f.Read(a.buffer)
-		_, _ = a.parser.Write(a.buffer[:n])
-		a.uncounted += n
-		a.countBytes()
+// noteInput tells the report what it lacks.
+func noteInput(builder *report.Builder, summary input.Summary) {
+	builder.Skipped(summary.Skipped)
+	for _, problem := range summary.Problems {
+		builder.Problem(problem.Error())
 	}
-	if a.log == nil {
-		// Its only record may lack a newline.
-		a.endRun()
-		a.countBytes()
+	if summary.MoreProblems > 0 {
+		builder.Problem(fmt.Sprintf("%d more files could not be read", summary.MoreProblems))
 	}
-	if err == io.EOF { //nolint:errorlint // A wrapped EOF is damage.
-		err = nil
-	}
-	return a.log != nil, err
-}
-
-func (a *analyzer) begin(f *input.File) {
-	if f.Continues && a.parser != nil {
-		a.file.Name, a.logName = f.Name, ""
-		if f.LinesBefore == 0 {
-			a.parser.NextFile()
-		}
-		a.parser.SetDate(f.Date)
-		return
-	}
-	a.endRun()
-	a.file, a.log, a.uncounted = *f, nil, 0
-	a.overlap.begin(f)
-	detail := a.sink.needsDetail() || a.window != Window{} || a.overlap.possible()
-	a.parser = parser.New(parser.Options{Component: f.Component, Date: f.Date, Detail: detail}, a.observe)
-	// Empty lines make the parser's line numbers those of the file.
-	for left := f.LinesBefore; left > 0; left -= int64(len(a.buffer)) {
-		_, _ = a.parser.Write(bytes.Repeat([]byte("\n"), int(min(left, int64(len(a.buffer))))))
-	}
-}
-
-func (a *analyzer) endRun() {
-	if a.parser != nil {
-		a.parser.Close()
-		a.parser = nil
-	}
-}
-
-// use directs events to the log of this name.
-func (a *analyzer) use(name string) {
-	if a.log != nil && name == a.logName {
-		return
-	}
-	if a.log, a.logName = a.logs[name], name; a.log == nil {
-		a.log = a.sink.open(name, a.file.Component)
-		a.logs[name] = a.log
-	}
-	a.log.setFile(a.file.Name)
-}
-
-func (a *analyzer) countBytes() {
-	if a.log != nil {
-		a.log.countBytes(a.uncounted)
-		a.uncounted = 0
-	}
-}
-
-func (a *analyzer) observe(event parser.Event) {
-	from := event.From()
-	if a.file.Trust == input.KnownComponents && from.Component == parser.UnknownComponent {
-		return
-	}
-	if _, malformed := event.(*parser.Malformed); malformed && a.log == nil && a.file.Trust != input.Whole {
-		return
-	}
-	owner, repeat := a.overlap.check(event)
-	if a.use(owner); repeat {
-		return
-	}
-	if tally, ok := event.(*parser.Tally); ok {
-		r := &a.result
-		if r.First.IsZero() || tally.First.Before(r.First) {
-			r.First = tally.First
-		}
-		if tally.Time.After(r.Last) {
-			r.Last = tally.Time
-		}
-		r.InWindow = r.InWindow || a.window.Contains(tally.Time)
-	}
-	a.log.observe(event)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -28,12 +29,25 @@ func txn(after, took time.Duration) parser.Event {
 	}}
 }
 
-func historyOf(events ...parser.Event) *History {
-	h := New(start)
+func historyOf(events ...parser.Event) *History { return fill(New(nil), events) }
+
+func fill(h *History, events []parser.Event) *History {
+	reader := facts.NewReader(facts.Options{}, h)
+	source := reader.Source("log", parser.APIServer)
 	for _, event := range events {
-		h.Observe(event)
+		source.Observe(event)
 	}
+	reader.Finish()
 	return h
+}
+
+// failures returns count of them, a pause apart, of so many webhooks in turn.
+func failures(count, webhooks int, pause time.Duration) []parser.Event {
+	var events []parser.Event
+	for i := range count {
+		events = append(events, failure(strconv.Itoa(i%webhooks), time.Duration(i)*pause))
+	}
+	return events
 }
 
 func write(t *testing.T, h *History) (string, Resolution) {
@@ -116,15 +130,12 @@ func TestNoSamplesBetweenLogsThatAreFarApart(t *testing.T) {
 
 func TestPastTheMemoryBoundTimesGetCoarserAndTotalsStay(t *testing.T) {
 	const events = 5000
-	h := New(start)
-	h.maxCells = 1 << 10
-	for i := range time.Duration(events) {
-		h.Observe(failure(strconv.Itoa(int(i%20)), i*time.Second))
-	}
-	text, resolution := write(t, h)
+	h := New(nil)
+	h.gains.limit = 1 << 10
+	text, resolution := write(t, fill(h, failures(events, 20, time.Second)))
 	all := points(t, text, "kubelog_webhook_failures_total", `webhook="0"`)
-	if last := all[len(all)-1]; cap(h.cells) > h.maxCells || all[0].value != 0 || last.value != events/20 {
-		t.Errorf("%d cells; the series goes from %v to %v", cap(h.cells), all[0], last)
+	if last := all[len(all)-1]; cap(h.gains.list) > h.gains.limit || all[0].value != 0 || last.value != events/20 {
+		t.Errorf("%d gains; the series goes from %v to %v", cap(h.gains.list), all[0], last)
 	}
 	if resolution.Finest() || resolution.Step > coarsestStep*time.Second {
 		t.Errorf("resolution %v", resolution)
@@ -132,28 +143,19 @@ func TestPastTheMemoryBoundTimesGetCoarserAndTotalsStay(t *testing.T) {
 }
 
 func TestTheStepGrowsWithTheOutputUntilItIsRefused(t *testing.T) {
-	h := New(start)
-	fill := func(hours time.Duration) {
-		for i := range hours {
-			h.Observe(failure("a", i*time.Hour))
-		}
-	}
-	fill(72)
+	h := historyOf(failures(72, 1, time.Hour)...)
 	if p, err := h.plan(); err != nil || p.step <= finestStep {
 		t.Errorf("three days: step %d, error %v", p.step, err)
 	}
-	fill(24 * 700)
+	h = historyOf(failures(24*700, 1, time.Hour)...)
 	if _, err := h.WriteOpenMetrics(io.Discard, nil); err == nil || !strings.Contains(err.Error(), "--since") {
 		t.Errorf("two years: error %v", err)
 	}
 }
 
 func TestLabelsAreEscapedAndCapped(t *testing.T) {
-	h := historyOf(failure("a\"b\\\n\x1b", 0))
-	for i := range 1500 {
-		h.Observe(failure(strconv.Itoa(i), 0))
-	}
-	text, _ := write(t, h)
+	events := append([]parser.Event{failure("a\"b\\\n\x1b", 0)}, failures(1500, 1500, 0)...)
+	text, _ := write(t, historyOf(events...))
 	for name, c := range map[string]struct {
 		label string
 		want  float64

@@ -6,23 +6,23 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 	"time"
 
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
 // targetLabels are those that a scrape would add. The dashboards select by them.
 const targetLabels = `job="kubelog-exporter",instance="saved-logs"`
 
-// WriteOpenMetrics writes the series for `promtool tsdb create-blocks-from
-// openmetrics`. final is a scrape taken after the last event: its gauges, which
-// describe the logs as a whole, keep their values throughout.
-func (h *History) WriteOpenMetrics(out io.Writer, final []*dto.MetricFamily) (Resolution, error) {
+// WriteOpenMetrics writes the series of a concluded history, for `promtool tsdb
+// create-blocks-from openmetrics`. The gauges describe the logs as a whole, so
+// they keep their values throughout, as do the constants, such as the build info.
+func (h *History) WriteOpenMetrics(out io.Writer, constants []*dto.MetricFamily) (Resolution, error) {
 	p, err := h.plan()
 	if err != nil {
 		return Resolution{}, err
@@ -30,24 +30,18 @@ func (h *History) WriteOpenMetrics(out io.Writer, final []*dto.MetricFamily) (Re
 	w := writer{out: bufio.NewWriterSize(out, 64<<10), history: h, plan: p}
 	w.family("up", metrics.Gauge, "1 for the times that the saved logs cover.")
 	w.constant("up{"+targetLabels+"}", 1)
-	for _, family := range final {
-		if family.GetType() == dto.MetricType_GAUGE && family.GetName() != metrics.Table[metrics.SourceLastLine].Name {
-			w.gauge(family)
-		}
+	for _, family := range constants {
+		w.constantFamily(family)
 	}
-	for i, metric := range metrics.Table {
-		id := metrics.ID(i)
-		if metric.Type == metrics.Gauge && id != metrics.SourceLastLine {
-			continue
-		}
-		w.family(metric.Name, metric.Type, metric.Help)
-		all := h.sets[id].Series
-		for _, labels := range slices.SortedFunc(maps.Keys(all), func(a, b metrics.LabelValues) int { return slices.Compare(a[:], b[:]) }) {
-			w.series(id, all[labels])
-		}
+	for id, set := range h.sets {
+		w.metric(metrics.ID(id), set)
 	}
 	_, _ = w.out.WriteString("# EOF\n")
-	return Resolution{Step: time.Duration(p.step) * time.Second, Delay: time.Duration(max(p.step, h.width)) * time.Second}, w.out.Flush()
+	resolution := Resolution{
+		Step:  time.Duration(p.step) * time.Second,
+		Delay: time.Duration(max(p.step, h.gains.slotSeconds)) * time.Second,
+	}
+	return resolution, w.out.Flush()
 }
 
 // writer leaves errors to the Flush of out.
@@ -57,22 +51,34 @@ type writer struct {
 	plan    plan
 }
 
-var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+func escape(text string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text)
+}
 
-func labelPair(name, value string) string { return "," + name + `="` + escaper.Replace(value) + `"` }
+func labelPair(name, value string) string { return "," + name + `="` + escape(value) + `"` }
+
+func labelsOf(metric *metrics.Metric, values metrics.LabelValues) string {
+	labels := targetLabels
+	for i, label := range metric.Labels {
+		labels += labelPair(label.Name, values[i])
+	}
+	return labels
+}
 
 func (w writer) family(name string, kind metrics.Type, help string) {
 	if kind == metrics.Counter {
 		name = strings.TrimSuffix(name, "_total")
 	}
-	fmt.Fprintf(w.out, "# HELP %s %s\n# TYPE %s %s\n", name, escaper.Replace(help), name, kind)
+	fmt.Fprintf(w.out, "# HELP %s %s\n# TYPE %s %s\n", name, escape(help), name, kind)
 }
 
 func (w writer) sample(series string, value float64, at int64) {
-	_, _ = w.out.WriteString(series)
-	b := append(w.out.AvailableBuffer(), ' ')
-	b = append(strconv.AppendFloat(b, value, 'f', -1, 64), ' ')
-	_, _ = w.out.Write(append(strconv.AppendInt(b, at, 10), '\n'))
+	line := append(w.out.AvailableBuffer(), series...)
+	line = append(line, ' ')
+	line = strconv.AppendFloat(line, value, 'f', -1, 64)
+	line = append(line, ' ')
+	line = strconv.AppendInt(line, at, 10)
+	_, _ = w.out.Write(append(line, '\n'))
 }
 
 func (w writer) constant(series string, value float64) {
@@ -81,7 +87,7 @@ func (w writer) constant(series string, value float64) {
 	}
 }
 
-func (w writer) gauge(family *dto.MetricFamily) {
+func (w writer) constantFamily(family *dto.MetricFamily) {
 	w.family(family.GetName(), metrics.Gauge, family.GetHelp())
 	for _, m := range family.GetMetric() {
 		labels := targetLabels
@@ -92,93 +98,114 @@ func (w writer) gauge(family *dto.MetricFamily) {
 	}
 }
 
-func (w writer) series(id metrics.ID, series *metrics.Series[uint32]) {
-	metric, labels := &metrics.Table[id], targetLabels
-	for i, label := range metric.Labels {
-		labels += labelPair(label.Name, series.Labels[i])
+func (w writer) metric(id metrics.ID, set *metrics.Set[seriesID]) {
+	metric := set.Metric
+	w.family(metric.Name, metric.Type, metric.Help)
+	for _, measured := range w.history.summary.Measured {
+		if measured.Metric == id {
+			w.periods(metric.Name+"{"+targetLabels+"}", measured.Periods)
+			return
+		}
 	}
-	name := metric.Name + "{" + labels + "}"
-	if id == metrics.WriteStall {
-		w.stall(name)
+	// The time of the last line is the one gauge that has a history.
+	if metric.Type == metrics.Gauge && id != metrics.SourceLastLine {
+		w.gauge(id, metric)
 		return
 	}
-	cells := w.history.cellsOf(series.Data)
-	due := func(c cell) int64 { return max(c.key.slot()*w.history.width, w.plan.spans[0].first) }
-	var birth int64
-	if id.Capped() && len(cells) > 0 {
-		birth = due(cells[0])
+	inOrder := func(a, b metrics.LabelValues) int { return slices.Compare(a[:], b[:]) }
+	for _, labels := range slices.SortedFunc(maps.Keys(set.Series), inOrder) {
+		w.series(metric, set.Series[labels])
 	}
+}
+
+func (w writer) gauge(id metrics.ID, metric *metrics.Metric) {
+	for _, gauge := range w.history.summary.Gauges {
+		if gauge.Metric == id {
+			w.constant(metric.Name+"{"+labelsOf(metric, gauge.Labels)+"}", gauge.Value)
+		}
+	}
+}
+
+func (w writer) series(metric *metrics.Metric, series *metrics.Series[seriesID]) {
+	labels := labelsOf(metric, series.Labels)
+	name := metric.Name + "{" + labels + "}"
 	parts := histogramParts(metric.Name, labels)
-	var values [latest + 1]float64
+	pending := w.history.gains.of(series.Data)
+	dueAt := func(one gain) int64 { return max(w.history.gains.endOf(one), w.plan.spans[0].first) }
+	var birth int64
+	if metric.Capped() && len(pending) > 0 && !slices.Contains(metric.Presets, series.Labels) {
+		birth = dueAt(pending[0])
+	}
+
+	var values [highest + 1]float64
 	for at := range w.plan.times(birth) {
-		for ; len(cells) > 0 && due(cells[0]) <= at; cells = cells[1:] {
-			f := cells[0].key.field()
-			values[f] = f.combine(values[f], cells[0].value)
+		for len(pending) > 0 && dueAt(pending[0]) <= at {
+			f := pending[0].field
+			values[f] = f.combine(values[f], pending[0].value)
+			pending = pending[1:]
 		}
 		switch {
 		case metric.Type == metrics.Counter:
 			w.sample(name, values[total], at)
 		case metric.Type == metrics.Histogram:
-			var count float64
-			for bucket, n := range values[:total] {
-				count += n
-				w.sample(parts.buckets[bucket], count, at)
-			}
-			w.sample(parts.count, count, at)
-			w.sample(parts.sum, values[total], at)
-		case values[latest] > 0:
-			w.sample(name, values[latest], at)
+			w.histogram(parts, values[:total], values[total], at)
+		case values[highest] > 0:
+			w.sample(name, values[highest], at)
 		}
 	}
 }
 
-// histogram names the series of a histogram.
-type histogram struct {
+// histogramNames names the series of a histogram.
+type histogramNames struct {
 	buckets    []string
 	count, sum string
 }
 
-func histogramParts(name, labels string) histogram {
-	h := histogram{count: name + "_count{" + labels + "}", sum: name + "_sum{" + labels + "}"}
-	add := func(bound string) { h.buckets = append(h.buckets, name+"_bucket{"+labels+labelPair("le", bound)+"}") }
+func histogramParts(name, labels string) histogramNames {
+	var bounds []string
 	for _, bound := range metrics.Buckets {
 		// OpenMetrics, and so Prometheus 3, writes a whole number as 1.0.
 		text := strconv.FormatFloat(bound, 'f', -1, 64)
 		if !strings.Contains(text, ".") {
 			text += ".0"
 		}
-		add(text)
+		bounds = append(bounds, text)
 	}
-	add("+Inf")
-	return h
+	names := histogramNames{count: name + "_count{" + labels + "}", sum: name + "_sum{" + labels + "}"}
+	for _, bound := range append(bounds, "+Inf") {
+		names.buckets = append(names.buckets, name+"_bucket{"+labels+`,le="`+bound+`"}`)
+	}
+	return names
 }
 
-// stall counts each stalled second when it passed, not when it was logged.
-func (w writer) stall(name string) {
-	state := w.history.stall.State()
-	// This leaves the intervals that the union had no room for.
-	done := state.Total
-	for _, in := range state.Intervals {
-		done -= in.Duration()
+func (w writer) histogram(names histogramNames, buckets []float64, sum float64, at int64) {
+	var count float64
+	for i, n := range buckets {
+		count += n
+		w.sample(names.buckets[i], count, at)
 	}
-	ahead := state.Intervals
+	w.sample(names.count, count, at)
+	w.sample(names.sum, sum, at)
+}
+
+// periods counts each second when it passed, not when it was logged.
+func (w writer) periods(name string, periods *facts.Periods) {
+	// What is left is the time of the intervals that there was no room for.
+	passed := periods.Total
+	for _, in := range periods.Intervals {
+		passed -= in.Duration()
+	}
+	pending := periods.Intervals
 	for at := range w.plan.times(0) {
 		now := at * int64(time.Second)
-		for ; len(ahead) > 0 && ahead[0].End <= now; ahead = ahead[1:] {
-			done += ahead[0].Duration()
+		for len(pending) > 0 && pending[0].End <= now {
+			passed += pending[0].Duration()
+			pending = pending[1:]
 		}
-		stalled := done
-		if len(ahead) > 0 && ahead[0].Start < now {
-			stalled += time.Duration(now - ahead[0].Start)
+		value := passed
+		if len(pending) > 0 && pending[0].Start < now {
+			value += time.Duration(now - pending[0].Start)
 		}
-		w.sample(name, stalled.Seconds(), at)
+		w.sample(name, value.Seconds(), at)
 	}
-}
-
-// cellsOf needs the cells merged.
-func (h *History) cellsOf(series uint32) []cell {
-	from := func(series uint32) int {
-		return sort.Search(len(h.cells), func(i int) bool { return h.cells[i].key.series() >= series })
-	}
-	return h.cells[from(series):from(series+1)]
 }

@@ -1,6 +1,7 @@
 package backfill
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -12,6 +13,8 @@ import (
 )
 
 const (
+	// finestStep is the usual scrape interval, in seconds.
+	finestStep = 15
 	// coarsestStep is the shortest interval of the dashboards, in seconds.
 	coarsestStep = 60
 	// longestQuiet is how long the logs may be silent before the samples pause. In seconds.
@@ -45,56 +48,71 @@ type plan struct {
 }
 
 func (h *History) plan() (plan, error) {
-	h.merge()
-	p := plan{spans: h.spans()}
+	h.gains.merge()
+	p := plan{step: min(h.gains.slotSeconds, coarsestStep), spans: h.spans()}
 	if len(p.spans) == 0 {
 		return p, errors.New("no record with a time to make samples from")
 	}
-	var seconds, linesPerStep int64
-	for _, s := range p.spans {
-		seconds += s.last - s.first
-	}
-	for id, set := range h.sets {
-		lines := 1
-		if metrics.Table[id].Type == metrics.Histogram {
-			lines = len(metrics.Buckets) + len([...]string{"+Inf", "count", "sum"})
-		}
-		linesPerStep += int64(lines * len(set.Series))
-	}
-	lines := func() int64 { return linesPerStep * (seconds/p.step + int64(len(p.spans))*(2*margin+1)) }
-	for p.step = min(h.width, coarsestStep); p.step < coarsestStep && lines() > wantedLines; {
+	perStep := h.linesPerStep()
+	for p.step < coarsestStep && p.steps()*perStep > wantedLines {
 		p.step *= 2
 	}
-	if lines() > maxLines {
+	if lines := p.steps() * perStep; lines > maxLines {
 		return p, fmt.Errorf("%d hours of logs would give %d million samples, above the limit of %d million; narrow them with --since and --until",
-			seconds/3600, lines()/1e6, maxLines/1_000_000)
+			p.seconds()/3600, lines/1e6, maxLines/1_000_000)
 	}
 	return p, nil
 }
 
+func (h *History) linesPerStep() int64 {
+	// A histogram has a line for each bound, for +Inf, for its count and for its sum.
+	const histogramLines = len(metrics.Buckets) + 3
+	lines := 0
+	for _, set := range h.sets {
+		if set.Metric.Type == metrics.Histogram {
+			lines += histogramLines * len(set.Series)
+		} else {
+			lines += len(set.Series)
+		}
+	}
+	return int64(lines)
+}
+
+func (p plan) seconds() int64 {
+	var seconds int64
+	for _, s := range p.spans {
+		seconds += s.last - s.first
+	}
+	return seconds
+}
+
+func (p plan) steps() int64 { return p.seconds()/p.step + int64(len(p.spans))*(2*margin+1) }
+
+// spans returns the stretches in which the logs are never silent for longer than longestQuiet.
 func (h *History) spans() []span {
 	// Only the ends of each hour's activity matter, which keeps this small.
 	hours := map[int64]span{}
 	cover := func(first, last int64) {
 		hour := last / longestQuiet
 		if s, seen := hours[hour]; seen {
-			first, last = min(first, s.first), max(last, s.last)
+			first = min(first, s.first)
+			last = max(last, s.last)
 		}
-		hours[hour] = span{first, last}
+		hours[hour] = span{first: first, last: last}
 	}
-	for _, c := range h.cells {
-		if slot := c.key.slot(); slot != undated {
-			cover(slot*h.width, slot*h.width)
+	for _, one := range h.gains.list {
+		if one.slot != undatedSlot {
+			cover(h.gains.endOf(one), h.gains.endOf(one))
 		}
 	}
-	for _, in := range h.stall.State().Intervals {
-		if in.Start > 0 {
+	for _, measured := range h.summary.Measured {
+		for _, in := range measured.Intervals {
 			cover(in.Start/int64(time.Second), ceilDiv(in.End, int64(time.Second)))
 		}
 	}
 	var spans []span
-	for _, s := range slices.SortedFunc(maps.Values(hours), func(a, b span) int { return int(a.first - b.first) }) {
-		if n := len(spans) - 1; n >= 0 && s.first-spans[n].last <= max(longestQuiet, h.width) {
+	for _, s := range slices.SortedFunc(maps.Values(hours), func(a, b span) int { return cmp.Compare(a.first, b.first) }) {
+		if n := len(spans) - 1; n >= 0 && s.first-spans[n].last <= max(longestQuiet, h.gains.slotSeconds) {
 			spans[n].last = max(spans[n].last, s.last)
 		} else {
 			spans = append(spans, s)
@@ -103,7 +121,7 @@ func (h *History) spans() []span {
 	return spans
 }
 
-// times yields the time of each sample of a series that first changes at birth.
+// times yields the time of each sample of a series that first changes at birth. A birth of 0 gives every time.
 func (p plan) times(birth int64) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for _, s := range p.spans {

@@ -1,17 +1,16 @@
 package metrics
 
 import (
+	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Limits cap what a log can make a Set hold.
 type Limits struct {
-	// Series is per metric. The series that a cap folds events into come on top.
+	// Series is per metric. Its zero series, and those that a cap folds events into, come on top.
 	Series int
-	// Clients caps the values of the client label.
+	// Clients caps the values of a label that names clients.
 	Clients int
 }
 
@@ -24,6 +23,7 @@ const (
 // Other replaces the open labels of an event that is past a cap.
 const Other = "other"
 
+// idleAfter is how long a series must have had no event before it gives way to a new one.
 const idleAfter = 24 * time.Hour
 
 // Series is one series and its data.
@@ -32,29 +32,31 @@ type Series[T any] struct {
 	// Created and Touched are by the wall clock.
 	Created, Touched time.Time
 	Data             T
+
+	// capped is set if the series counts against the limits.
+	capped bool
 }
 
 // Set holds the series of one metric, within the limits.
 type Set[T any] struct {
-	id     ID
-	limits Limits
+	Metric *Metric
 	// Series must not be changed by the caller, though each Data may be.
 	Series map[LabelValues]*Series[T]
 
-	// recent spares most events the hashing of four strings, which is a tenth of a trace's cost.
-	recent [256]*Series[T]
-
-	// named counts the series that are not folded, and clients those of each client.
-	named     int
+	limits Limits
+	// capped counts the series that are under the limits, and clients those of each client.
+	capped    int
 	clients   map[string]int
 	nextSweep time.Time
+
+	recent recentSeries[T]
 }
 
 // NewSet returns a set that holds the metric's ZeroSeries.
-func NewSet[T any](id ID, limits Limits, now time.Time) *Set[T] {
-	s := &Set[T]{id: id, limits: limits, Series: map[LabelValues]*Series[T]{}, clients: map[string]int{}}
-	for _, labels := range id.ZeroSeries() {
-		s.Put(&Series[T]{Labels: labels, Created: now, Touched: now})
+func NewSet[T any](metric *Metric, limits Limits, now time.Time) *Set[T] {
+	s := &Set[T]{Metric: metric, Series: map[LabelValues]*Series[T]{}, limits: limits, clients: map[string]int{}}
+	for _, labels := range metric.ZeroSeries() {
+		s.Series[labels] = &Series[T]{Labels: labels, Created: now, Touched: now}
 	}
 	return s
 }
@@ -62,81 +64,99 @@ func NewSet[T any](id ID, limits Limits, now time.Time) *Set[T] {
 // Get returns the series for raw label values, and makes it if need be.
 // folded reports that a cap turned its open labels into Other.
 func (s *Set[T]) Get(labels *LabelValues, now time.Time) (series *Series[T], folded bool) {
-	slot := &s.recent[labels.slot()%uint(len(s.recent))]
-	if series = *slot; series == nil || !series.Labels.equal(labels) {
-		if series = s.Series[*labels]; series == nil {
-			series, folded = s.getSlowly(*labels, now)
-		}
+	slot := s.recent.slot(labels)
+	series = *slot
+	if series == nil || !series.Labels.equal(labels) {
+		series, folded = s.lookUp(*labels, now)
 		*slot = series
 	}
 	series.Touched = now
 	return series, folded
 }
 
-func (l *LabelValues) slot() uint {
-	mix := func(value string) uint {
-		if value == "" {
-			return 0
-		}
-		return uint(len(value))*7 + uint(value[len(value)/2])
+func (s *Set[T]) lookUp(labels LabelValues, now time.Time) (series *Series[T], folded bool) {
+	if series := s.Series[labels]; series != nil {
+		return series, false
 	}
-	return mix(l[0]) + mix(l[1])*5 + mix(l[2])*11 + uint(len(l[3]))
-}
-
-// equal is ==, without a call for each label that a metric lacks.
-func (l *LabelValues) equal(other *LabelValues) bool {
-	same := func(a, b string) bool { return len(a) == len(b) && (a == "" || a == b) }
-	return same(l[0], other[0]) && same(l[1], other[1]) && same(l[2], other[2]) && same(l[3], other[3])
-}
-
-func (s *Set[T]) getSlowly(labels LabelValues, now time.Time) (series *Series[T], folded bool) {
 	for i := range labels {
 		labels[i] = CleanLabel(labels[i])
 	}
-	if s.Series[labels] == nil && s.id.Capped() && !s.hasRoom(labels) {
+	if s.Series[labels] == nil && !s.hasRoom(labels) {
 		s.sweep(now)
-		if folded = !s.hasRoom(labels); folded {
-			labels = s.fold(labels)
-		}
 	}
-	if series = s.Series[labels]; series == nil {
-		series = &Series[T]{Labels: labels, Created: now}
-		s.Put(series)
-	}
-	return series, folded
+	return s.place(labels, now)
 }
 
-func (s *Set[T]) hasRoom(labels LabelValues) bool {
-	return s.named < s.limits.Series && (s.id != Requests || s.clients[labels[0]] > 0 || len(s.clients) < s.limits.Clients)
+// Adopt returns the series into which one from an earlier run goes. Its labels must be clean.
+func (s *Set[T]) Adopt(labels LabelValues, touched time.Time) *Series[T] {
+	series, _ := s.place(labels, touched)
+	series.Touched = touched
+	return series
+}
+
+// place returns the series for clean labels, which is the folded one if there is no room for another.
+func (s *Set[T]) place(labels LabelValues, now time.Time) (series *Series[T], folded bool) {
+	switch {
+	case s.Series[labels] != nil:
+		return s.Series[labels], false
+	case labels == s.fold(labels):
+		return s.create(labels, now), false
+	case s.hasRoom(labels):
+		series = s.create(labels, now)
+		series.capped = true
+		s.account(labels, 1)
+		return series, false
+	default:
+		series, _ = s.place(s.fold(labels), now)
+		return series, true
+	}
+}
+
+func (s *Set[T]) create(labels LabelValues, now time.Time) *Series[T] {
+	// A label may be a small part of a long text, which the series must not keep alive.
+	for i := range labels {
+		labels[i] = strings.Clone(labels[i])
+	}
+	series := &Series[T]{Labels: labels, Created: now}
+	s.Series[labels] = series
+	return series
 }
 
 func (s *Set[T]) fold(labels LabelValues) LabelValues {
-	for i, label := range Table[s.id].Labels {
-		if label.Values == nil {
+	for i, label := range s.Metric.Labels {
+		if label.IsOpen() {
 			labels[i] = Other
 		}
 	}
 	return labels
 }
 
-// Put adds or replaces a series, whatever the limits. Its labels must be clean.
-func (s *Set[T]) Put(series *Series[T]) {
-	if s.Series[series.Labels] == nil {
-		s.account(series.Labels, 1)
+// client returns the value of the label that names a client, if the metric has one.
+func (s *Set[T]) client(labels LabelValues) (name string, found bool) {
+	i := slices.IndexFunc(s.Metric.Labels, func(label Label) bool { return label.IsClient })
+	if i < 0 {
+		return "", false
 	}
-	s.Series[series.Labels] = series
-	clear(s.recent[:])
+	return labels[i], true
+}
+
+func (s *Set[T]) hasRoom(labels LabelValues) bool {
+	if s.capped >= s.limits.Series {
+		return false
+	}
+	client, found := s.client(labels)
+	return !found || s.clients[client] > 0 || len(s.clients) < s.limits.Clients
 }
 
 func (s *Set[T]) account(labels LabelValues, change int) {
-	if labels == s.fold(labels) {
+	s.capped += change
+	client, found := s.client(labels)
+	if !found {
 		return
 	}
-	s.named += change
-	if s.id == Requests {
-		if s.clients[labels[0]] += change; s.clients[labels[0]] == 0 {
-			delete(s.clients, labels[0])
-		}
+	s.clients[client] += change
+	if s.clients[client] == 0 {
+		delete(s.clients, client)
 	}
 }
 
@@ -148,29 +168,9 @@ func (s *Set[T]) sweep(now time.Time) {
 	s.nextSweep = now.Add(time.Minute)
 	clear(s.recent[:])
 	for labels, series := range s.Series {
-		if now.Sub(series.Touched) >= idleAfter && labels != s.fold(labels) {
+		if series.capped && now.Sub(series.Touched) >= idleAfter {
 			delete(s.Series, labels)
 			s.account(labels, -1)
 		}
 	}
-}
-
-// CleanLabel makes log text fit for a label value: at most 253 bytes of valid
-// UTF-8, cut between runes, with U+FFFD for anything that is not printable.
-func CleanLabel(value string) string {
-	const longest = 253
-	if len(value) <= longest && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return value
-	}
-	var clean strings.Builder
-	for _, r := range value {
-		if !unicode.IsPrint(r) {
-			r = utf8.RuneError
-		}
-		if clean.Len()+utf8.RuneLen(r) > longest {
-			break
-		}
-		clean.WriteRune(r)
-	}
-	return clean.String()
 }

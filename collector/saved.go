@@ -1,0 +1,98 @@
+package collector
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+)
+
+// savedCounts is keyed by metric name. Its JSON is part of the snapshot.
+type savedCounts map[string][]savedSeries
+
+type savedSeries struct {
+	Labels []string `json:"labels,omitempty"`
+	// Created and Touched are in Unix nanoseconds and seconds.
+	Created   int64      `json:"created"`
+	Touched   int64      `json:"touched,omitzero"`
+	Total     float64    `json:"total,omitzero"`
+	Histogram *histogram `json:"histogram,omitempty"`
+}
+
+func (s *savedSeries) isValid() bool {
+	isDirty := func(label string) bool { return label != metrics.CleanLabel(label) }
+	return !slices.ContainsFunc(s.Labels, isDirty) && s.Total >= 0 && (s.Histogram == nil || s.Histogram.isValid())
+}
+
+func (c *counts) save() savedCounts {
+	saved := savedCounts{}
+	for _, set := range c.sets {
+		if set == nil {
+			continue
+		}
+		capped := set.Metric.Capped()
+		list := make([]savedSeries, 0, len(set.Series))
+		for _, series := range set.Series {
+			one := savedSeries{
+				// A series' labels never change, so they need no copy.
+				Labels:    series.Labels[:len(set.Metric.Labels)],
+				Created:   series.Created.UnixNano(),
+				Total:     series.Data.total,
+				Histogram: series.Data.histogram.clone(),
+			}
+			if capped {
+				one.Touched = series.Touched.Unix()
+			}
+			list = append(list, one)
+		}
+		saved[set.Metric.Name] = list
+	}
+	return saved
+}
+
+// restore fills new counts with the saved series that still mean what they did when they were counted.
+func (c *counts) restore(saved savedCounts, countedUnder metrics.Definitions) {
+	for id, set := range c.sets {
+		if set == nil || countedUnder.Metrics[set.Metric.Name] != c.definitions.Metrics[set.Metric.Name] {
+			continue
+		}
+		// If the caps have been lowered, the series that were busy last keep their names.
+		for _, one := range slices.SortedFunc(slices.Values(saved[set.Metric.Name]), latestFirst) {
+			if len(one.Labels) == len(set.Metric.Labels) && c.stillMeansTheSame(metrics.ID(id), one.Labels, countedUnder) {
+				restoreSeries(set, one)
+			}
+		}
+	}
+}
+
+func latestFirst(a, b savedSeries) int {
+	return cmp.Or(cmp.Compare(b.Touched, a.Touched), slices.Compare(a.Labels, b.Labels))
+}
+
+// stillMeansTheSame is for the two metrics that name a rule, or a rule's metric, in a label.
+func (c *counts) stillMeansTheSame(id metrics.ID, labels []string, countedUnder metrics.Definitions) bool {
+	switch id {
+	case metrics.Problems:
+		rule := labels[1]
+		return countedUnder.Problems[rule] == c.definitions.Problems[rule]
+	case metrics.Overflow:
+		metric := labels[0]
+		return countedUnder.Metrics[metric] == c.definitions.Metrics[metric]
+	default:
+		return true
+	}
+}
+
+// restoreSeries adds to the set, because several saved series may fold into one.
+func restoreSeries(set *metrics.Set[value], saved savedSeries) {
+	var labels metrics.LabelValues
+	copy(labels[:], saved.Labels)
+	series := set.Adopt(labels, time.Unix(saved.Touched, 0))
+	created := time.Unix(0, saved.Created)
+	if series.Data == (value{}) || created.Before(series.Created) {
+		series.Created = created
+	}
+	series.Data.total += saved.Total
+	series.Data.histogram = series.Data.histogram.plus(saved.Histogram)
+}

@@ -1,0 +1,33 @@
+package collector
+
+import "github.com/kubelogexporter/kubelog_exporter/internal/facts"
+
+// Sink lets this module's analyze command feed the collector and its other
+// outputs from one reading of the logs. Other programs use Source.
+func (c *Collector) Sink() facts.Sink { return lockingSink{c} }
+
+// lockingSink takes the facts of a reader outside the collector.
+type lockingSink struct{ collector *Collector }
+
+func (s lockingSink) Take(fact *facts.Fact) {
+	c := s.collector
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// A saved log is read in one go, so all its series are born when the collector was.
+	c.counts.take(fact, c.counts.created)
+}
+
+func (s lockingSink) Conclude(summary *facts.Summary) {
+	c := s.collector
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.concluded = summary
+}
+
+// lockedSink takes the facts of the collector's own reader, whose callers hold the lock.
+type lockedSink struct{ collector *Collector }
+
+func (s lockedSink) Take(fact *facts.Fact) { s.collector.counts.take(fact, s.collector.now) }
+
+// Conclude has nothing to keep, because each scrape asks the reader.
+func (lockedSink) Conclude(*facts.Summary) {}

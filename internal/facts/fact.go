@@ -1,0 +1,88 @@
+// Package facts is the one reading of the parser's events. It applies the time
+// window, follows each process through its runs, measures stalls and outages,
+// and turns events into metric samples. Every output is a Sink of its facts, so
+// the outputs cannot disagree.
+package facts
+
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// Sink is an output: the collector, the report or the backfill.
+type Sink interface {
+	// Take receives each fact as it is read. The fact and its slices are valid
+	// only until Take returns.
+	Take(*Fact)
+	// Conclude is called once, when every log has been read whole.
+	Conclude(*Summary)
+}
+
+// Fact is an event and what it means.
+type Fact struct {
+	// Event is nil for what is only counted: bytes that were read, and failures to read.
+	Event parser.Event
+	parser.Origin
+	// File is the one that Origin.Line refers to.
+	File string
+	// Process logged the event. It is nil if Event is nil or a parser.Malformed.
+	Process *Process
+	// Position says whether the event counts. One outside the window can still explain those inside.
+	Position Position
+	// Rule made the event, if that is a parser.Signal or a parser.Match.
+	Rule *catalog.Rule
+	// AuditID links the samples to a request, if the event names one.
+	AuditID []byte
+
+	// Samples are what the event adds to the metrics. There are none outside the window.
+	Samples []metrics.Sample
+	// SlowWrites are those of the event that reach into the window, wherever the event itself lies.
+	SlowWrites []SlowWrite
+	// Unavailable is the time in the window since the process last failed to
+	// reach etcd, if the event is another such failure soon after.
+	Unavailable Interval
+}
+
+// SlowWrite is a write to etcd, or to what stands in for it, that was slow enough to be a stall.
+type SlowWrite struct {
+	// Interval is the part in the window.
+	Interval
+	// Took is the duration of the whole write.
+	Took time.Duration
+}
+
+// Summary is what only the logs as a whole can tell.
+type Summary struct {
+	Window Window
+	// Processes are sorted by source, emitter and component.
+	Processes []*Process
+	// Traces is the worst state of any apiserver, and is empty if there is none.
+	Traces TracesState
+	// StallObservable is whether a stall of zero means that there was none.
+	StallObservable bool
+
+	// Stall is the time in which a slow write was outstanding, and Unavailable
+	// that in which an apiserver could not reach etcd.
+	Stall, Unavailable Periods
+
+	// Gauges are the samples of every gauge.
+	Gauges []metrics.Sample
+	// Measured lists the counters that no fact has a sample of, because a time
+	// in which something was the case is no sum of events.
+	Measured []Measured
+
+	// Logged covers every record, whatever the window. InWindow is whether any was in it.
+	Logged   Interval
+	InWindow bool
+	// ProcessesFolded and RunsDropped say that MaxProcesses or MaxRuns was reached.
+	ProcessesFolded, RunsDropped bool
+}
+
+// Measured is a counter whose value is the length of some Periods, in seconds.
+type Measured struct {
+	Metric metrics.ID
+	*Periods
+}

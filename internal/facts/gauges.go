@@ -1,0 +1,69 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+)
+
+func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
+	gauges := []metrics.Sample{
+		{Metric: metrics.StallObservable, Value: oneIf(summary.StallObservable)},
+		{Metric: metrics.ReloadSuccessful, Value: oneIf(!r.reloadRefused)},
+	}
+	if summary.Traces != "" {
+		gauges = append(gauges, r.stateGauge(metrics.TracesState, string(summary.Traces))...)
+	}
+	for component, t := range r.lastLine {
+		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: metrics.LabelValues{string(component)}, Value: unixSeconds(t)})
+	}
+	return slices.Concat(gauges, r.sourceGauges(), versionGauges(running))
+}
+
+// stateGauge returns a series for each state of a metric: 1 for the current one, and 0 for the others.
+func (r *Reader) stateGauge(metric metrics.ID, current string) []metrics.Sample {
+	var gauges []metrics.Sample
+	for _, labels := range r.table.Metrics[metric].ZeroSeries() {
+		gauges = append(gauges, metrics.Sample{Metric: metric, Labels: labels, Value: oneIf(labels[0] == current)})
+	}
+	return gauges
+}
+
+func (r *Reader) sourceGauges() []metrics.Sample {
+	var gauges []metrics.Sample
+	sources := r.allSources()
+	for _, labels := range r.table.Metrics[metrics.SourceFiles].ZeroSeries() {
+		files := metrics.Sample{Metric: metrics.SourceFiles, Labels: labels}
+		lag := metrics.Sample{Metric: metrics.SourceLag, Labels: labels}
+		for _, source := range sources {
+			if string(source.component) != labels[0] {
+				continue
+			}
+			if source.status.Reading {
+				files.Value += float64(source.logs)
+			}
+			lag.Value += float64(source.status.Lag)
+		}
+		gauges = append(gauges, files, lag)
+	}
+	return gauges
+}
+
+func versionGauges(running []*Process) []metrics.Sample {
+	var gauges []metrics.Sample
+	for _, p := range running {
+		labels := metrics.LabelValues{metrics.CleanLabel(string(p.Component)), metrics.CleanLabel(p.Version)}
+		gauge := metrics.Sample{Metric: metrics.ComponentInfo, Labels: labels, Value: 1}
+		if p.HasBanner() && !slices.Contains(gauges, gauge) {
+			gauges = append(gauges, gauge)
+		}
+	}
+	return gauges
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,132 @@
+package facts
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// Observe reads an event and gives its fact to the sinks. It is the handler to
+// give to parser.New. With a window, each parser.Tally must lie within one second.
+func (s *Source) Observe(event parser.Event) {
+	r := s.reader
+	f := r.begin(event, event.From(), s.file)
+	f.Position = r.window.Locate(f.Time)
+	if malformed, ok := event.(*parser.Malformed); ok {
+		r.readMalformed(malformed)
+		r.deliver()
+		return
+	}
+	f.Process = s.follow(event, &f.Origin, f.Position)
+
+	switch e := event.(type) {
+	case *parser.Tally:
+		s.readTally(e)
+	case *parser.Trace:
+		r.readTrace(e)
+	case *parser.WebhookFailure:
+		r.sample(metrics.WebhookFailures, 1, metrics.LabelValues{e.Webhook, string(e.Mode), string(e.Reason)})
+	case *parser.EtcdSlow:
+		r.readEtcdSlow(e)
+	case *parser.Signal:
+		r.readSignal(e)
+	case *parser.Match:
+		r.readMatch(e)
+	case *parser.Unexplained:
+		r.sample(metrics.Unexplained, 1, metrics.LabelValues{string(e.Component), e.Severity.String(), cmp.Or(e.Caller, parser.Unknown)})
+	case *parser.Start:
+		r.sample(metrics.Starts, 1, metrics.LabelValues{string(e.Component)})
+	}
+	r.deliver()
+}
+
+// sample adds to a metric, if the fact is in the window.
+func (r *Reader) sample(metric metrics.ID, value float64, labels metrics.LabelValues) {
+	if f := &r.fact; f.Position == Inside {
+		f.Samples = append(f.Samples, metrics.Sample{Metric: metric, Labels: labels, Value: value})
+	}
+}
+
+func (r *Reader) readMalformed(e *parser.Malformed) {
+	// What was lost at an unknown time may have been in the window.
+	if r.fact.Position == Undated {
+		r.fact.Position = Inside
+	}
+	r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(e.Component), string(e.Fault)})
+}
+
+func (r *Reader) countTooLate() {
+	r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(r.fact.Component), metrics.TooLate})
+}
+
+func (s *Source) readTally(e *parser.Tally) {
+	r := s.reader
+	if r.fact.Position != Inside {
+		return
+	}
+	for severity, n := range e.Records {
+		if n > 0 {
+			r.sample(metrics.LogLines, float64(n), metrics.LabelValues{string(e.Component), parser.Severity(severity).String()})
+		}
+	}
+	s.latest = e.Time
+	r.sample(metrics.SourceLastLine, unixSeconds(e.Time), metrics.LabelValues{string(e.Component)})
+	// Logs are read in any order, so the latest wins, unless a wrong clock gave it.
+	last := r.lastLine[e.Component]
+	if e.Time.After(last) || r.isAhead(At(last).Start) {
+		r.lastLine[e.Component] = e.Time
+	}
+}
+
+func unixSeconds(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }
+
+func (r *Reader) readTrace(e *parser.Trace) {
+	r.fact.AuditID = e.AuditID
+	for i := range e.Txns {
+		txn := &e.Txns[i]
+		result := "ok"
+		if txn.Failed {
+			result = "error"
+		}
+		labels := metrics.LabelValues{string(txn.Operation), txn.Resource.Group, txn.Resource.Name, result}
+		r.sample(metrics.TxnDuration, txn.Duration.Seconds(), labels)
+		r.readWrite(txn.Start, txn.Duration)
+	}
+	if request := e.Request; request != nil {
+		r.sample(metrics.RequestDuration, e.Duration.Seconds(), metrics.LabelValues{request.Verb, request.Resource.Group, request.Resource.Name})
+		r.sample(metrics.Requests, 1, metrics.LabelValues{request.Client, string(request.Cause)})
+	}
+	r.sample(metrics.Traces, 1, metrics.LabelValues{string(e.Component)})
+}
+
+func (r *Reader) readEtcdSlow(e *parser.EtcdSlow) {
+	labels := metrics.LabelValues{string(e.Operation), e.Resource.Group, e.Resource.Name}
+	switch e.Kind {
+	case parser.EtcdFsync:
+		r.sample(metrics.EtcdFsyncDuration, e.Duration.Seconds(), metrics.LabelValues{})
+	case parser.EtcdApply:
+		r.sample(metrics.EtcdApplyDuration, e.Duration.Seconds(), labels)
+	case parser.EtcdRequest:
+		r.sample(metrics.EtcdRequestDuration, e.Duration.Seconds(), labels)
+		if e.Operation == parser.OpTxn && e.Duration >= StallThreshold {
+			r.readWrite(e.Start, e.Duration)
+			r.noteEtcdSlowTxn(e.Start)
+		}
+	}
+}
+
+// StallThreshold is the shortest write that stalls. The apiserver logs every txn this slow.
+const StallThreshold = 500 * time.Millisecond
+
+// readWrite takes a write to etcd, as the apiserver, etcd or kine timed it.
+func (r *Reader) readWrite(start time.Time, took time.Duration) {
+	if took < StallThreshold {
+		return
+	}
+	part := r.measure(&r.stall, Lasting(start, took))
+	if !part.IsZero() {
+		r.fact.SlowWrites = append(r.fact.SlowWrites, SlowWrite{Interval: part, Took: took})
+	}
+}

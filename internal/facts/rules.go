@@ -1,0 +1,62 @@
+package facts
+
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+func (r *Reader) readSignal(e *parser.Signal) {
+	if id, found := r.table.OfSignal(e.Kind); found {
+		r.sample(id, 1, metrics.LabelValues{e.Value})
+	}
+	r.fact.Rule = r.table.Catalog.Rule(e.Rule)
+	if r.fact.Rule != nil {
+		r.readEtcdFailure(r.fact.Rule.Explain(e.Value).Means)
+	}
+}
+
+func (r *Reader) readMatch(e *parser.Match) {
+	rule := r.table.Catalog.Rule(e.Rule)
+	if rule == nil {
+		// The parser has a catalog of its own.
+		return
+	}
+	r.fact.Rule = rule
+	if metrics.CountsAsProblem(rule) {
+		r.sample(metrics.Problems, 1, metrics.LabelValues{string(e.Component), rule.Name})
+	}
+	if rule.Metric != nil {
+		r.sampleRuleMetric(rule.Metric, e)
+	}
+	if rule.Means == catalog.WriteStall && hasUsableValue(e) && e.Value <= longestWrite.Seconds() {
+		took := time.Duration(e.Value * float64(time.Second))
+		r.readWrite(e.Time.Add(-took), took)
+	}
+	r.readEtcdFailure(rule.Means)
+}
+
+// longestWrite keeps a damaged line or a suspended machine out of the stall.
+const longestWrite = time.Hour
+
+func (r *Reader) sampleRuleMetric(metric *catalog.Metric, e *parser.Match) {
+	id, _ := r.table.Named(metric.Name)
+	var labels metrics.LabelValues
+	copy(labels[:len(metric.Labels)], e.Labels)
+	switch {
+	case !metric.Histogram:
+		r.sample(id, 1, labels)
+	case hasUsableValue(e):
+		r.sample(id, e.Value, labels)
+	default:
+		r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(e.Component), string(parser.BadDuration)})
+	}
+}
+
+// hasUsableValue refuses what would make a histogram's sum fall, or stop being a number.
+func hasUsableValue(e *parser.Match) bool {
+	const largest = 1e15
+	return e.HasValue && e.Value >= 0 && e.Value <= largest
+}

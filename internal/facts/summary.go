@@ -1,0 +1,93 @@
+package facts
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// Summary describes the logs so far. Its processes are copies, and its intervals
+// are valid until the next event.
+func (r *Reader) Summary() *Summary {
+	slices.Sort(r.savedSlowTxns)
+	s := &Summary{
+		Window:          r.window,
+		Stall:           r.stall.periods(),
+		Unavailable:     r.unavailable.periods(),
+		ProcessesFolded: len(r.folded) > 0,
+		RunsDropped:     r.runsDropped,
+	}
+	for _, source := range r.allSources() {
+		s.Processes = append(s.Processes, source.describeProcesses()...)
+	}
+	slices.SortFunc(s.Processes, CompareProcesses)
+
+	var running []*Process
+	for _, p := range s.Processes {
+		s.Logged = s.Logged.Cover(p.Logged)
+		s.InWindow = s.InWindow || p.Records > 0
+		if !p.Folded && p.Component != parser.UnknownComponent && r.window.Locate(p.Since) != After {
+			running = append(running, p)
+		}
+	}
+	s.Traces = worstTraces(running)
+	s.StallObservable = slices.ContainsFunc(running, func(p *Process) bool { return p.ShowsStalls(&p.Run) })
+	if r.mode == Saved && s.Stall.Total > 0 {
+		s.StallObservable = true
+	}
+	s.Gauges = r.gauges(s, running)
+	s.Measured = []Measured{
+		{Metric: metrics.WriteStall, Periods: &s.Stall},
+		{Metric: metrics.EtcdUnavailable, Periods: &s.Unavailable},
+	}
+	return s
+}
+
+func (r *Reader) allSources() []*Source {
+	return slices.AppendSeq(slices.Collect(maps.Values(r.sources)), maps.Values(r.folded))
+}
+
+// describeProcesses returns none while the log cannot be read.
+func (s *Source) describeProcesses() []*Process {
+	if !s.status.Reading {
+		return nil
+	}
+	var described []*Process
+	for _, p := range s.processes {
+		// In a journal, the place held for an apiserver before its first line stays empty.
+		isEmpty := p.Since.IsZero() && p.Records == 0 && len(p.ended) == 0
+		if !isEmpty || len(s.processes) == 1 {
+			described = append(described, s.reader.describe(p))
+		}
+	}
+	return described
+}
+
+func (r *Reader) describe(p *Process) *Process {
+	described := *p
+	described.ended = nil
+	// The log may end, or the banner be lost, after a verbosity flag.
+	if !p.Flagged.IsZero() && r.window.Locate(p.Flagged) != After {
+		described.LogsTxns = true
+	}
+	if r.mode == Live || p.Folded {
+		return &described
+	}
+	parts := slices.Clone(p.ended)
+	if len(parts) == 0 || !described.Since.IsZero() || described.HasBanner() {
+		parts = append(parts, described.Run)
+	}
+	described.Runs = joinRuns(parts)
+	if p.Component == parser.APIServer {
+		judgeRuns(described.Runs, r.savedSlowTxns)
+	}
+	described.Run = described.Runs[0]
+	for _, run := range described.Runs {
+		if r.window.Locate(run.Since) != After {
+			described.Run = run
+		}
+	}
+	return &described
+}
