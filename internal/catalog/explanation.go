@@ -77,6 +77,7 @@ func (s Severity) Above(other Severity) bool {
 }
 
 // Meaning is what a match tells the code that keeps state, beyond its count.
+// A routine rule with a meaning still makes a parser.Match, which is no problem and is not counted.
 type Meaning string
 
 const (
@@ -90,13 +91,15 @@ const (
 	WriteStall Meaning = "write_stall"
 	// Exit is a process ending because of the error in the record.
 	Exit Meaning = "exit"
-	// Stopping is a process that was asked to stop. A routine rule with this
-	// meaning still makes a parser.Match, which is no problem and is not counted.
+	// Stopping is a process that was asked to stop.
 	Stopping Meaning = "stopping"
+	// EtcdMemberName and EtcdMemberID have as their subject the name or id of the member that logs.
+	EtcdMemberName Meaning = "etcd_member_name"
+	EtcdMemberID   Meaning = "etcd_member_id"
 )
 
 func meanings() []Meaning {
-	return []Meaning{EtcdCallFailed, EtcdDialFailed, EtcdHasNoLeader, WriteStall, Exit, Stopping}
+	return []Meaning{EtcdCallFailed, EtcdDialFailed, EtcdHasNoLeader, WriteStall, Exit, Stopping, EtcdMemberName, EtcdMemberID}
 }
 
 // Rank orders the trouble in one incident from its likely origin to its symptoms.

@@ -20,6 +20,13 @@ const (
 	// TxnCritical is the duration of a single txn.
 	TxnCritical = 5 * time.Second
 
+	// CrowdedCount restarts or elections within CrowdedWindow are too many.
+	CrowdedCount  = 3
+	CrowdedWindow = 15 * time.Minute
+	// An election takes about a second, and clients give up after five.
+	LeaderlessWarning  = time.Second
+	LeaderlessCritical = 5 * time.Second
+
 	// UnavailableGap is the longest time between two failures to reach etcd that belong to one outage.
 	UnavailableGap = 30 * time.Second
 	// UnavailableCritical is an amount of etcd's unavailability in one

@@ -63,8 +63,7 @@ rules:
         escalate: [{after: 1m, to: critical}]
         means: etcd_call_failed
         title: etcd could not be reached
-        advice: >-
-          This is normal while etcd restarts. Otherwise check that it runs, and the apiserver's `--etcd-servers` and client certificate.
+        advice: Check that etcd runs and answers, then the apiserver's `--etcd-servers` and client certificate.
       - name: deadline_exceeded
         contains: [code = DeadlineExceeded, deadline exceeded]
         means: etcd_call_failed
