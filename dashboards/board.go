@@ -53,11 +53,15 @@ func (b board) render() ([]byte, error) {
 		Tooltip(dashboard.DashboardCursorSyncCrosshair).
 		Link(dashboard.NewDashboardLinkBuilder("Kubelog").
 			Type(dashboard.DashboardLinkTypeDashboards).Tags([]string{tag}).IncludeVars(true).KeepTime(true)).
+		Link(reportLink()).
 		WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus")).
 		WithVariable(labelVariable("job", "Job", "kubelog_etcd_write_stall_seconds_total").
 			Current(option("kubelog-exporter", "kubelog-exporter"))).
+		// "All" also matches series that have no cluster label.
+		WithVariable(labelVariable("cluster", "Cluster", `up{job=~"$job"}`).
+			IncludeAll(true).AllValue(".*").Current(option("All", "$__all"))).
 		// From up, so that a node whose exporter is down can be chosen.
-		WithVariable(labelVariable("instance", "Node", `up{job=~"$job"}`).
+		WithVariable(labelVariable("instance", "Node", `up{job=~"$job", cluster=~"$cluster"}`).
 			Multi(true).IncludeAll(true).AllValue(".+").Current(option("All", "$__all")))
 
 	var id uint32
@@ -67,7 +71,10 @@ func (b board) render() ([]byte, error) {
 		for _, l := range s.lines {
 			for i, p := range l {
 				id++
-				p.id, p.width = id, uint32((i+1)*gridWidth/len(l)-i*gridWidth/len(l))
+				left := i * gridWidth / len(l)
+				right := (i + 1) * gridWidth / len(l)
+				p.id = id
+				p.width = uint32(right - left)
 				builder.WithPanel(p)
 			}
 		}
@@ -76,11 +83,24 @@ func (b board) render() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	built.Links[0].Placement = nil // The SDK's default hides the links in a menu.
+	for i := range built.Links {
+		built.Links[i].Placement = nil // The SDK's default hides the links in a menu.
+	}
 	content, err := json.MarshalIndent(built, "", "  ")
 	// The SDK's marshalers escape these for HTML, which makes queries hard to review.
 	readable := strings.NewReplacer(`\u003e`, ">", `\u003c`, "<", `\u0026`, "&")
 	return []byte(readable.Replace(string(content)) + "\n"), err
+}
+
+// reportLink opens the report of the dashboard's time range, through a forwarded port.
+func reportLink() *dashboard.DashboardLinkBuilder {
+	return dashboard.NewDashboardLinkBuilder("Report").
+		Type(dashboard.DashboardLinkTypeLink).
+		Icon("doc").
+		TargetBlank(true).
+		Url("http://localhost:10142/report?since=${__from:date:iso}&until=${__to:date:iso}").
+		Tooltip("The log lines behind this time range. The exporter needs --web.enable-report. " +
+			"First run, for the node's exporter: kubectl -n kube-system port-forward POD 10142")
 }
 
 func datasource() common.DataSourceRef {

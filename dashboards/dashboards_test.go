@@ -83,7 +83,8 @@ func TestLintFindsFaults(t *testing.T) {
 // lint decodes a dashboard strictly, and checks what Grafana would accept but show wrongly.
 func lint(content []byte) error {
 	var d grafanaDashboard
-	if err := errors.Join(strictFaults(new(grafanaDashboard).UnmarshalJSONStrict(content)), json.Unmarshal(content, &d)); err != nil {
+	strictErr := strictFaults(new(grafanaDashboard).UnmarshalJSONStrict(content))
+	if err := errors.Join(strictErr, json.Unmarshal(content, &d)); err != nil {
 		return err
 	}
 	faults := []error{d.Validate(), lintVariables(d, content)}
@@ -94,12 +95,14 @@ func lint(content []byte) error {
 		var id uint32
 		var at *dashboard.GridPos
 		if p := item.Panel; p != nil && p.Id != nil {
-			id, at = *p.Id, p.GridPos
+			id = *p.Id
+			at = p.GridPos
 			for _, fault := range lintPanel(p) {
 				faults = append(faults, fmt.Errorf("panel %d %s", id, fault))
 			}
 		} else if item.RowPanel != nil {
-			id, at = item.RowPanel.Id, item.RowPanel.GridPos
+			id = item.RowPanel.Id
+			at = item.RowPanel.GridPos
 		}
 		if id == 0 || ids[id] || at == nil {
 			faults = append(faults, fmt.Errorf("panel %d lacks an id of its own or a position", id))
@@ -112,7 +115,10 @@ func lint(content []byte) error {
 		if slices.ContainsFunc(taken, box.Overlaps) {
 			faults = append(faults, fmt.Errorf("panel %d overlaps another", id))
 		}
-		ids[id], taken, area, height = true, append(taken, box), area+box.Dx()*box.Dy(), max(height, box.Max.Y)
+		ids[id] = true
+		taken = append(taken, box)
+		area += box.Dx() * box.Dy()
+		height = max(height, box.Max.Y)
 	}
 	if area < height*gridWidth {
 		faults = append(faults, errors.New("the grid has holes"))
@@ -129,7 +135,7 @@ func strictFaults(err error) error {
 }
 
 func lintVariables(d grafanaDashboard, content []byte) error {
-	known := []string{"__all", "__all_variables", "__interval", "__interval_ms", "__range", "__url_time_range"}
+	known := []string{"__all", "__all_variables", "__from", "__to", "__interval", "__interval_ms", "__range", "__url_time_range"}
 	for _, variable := range d.Templating.List {
 		known = append(known, variable.Name)
 	}
@@ -154,7 +160,9 @@ func lintPanel(p *dashboard.Panel) (faults []string) {
 	defaults := p.FieldConfig.Defaults
 	require(set(p.Title) && set(p.Description) && set(defaults.Unit), "lacks a title, a description or a unit")
 	require(set(defaults.NoValue), "does not say why it is empty")
-	require(p.Type != "stat" || defaults.Thresholds != nil && defaults.Thresholds.Steps[0].Color != string(green), "is green when empty")
+	if p.Type == "stat" {
+		require(defaults.Thresholds != nil && defaults.Thresholds.Steps[0].Color != string(green), "is green when empty")
+	}
 	require(p.Datasource != nil && p.Datasource.Equals(datasource()), "ignores the data source variable")
 	for _, link := range defaults.Links {
 		require(slices.ContainsFunc(boards(), func(b board) bool {
@@ -162,7 +170,7 @@ func lintPanel(p *dashboard.Panel) (faults []string) {
 		}), "has a broken link")
 	}
 	require(len(p.Targets) > 0, "has no query")
-	selector := regexp.MustCompile(`\b(?:kubelog_\w+|up)\b(\{job=~"\$job", instance=~"\$instance")?`)
+	selector := regexp.MustCompile(`\b(?:kubelog_\w+|up)\b(\{job=~"\$job", cluster=~"\$cluster", instance=~"\$instance")?`)
 	for i, target := range p.Targets {
 		var query prometheus.Dataquery
 		encoded, err := json.Marshal(target)

@@ -52,8 +52,9 @@ type state struct {
 }
 
 const (
-	tileHeight  = 4
-	graphHeight = 8
+	captionHeight = 3
+	tileHeight    = 4
+	graphHeight   = 8
 )
 
 // A panel starts as a literal of its first fields; one of its methods then gives it a view and queries.
@@ -75,7 +76,9 @@ func (p panel) Build() (dashboard.Panel, error) {
 	if err != nil {
 		return built, err
 	}
-	built.Id, built.Title, built.Description = &p.id, &p.title, &p.description
+	built.Id = &p.id
+	built.Title = &p.title
+	built.Description = &p.description
 	built.GridPos = &dashboard.GridPos{W: p.width, H: p.height}
 	built.Datasource = cog.ToPtr(datasource())
 	for i, query := range p.queries {
@@ -87,7 +90,8 @@ func (p panel) Build() (dashboard.Panel, error) {
 	}
 	if p.overTime {
 		// Steps wide enough to see as bars, and to hold a few scrapes.
-		built.Interval, built.MaxDataPoints = cog.ToPtr("1m"), cog.ToPtr(180.0)
+		built.Interval = cog.ToPtr("1m")
+		built.MaxDataPoints = cog.ToPtr(180.0)
 	}
 	if built.FieldConfig == nil {
 		built.FieldConfig = dashboard.NewFieldConfigSource()
@@ -97,7 +101,9 @@ func (p panel) Build() (dashboard.Panel, error) {
 	}
 	defaults := &built.FieldConfig.Defaults
 	p.unit = cmp.Or(p.unit, unitCount)
-	defaults.NoValue, defaults.Unit, defaults.Decimals = &p.whenEmpty, cog.ToPtr(string(p.unit)), cog.ToPtr(p.unit.decimals())
+	defaults.NoValue = &p.whenEmpty
+	defaults.Unit = cog.ToPtr(string(p.unit))
+	defaults.Decimals = cog.ToPtr(p.unit.decimals())
 	if p.opens != "" {
 		url := "/d/" + p.opens.uid() + "?${__url_time_range}&${__all_variables}"
 		defaults.Links = []dashboard.DashboardLink{{Title: "Details", Type: dashboard.DashboardLinkTypeLink, Url: &url, Tags: []string{}}}
@@ -116,7 +122,10 @@ func rangeQuery(expression, legend string) *prometheus.DataqueryBuilder {
 }
 
 func (p panel) with(view cog.Builder[dashboard.Panel], height uint32, whenEmpty string, queries ...*prometheus.DataqueryBuilder) panel {
-	p.view, p.height, p.whenEmpty, p.queries = view, height, whenEmpty, queries
+	p.view = view
+	p.height = height
+	p.whenEmpty = whenEmpty
+	p.queries = queries
 	return p
 }
 
@@ -182,7 +191,11 @@ func (p panel) timeline(expression string, c coverage, states ...state) panel {
 func mappings(states []state) []dashboard.ValueMapping {
 	values := dashboard.ValueMap{Type: dashboard.MappingTypeValueToText, Options: map[string]dashboard.ValueMappingResult{}}
 	for i, s := range states {
-		values.Options[strconv.Itoa(i)] = dashboard.ValueMappingResult{Text: &s.text, Color: cog.ToPtr(string(s.color)), Index: cog.ToPtr(int32(i))}
+		values.Options[strconv.Itoa(i)] = dashboard.ValueMappingResult{
+			Text:  &s.text,
+			Color: cog.ToPtr(string(s.color)),
+			Index: cog.ToPtr(int32(i)),
+		}
 	}
 	return []dashboard.ValueMapping{{ValueMap: &values}}
 }
@@ -233,6 +246,21 @@ func (p panel) bars(c counter, by ...string) panel {
 		rangeQuery(c.coverage.zero(), "(watched)"))
 }
 
+// heatmapCaption goes above a heatmap, which has no text of its own for when it is empty.
+func heatmapCaption(heatmapTitle string, h counter) line {
+	caption := panel{
+		title:       "Heatmap of " + heatmapTitle,
+		description: "Whether an empty heatmap below means that nothing was slow, or that slowness cannot be seen.",
+	}.status(
+		firstOf("group("+h.part("count").grown(wholeRange)+")", h.coverage.zero()),
+		h.coverage,
+		state{text: "Empty, because nothing was slow in this time range", color: green},
+		state{text: "Shows only what was slow enough to be logged", color: blue})
+	caption.whenEmpty = h.coverage.remedy
+	caption.height = captionHeight
+	return line{caption}
+}
+
 // durations shows a histogram over time.
 func (p panel) durations(h counter, exemplars bool) panel {
 	// Grafana subtracts neighbouring buckets point by point, so at each step all
@@ -240,11 +268,13 @@ func (p panel) durations(h counter, exemplars bool) panel {
 	// the zeros, as it is the one that exists before any event.
 	expression := firstOf(
 		fmt.Sprintf("sum by (le) %s\nand on () %s", h.part("bucket").growth(oneStep), h.part("count").grown(oneStep)),
-		fmt.Sprintf("0 * group by (le) (%s) and on () %s", series("kubelog_etcd_server_fsync_duration_seconds_bucket"), h.coverage.condition),
+		fmt.Sprintf("0 * group by (le) (%s) and on () %s",
+			series("kubelog_etcd_server_fsync_duration_seconds_bucket"), h.coverage.condition),
 	)
 	view := heatmap.NewPanelBuilder().
 		Calculate(false).
-		Color(heatmap.NewHeatmapColorOptionsBuilder().Mode(heatmap.HeatmapColorModeScheme).Scheme("Oranges").Fill("dark-orange").Steps(64).Exponent(0.5)).
+		Color(heatmap.NewHeatmapColorOptionsBuilder().Mode(heatmap.HeatmapColorModeScheme).
+			Scheme("Oranges").Fill("dark-orange").Steps(64).Exponent(0.5)).
 		FilterValues(heatmap.NewFilterValueRangeBuilder().Le(1e-9)).
 		YAxis(heatmap.NewYAxisConfigBuilder().Unit(string(unitSeconds)).AxisPlacement(common.AxisPlacementLeft)).
 		Tooltip(heatmap.NewHeatmapTooltipBuilder().Mode(common.TooltipDisplayModeSingle)).
@@ -262,16 +292,17 @@ type column struct {
 
 // ranking lists how much a counter grew in the time range, by some labels.
 func (p panel) ranking(c counter, title string, by ...string) panel {
-	return p.ranked(c.coverage, by, column{title, unitCount, c.grown(wholeRange, by...)})
+	return p.ranked(c.coverage, by, column{title: title, unit: unitCount, expression: c.grown(wholeRange, by...)})
 }
 
 // slowest lists the time in a histogram over the time range, by some labels.
 func (p panel) slowest(h counter, by ...string) panel {
-	seconds, count := h.part("sum").grown(wholeRange, by...), h.part("count").grown(wholeRange, by...)
+	seconds := h.part("sum").grown(wholeRange, by...)
+	count := h.part("count").grown(wholeRange, by...)
 	return p.ranked(h.coverage, by,
-		column{"Total time", unitSeconds, seconds},
-		column{"Count", unitCount, count},
-		column{"Mean", unitSeconds, seconds + "\n/ " + count})
+		column{title: "Total time", unit: unitSeconds, expression: seconds},
+		column{title: "Count", unit: unitCount, expression: count},
+		column{title: "Mean", unit: unitSeconds, expression: seconds + "\n/ " + count})
 }
 
 // ranked is a table that says "none" when there was coverage and no event.
@@ -291,11 +322,12 @@ type organize struct {
 
 // table joins its columns on some labels, and sorts by the first column.
 func (p panel) table(whenEmpty string, labels []string, columns ...column) panel {
+	sortOrder := common.NewTableSortByFieldStateBuilder().DisplayName(columns[0].title).Desc(true)
 	view := table.NewPanelBuilder().
 		Filterable(true).
 		Footer(common.NewTableFooterOptionsBuilder().Show(false).Reducer([]string{})).
-		SortBy([]cog.Builder[common.TableSortByFieldState]{common.NewTableSortByFieldStateBuilder().DisplayName(columns[0].title).Desc(true)})
-	options := organize{map[string]bool{"Time": true}, map[string]int{}, map[string]string{}}
+		SortBy([]cog.Builder[common.TableSortByFieldState]{sortOrder})
+	options := organize{Exclude: map[string]bool{"Time": true}, Index: map[string]int{}, Rename: map[string]string{}}
 	fields := slices.Clone(labels)
 	var queries []*prometheus.DataqueryBuilder
 	for i, c := range columns {
@@ -303,13 +335,17 @@ func (p panel) table(whenEmpty string, labels []string, columns ...column) panel
 		if len(columns) > 1 {
 			field += " #" + refID(i)
 		}
-		fields, queries = append(fields, field), append(queries, instantQuery(c.expression).Format(prometheus.PromQueryFormatTable))
+		fields = append(fields, field)
+		queries = append(queries, instantQuery(c.expression).Format(prometheus.PromQueryFormatTable))
 		if c.title == "" {
 			options.Exclude[field] = true
 			continue
 		}
 		options.Rename[field] = c.title
-		view.OverrideByName(c.title, []dashboard.DynamicConfigValue{{Id: "unit", Value: c.unit}, {Id: "decimals", Value: c.unit.decimals()}})
+		view.OverrideByName(c.title, []dashboard.DynamicConfigValue{
+			{Id: "unit", Value: c.unit},
+			{Id: "decimals", Value: c.unit.decimals()},
+		})
 	}
 	for i, field := range fields {
 		options.Index[field] = i

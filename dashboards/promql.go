@@ -16,7 +16,8 @@ const (
 
 // series selects a metric on the chosen nodes.
 func series(name string, matchers ...string) string {
-	return name + "{" + strings.Join(append([]string{`job=~"$job"`, `instance=~"$instance"`}, matchers...), ", ") + "}"
+	chosenNodes := []string{`job=~"$job"`, `cluster=~"$cluster"`, `instance=~"$instance"`}
+	return name + "{" + strings.Join(append(chosenNodes, matchers...), ", ") + "}"
 }
 
 // A counter is a set of series that only grow, and what it takes to trust their silence.

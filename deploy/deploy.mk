@@ -3,8 +3,8 @@
 DIST            ?= dist
 IMAGE_PLATFORMS ?= linux_amd64 linux_arm64
 DIST_PLATFORMS  ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
-DIST_FILES      := $(wildcard README.md LICENSE NOTICE docs dashboards/*.json) \
-                   deploy/install.yaml deploy/helm deploy/kustomize deploy/prometheus
+DIST_FILES      := $(wildcard README.md LICENSE NOTICE docs dashboards/*.json dashboards/*.yaml deploy/*.yaml) \
+                   deploy/helm deploy/kustomize deploy/opentelemetry deploy/prometheus deploy/systemd
 # Only the command line sets it, so a stray variable in the environment pushes nothing.
 REGISTRY        :=
 RELEASE         := $(DIST)/release
@@ -26,7 +26,7 @@ $(DIST)/%/kubelog_exporter: always-build
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) \
 		$(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $@ ./cmd/kubelog_exporter
 
-generate-deploy: ## Refresh the generated manifests and the copies of rules and dashboards
+generate-deploy: ## Refresh the generated manifests, and the chart's links to rules and dashboards
 	tools=$$(test/install.sh helm kustomize) && PATH=$$(echo "$$tools" | tr '\n' :)$$PATH deploy/generate.sh
 
 test-deploy: ## Test the alerts, the manifests, the chart and the release files

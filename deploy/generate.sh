@@ -21,13 +21,14 @@ render() {
 		generated "deploy/$chart" >"$2/$1"
 }
 
-# Helm and kustomize read only below their own directory, hence the copies.
-for copies in $chart/files/dashboards $components/grafana/dashboards; do
-	rm -rf "$copies"
-	mkdir -p "$copies"
-	cp ../dashboards/*.json "$copies"
+# Helm reads only inside the chart, but follows links. `helm package` and
+# `make dist` put the files in their place.
+rm -rf $chart/files
+mkdir -p $chart/files/dashboards
+ln -s ../../../prometheus/rules.yaml $chart/files/rules.yaml
+for dashboard in ../dashboards/*.json; do
+	ln -s "../../../../$dashboard" $chart/files/dashboards/
 done
-generated deploy/prometheus/rules.yaml <prometheus/rules.yaml >$chart/files/rules.yaml
 
 render serviceaccount.yaml kustomize/base
 render daemonset.yaml kustomize/base

@@ -26,7 +26,8 @@ type node struct {
 // startNode starts an exporter with no logs. The hold is ten scrapes here, as it is four by default.
 func startNode(t *testing.T, name string, args ...string) *node {
 	n := &node{name: name, podsDir: t.TempDir()}
-	n.Exporter = harness.StartExporter(t, append([]string{"serve", "--source.pods-dir=" + n.podsDir, "--web.zero-first-hold=10s"}, args...)...)
+	args = append([]string{"serve", "--source.pods-dir=" + n.podsDir, "--web.zero-first-hold=10s"}, args...)
+	n.Exporter = harness.StartExporter(t, args...)
 	return n
 }
 
@@ -232,7 +233,7 @@ func TestCluster(t *testing.T) {
 	}
 	c.prometheus.WaitForQuery(t, `kubelog_apiserver_traces_state{instance="traces-off", state="off"}`, 1)
 	steadyMoment(t, c.prometheus, len(c.running())) // Later scrapes began after the hold.
-	v := view{c.prometheus, loadDashboards(t), allNodes, steadyMoment(t, c.prometheus, len(c.running())), time.Hour}
+	v := newView(t, c.prometheus, steadyMoment(t, c.prometheus, len(c.running())))
 	t.Run("variables", v.testVariables)
 	t.Run("every query finds its events", v.testEveryQueryFindsEvents)
 	t.Run("known values", v.testKnownValues)

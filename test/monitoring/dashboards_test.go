@@ -117,6 +117,7 @@ func (v view) testKnownValues(t *testing.T) {
 		total{"overview/Parse errors", labels{"reason": "bad_frame"}, 11},
 		total{exportersDown, nil, 1},
 	)
+	v.of("incident").expectText(t, "etcd-latency/Heatmap of slow txns", "slow enough to be logged")
 	for _, c := range []struct{ instance, state string }{
 		{"quiet", "Quiet"},
 		{"stalled", "Writes stalled"},
@@ -160,6 +161,7 @@ func (v view) testZeros(t *testing.T) {
 	}
 	v.expectText(t, apiserverLog, "Read")
 	v.expectText(t, traces, "On")
+	v.expectText(t, "etcd-latency/Heatmap of slow txns", "nothing was slow")
 	v.expectText(t, etcdLog, "Read")
 	v.expectText(t, etcdLatency, "Observable")
 }
@@ -168,12 +170,20 @@ func (v view) testZeros(t *testing.T) {
 func (v view) expectNoTraces(t *testing.T) {
 	t.Helper()
 	const remedy = "--vmodule=trace=2"
-	for _, name := range []string{"etcd-latency/Slow txns", "etcd-latency/Slowest resources", "etcd-latency/Failed slow txns/B", "webhooks/Requests slowed by webhooks/B"} {
+	for _, name := range []string{
+		"etcd-latency/Heatmap of slow txns",
+		"etcd-latency/Slow txns",
+		"etcd-latency/Slowest resources",
+		"etcd-latency/Failed slow txns/B",
+		"slow-requests/Heatmap of durations",
+		"webhooks/Requests slowed by webhooks/B",
+	} {
 		v.expectText(t, name, remedy)
 	}
 	for _, p := range v.dashboards["slow-requests"].Panels {
 		for _, query := range p.Targets {
-			if result := v.run(t, query); p.countsEvents() && p.Title != "Exporters down" && len(result) > 0 {
+			result := v.run(t, query)
+			if p.countsEvents() && p.Title != "Exporters down" && len(result) > 0 {
 				t.Errorf("with no traces, %s of %s shows %v", p.Title, v.instance, result)
 			}
 		}

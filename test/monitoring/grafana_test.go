@@ -61,12 +61,16 @@ func loadDashboards(t *testing.T) map[string]dashboard {
 type view struct {
 	*harness.Prometheus
 	dashboards map[string]dashboard
+	cluster    string // a regular expression
 	instance   string // a regular expression
 	end        time.Time
 	length     time.Duration
 }
 
-const allNodes = ".+"
+// newView shows all clusters and nodes for an hour.
+func newView(t *testing.T, p *harness.Prometheus, end time.Time) view {
+	return view{Prometheus: p, dashboards: loadDashboards(t), cluster: ".*", instance: ".+", end: end, length: time.Hour}
+}
 
 func (v view) of(instance string) view {
 	v.instance = instance
@@ -75,7 +79,7 @@ func (v view) of(instance string) view {
 
 func (v view) interpolate(expression string) string {
 	return strings.NewReplacer(
-		"$job", job, "$instance", v.instance,
+		"$job", job, "$cluster", v.cluster, "$instance", v.instance,
 		"$__range", fmt.Sprintf("%.0fs", v.length.Seconds()), "$__interval_ms", "60000", "$__interval", "1m",
 	).Replace(expression)
 }

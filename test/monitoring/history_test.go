@@ -28,7 +28,7 @@ func viewOfHistory(t *testing.T, openMetrics string) view {
 	dataDir := t.TempDir()
 	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics", harness.TempFile(t, "series.txt", openMetrics), dataDir)
 	prometheus := harness.StartPrometheus(t, harness.PrometheusOptions{DataDir: dataDir})
-	return view{prometheus, loadDashboards(t), allNodes, time.Unix(last, 0), time.Hour}
+	return newView(t, prometheus, time.Unix(last, 0))
 }
 
 func TestDashboardsShowBackfilledLogs(t *testing.T) {
@@ -65,6 +65,21 @@ func TestDashboardsShowBackfilledLogs(t *testing.T) {
 			}
 		})
 	})
+}
+
+func TestClusterVariableSeparatesNodesOfOneName(t *testing.T) {
+	t.Parallel()
+	v := viewOfHistory(t, `up{job="kubelog-exporter",cluster="east",instance="cp-1"} 1 1740787260
+kubelog_leases_lost_total{job="kubelog-exporter",cluster="east",instance="cp-1"} 0 1740787200
+kubelog_leases_lost_total{job="kubelog-exporter",cluster="east",instance="cp-1"} 2 1740787260
+kubelog_leases_lost_total{job="kubelog-exporter",cluster="west",instance="cp-1"} 0 1740787200
+kubelog_leases_lost_total{job="kubelog-exporter",cluster="west",instance="cp-1"} 5 1740787260
+# EOF
+`)
+	v.expectOptions(t, "cluster", "east")
+	v.expectTotals(t, total{"overview/Leases lost", nil, 7})
+	v.cluster = "east"
+	v.expectTotals(t, total{"overview/Leases lost", nil, 2})
 }
 
 // TestCountsAreExact gives the queries the histories on which increase() goes wrong.

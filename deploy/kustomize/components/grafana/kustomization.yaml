@@ -1,21 +1,5 @@
 # One ConfigMap for each dashboard, for Grafana's sidecar.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-generatorOptions:
-  disableNameSuffixHash: true
-  labels:
-    app.kubernetes.io/name: kubelog-exporter
-    grafana_dashboard: "1"
-configMapGenerator:
-  - name: kubelog-dashboard-overview
-    namespace: kube-system
-    files: [kubelog-overview.json=dashboards/overview.json]
-  - name: kubelog-dashboard-etcd-latency
-    namespace: kube-system
-    files: [kubelog-etcd-latency.json=dashboards/etcd-latency.json]
-  - name: kubelog-dashboard-webhooks
-    namespace: kube-system
-    files: [kubelog-webhooks.json=dashboards/webhooks.json]
-  - name: kubelog-dashboard-slow-requests
-    namespace: kube-system
-    files: [kubelog-slow-requests.json=dashboards/slow-requests.json]
+resources:
+  - ../../../../dashboards
