@@ -1,11 +1,11 @@
 # Alerts for kubelog_exporter. This file is the source: after a change, run
-# `make generate-deploy` to refresh the copies in the chart and the components.
+# `make generate-deploy` to refresh the copy in the kustomize component.
 #
 # Four habits run through the expressions:
 #
-# - A threshold is compared with last_over_time - min_over_time, the growth that
-#   was really scraped. increase() extrapolates, and would turn 4.8 s into more
-#   than 5. It is used only to ask whether anything happened at all.
+# - Growth is last_over_time - min_over_time, which is what was really scraped.
+#   increase() extrapolates in Prometheus, and would turn 4.8 s into more than 5.
+#   In VictoriaMetrics it counts a series' first sample, so old failures would fire again.
 # - Ranges end in "1s". A sample on the very edge of a range is inside it in
 #   Prometheus 2 and outside in Prometheus 3; this keeps the edge off the samples.
 # - Aggregations say "without", so that cluster and other site labels survive.
@@ -26,6 +26,10 @@ groups:
             On {{ $labels.instance }}, writes to etcd were stalled for
             {{ $value | printf "%.1f" }} s of the last 5 minutes.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
+          report: &report >-
+            For the log lines behind this, run "kubectl -n kube-system port-forward POD 10142" for the node's
+            exporter and open http://localhost:10142/report?since=1h. If the report is not served, see
+            https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
 
       - alert: KubelogEtcdWriteStallSevere
         expr: |
@@ -40,6 +44,7 @@ groups:
             On {{ $labels.instance }}, writes to etcd were stalled for
             {{ $value | printf "%.1f" }} s of the last 5 minutes.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestallsevere
+          report: *report
 
       # The growth of all txns less the growth of those within the bound, first by the
       # apiserver's traces and then by etcd's own log. The bound is le="5" or le="5.0"
@@ -69,9 +74,13 @@ groups:
             On {{ $labels.instance }}, {{ $value }} etcd transaction(s) took
             longer than 5 s in the last 5 minutes.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdtxnveryslow
+          report: *report
 
       - alert: KubelogEtcdSlowFsync
-        expr: increase(kubelog_etcd_server_fsync_duration_seconds_count[5m1s]) > 0
+        expr: |
+          last_over_time(kubelog_etcd_server_fsync_duration_seconds_count[5m1s])
+          - min_over_time(kubelog_etcd_server_fsync_duration_seconds_count[5m1s])
+          > 0
         labels:
           severity: warning
         annotations:
@@ -80,6 +89,7 @@ groups:
             etcd on {{ $labels.instance }} waited more than 1 s for its write-ahead log
             to reach the disk in the last 5 minutes.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdslowfsync
+          report: *report
 
       # Only etcd's own verdicts count, and an election may cost a few of those.
       # Compaction, a new leader and a caller that gave up are routine.
@@ -98,10 +108,14 @@ groups:
             etcd answered {{ $value }} requests from {{ $labels.instance }} with
             "request timed out" or "no leader" in the last 5 minutes.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunavailable
+          report: *report
 
       # "for" outlasts the range, so the short burst of a restarting member is quiet.
       - alert: KubelogEtcdUnreachable
-        expr: increase(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s]) > 0
+        expr: |
+          last_over_time(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s])
+          - min_over_time(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s])
+          > 0
         for: 3m
         labels:
           severity: critical
@@ -111,12 +125,19 @@ groups:
             The apiserver on {{ $labels.instance }} has been failing to connect to
             etcd for more than a minute.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunreachable
+          report: *report
 
       - alert: KubelogEtcdOutOfSpace
         expr: |
-          sum without (reason) (increase(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])) > 0
+          sum without (reason) (
+            last_over_time(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])
+            - min_over_time(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])
+          ) > 0
           or
-          sum without (event) (increase(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])) > 0
+          sum without (event) (
+            last_over_time(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])
+            - min_over_time(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])
+          ) > 0
         labels:
           severity: critical
         annotations:
@@ -125,9 +146,13 @@ groups:
             The logs on {{ $labels.instance }} say that etcd's database has exceeded
             its quota. Writes fail until space is freed and the alarm is disarmed.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdoutofspace
+          report: *report
 
       - alert: KubelogLeaseLost
-        expr: increase(kubelog_leases_lost_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_leases_lost_total[15m1s])
+          - min_over_time(kubelog_leases_lost_total[15m1s])
+          > 0
         labels:
           severity: warning
         annotations:
@@ -136,13 +161,15 @@ groups:
             The holder of {{ $labels.lease }} on {{ $labels.instance }} could not
             renew the lease in the last 15 minutes, and gave up leading.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogleaselost
+          report: *report
 
   - name: kubelog.webhooks
     rules:
       - alert: KubelogWebhookFailedClosed
         expr: |
           sum without (instance, pod) (
-            increase(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
+            last_over_time(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
+            - min_over_time(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
           ) > 0
         labels:
           severity: warning
@@ -152,9 +179,10 @@ groups:
             Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in the last
             5 minutes. It fails closed, so those requests were rejected.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
+          report: *report
 
       # "Goes on" is a failure, on any node, that follows one 1 to 4 minutes earlier
-      # and one 5 to 8 minutes earlier. The usual increase(...[5m]) with "for: 5m"
+      # and one 5 to 8 minutes earlier. The growth over 5 minutes with "for: 5m"
       # would page for one short burst, which stays in the range for that long.
       - alert: KubelogWebhookKeepsFailingClosed
         expr: |
@@ -163,8 +191,14 @@ groups:
               kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}
               > kubelog_webhook_failures_total offset 15s
             )
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+            ) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+            ) > 0
           )[5m1s:15s])
         labels:
           severity: critical
@@ -174,11 +208,13 @@ groups:
             Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason }}) for
             5 minutes or more. It fails closed, so requests are being rejected.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingclosed
+          report: *report
 
       - alert: KubelogWebhookFailedOpen
         expr: |
           sum without (instance, pod) (
-            increase(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
+            last_over_time(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
+            - min_over_time(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
           ) > 0
         labels:
           severity: info
@@ -188,6 +224,7 @@ groups:
             Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in the last
             5 minutes. It fails open, so those requests were admitted without it.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
+          report: *report
 
       - alert: KubelogWebhookKeepsFailingOpen
         expr: |
@@ -196,8 +233,14 @@ groups:
               kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}
               > kubelog_webhook_failures_total offset 15s
             )
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+            ) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+            ) > 0
           )[5m1s:15s])
         labels:
           severity: warning
@@ -207,6 +250,7 @@ groups:
             Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason }}) for
             5 minutes or more. It fails open, so requests are being admitted without it.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
+          report: *report
 
   - name: kubelog.visibility
     rules:
@@ -224,8 +268,14 @@ groups:
             -v=2 if it logs JSON.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogtracesoff
 
+      # A node that runs only the scheduler or the controller manager never calls etcd.
       - alert: KubelogLatencyNotObservable
-        expr: last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+        expr: |
+          last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+          unless (
+            sum without (component) (kubelog_source_files{component=~"kube-controller-manager|kube-scheduler"}) > 0
+            unless sum without (component) (kubelog_source_files{component=~"kube-apiserver|etcd"}) > 0
+          )
         for: 1h
         labels:
           severity: warning
@@ -270,12 +320,19 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterdown
 
       # In a combined log, as of k3s, it is the traces state that shows an apiserver.
+      # A node may be dedicated to another component: it has that one log, has had no
+      # apiserver for a day, and some other node has one.
       - alert: KubelogApiserverLogMissing
         expr: |
           kubelog_source_files{component="kube-apiserver"} == 0
           unless ignoring (component) (
             kubelog_source_files{component="unknown"} > 0
             and ignoring (component, state) kubelog_apiserver_traces_state
+          )
+          unless ignoring (component) (
+            count without (component) (kubelog_source_files{component=~"etcd|kube-controller-manager|kube-scheduler"} > 0) == 1
+            and ignoring (component) max_over_time(kubelog_source_files{component="kube-apiserver"}[1d1s]) == 0
+            and on (cluster, job) kubelog_source_files{component="kube-apiserver"} > 0
           )
         for: 10m
         labels:
@@ -288,7 +345,10 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogapiserverlogmissing
 
       - alert: KubelogSourceErrors
-        expr: increase(kubelog_source_errors_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_source_errors_total[15m1s])
+          - min_over_time(kubelog_source_errors_total[15m1s])
+          > 0
         labels:
           severity: warning
         annotations:
@@ -327,7 +387,10 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogparseerrors
 
       - alert: KubelogSeriesOverflow
-        expr: increase(kubelog_series_overflow_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_series_overflow_total[15m1s])
+          - min_over_time(kubelog_series_overflow_total[15m1s])
+          > 0
         labels:
           severity: warning
         annotations:
@@ -336,3 +399,15 @@ groups:
             On {{ $labels.instance }}, new label values of {{ $labels.metric }} are
             counted as "other". Totals stay right, but names are lost.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogseriesoverflow
+
+      - alert: KubelogRulesReloadFailed
+        expr: last_over_time(kubelog_rules_last_reload_successful[1m1s]) == 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter refused a changed rules file.
+          description: >-
+            The exporter on {{ $labels.instance }} still uses its previous rules, and
+            will not start again until the file is mended. Its log gives the line and the cause.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrulesreloadfailed

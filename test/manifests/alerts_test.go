@@ -30,6 +30,8 @@ type rule struct {
 		Summary     string `json:"summary"`
 		Description string `json:"description"`
 		RunbookURL  string `json:"runbook_url"`
+		Report      string `json:"report,omitempty"`
+		ReportURL   string `json:"report_url,omitempty"`
 	} `json:"annotations"`
 }
 
@@ -72,7 +74,8 @@ func TestAlertsHaveAFiringAndAQuietCase(t *testing.T) {
 			} `json:"alert_rule_test"`
 		}
 	}
-	firing, quiet := map[string]bool{}, map[string]bool{}
+	firing := map[string]bool{}
+	quiet := map[string]bool{}
 	for _, path := range glob(t, ruleTests) {
 		for _, test := range readYAML[testFile](t, path).Tests {
 			for _, c := range test.Cases {
@@ -103,6 +106,7 @@ func TestAlertsFollowTheConventions(t *testing.T) {
 			"has no fixed summary":                     r.Annotations.Summary == "" || strings.Contains(r.Annotations.Summary, "{{"),
 			"names neither a node nor a webhook":       !subject.MatchString(r.Annotations.Description),
 			`has a range that does not end in "1s"`:    edgeOnASample.MatchString(r.Expr),
+			"uses increase(), which is not portable":   strings.Contains(r.Expr, "increase("),
 		} {
 			if found {
 				t.Errorf("%s %s", r.Alert, fault)
@@ -115,12 +119,14 @@ func TestAlertsAndRunbookSectionsMatch(t *testing.T) {
 	runbook := string(harness.ReadFile(t, harness.Root(t, "docs", "runbook.md")))
 	sections := map[string]string{}
 	for _, section := range strings.Split(runbook, "\n## ")[1:] {
-		if heading, body, _ := strings.Cut(section, "\n"); strings.HasPrefix(heading, "Kubelog") {
+		heading, body, _ := strings.Cut(section, "\n")
+		if strings.HasPrefix(heading, "Kubelog") {
 			sections[heading] = body
 		}
 	}
 	for _, r := range sourceRules(t) {
-		if want := "/docs/runbook.md#" + strings.ToLower(r.Alert); !strings.HasSuffix(r.Annotations.RunbookURL, want) {
+		want := "/docs/runbook.md#" + strings.ToLower(r.Alert)
+		if !strings.HasSuffix(r.Annotations.RunbookURL, want) {
 			t.Errorf("%s links to %s, want ...%s", r.Alert, r.Annotations.RunbookURL, want)
 		}
 		for _, part := range []string{"**Meaning** (" + r.Labels.Severity + ")", "**Look at**", "**Fix**"} {

@@ -25,16 +25,22 @@ tests:
               summary: Writes to etcd are stalling.
               description: On apiserver-0, writes to etcd were stalled for 10.1 s of the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
+              report: &report >-
+                For the log lines behind this, run "kubectl -n kube-system port-forward POD 10142" for the node's
+                exporter and open http://localhost:10142/report?since=1h. If the report is not served, see
+                https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           - exp_labels: {instance: apiserver-2, severity: warning}
             exp_annotations:
               summary: Writes to etcd are stalling.
               description: On apiserver-2, writes to etcd were stalled for 9.2 s of the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
+              report: *report
           - exp_labels: {instance: apiserver-3, severity: warning}
             exp_annotations:
               summary: Writes to etcd are stalling.
               description: On apiserver-3, writes to etcd were stalled for 9.4 s of the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
+              report: *report
       - {eval_time: 15m, alertname: KubelogEtcdWriteStallSevere, exp_alerts: []}
 
   - name: the same totals, each arriving at once
@@ -95,6 +101,7 @@ tests:
               summary: Writes to etcd are stalling for long enough to lose leases.
               description: On cp-1, writes to etcd were stalled for 24.1 s of the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestallsevere
+              report: *report
       - {eval_time: 13m, alertname: KubelogEtcdWriteStallSevere, exp_alerts: *EtcdWriteStallSevere}
 
   - name: a stall after a reset to zero counts
@@ -128,6 +135,7 @@ tests:
               summary: An etcd transaction took longer than 5 s.
               description: On cp-1, 1 etcd transaction(s) took longer than 5 s in the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdtxnveryslow
+              report: *report
       - {eval_time: 15m, alertname: KubelogEtcdTxnVerySlow, exp_alerts: []}
 
   - name: one very slow txn in etcd's log, with the bound as Prometheus 3 stores it
@@ -205,6 +213,7 @@ tests:
               summary: The disk under etcd is slow.
               description: etcd on cp-1 waited more than 1 s for its write-ahead log to reach the disk in the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdslowfsync
+              report: *report
       - {eval_time: 15m, alertname: KubelogEtcdSlowFsync, exp_alerts: []}
 
   - name: a loss of quorum
@@ -224,6 +233,7 @@ tests:
               summary: etcd is failing requests, as it does without a quorum.
               description: etcd answered 5 requests from cp-1 with "request timed out" or "no leader" in the last 5 minutes.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunavailable
+              report: *report
       - {eval_time: 16m, alertname: KubelogEtcdUnavailable, exp_alerts: []}
 
   - name: routine client errors, an election and a member that restarts
@@ -272,6 +282,7 @@ tests:
               summary: The apiserver cannot connect to etcd.
               description: The apiserver on cp-1 has been failing to connect to etcd for more than a minute.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunreachable
+              report: *report
 
   - name: out of space, by the apiserver's log
     interval: 15s
@@ -287,6 +298,7 @@ tests:
               summary: etcd has reached its space quota and refuses writes.
               description: The logs on cp-1 say that etcd's database has exceeded its quota. Writes fail until space is freed and the alarm is disarmed.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdoutofspace
+              report: *report
 
   - name: out of space, by etcd's log
     interval: 15s
@@ -320,4 +332,5 @@ tests:
               summary: A control-plane component lost its leader lease.
               description: The holder of kube-system/kube-scheduler on cp-1 could not renew the lease in the last 15 minutes, and gave up leading.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogleaselost
+              report: *report
       - {eval_time: 25m, alertname: KubelogLeaseLost, exp_alerts: []}

@@ -213,3 +213,51 @@ tests:
               summary: A metric has reached its limit of series.
               description: On cp-1, new label values of kubelog_webhook_failures_total are counted as "other". Totals stay right, but names are lost.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogseriesoverflow
+
+  - name: nodes dedicated to etcd and to the scheduler
+    interval: 1m
+    input_series:
+      - {series: 'up{instance="api-1", job="kubelog-exporter"}', values: 1+0x80}
+      - {series: 'kubelog_source_files{instance="api-1", component="kube-apiserver"}', values: 1+0x80}
+      - {series: 'kubelog_source_files{instance="etcd-1", component="kube-apiserver"}', values: 0+0x80}
+      - {series: 'kubelog_source_files{instance="etcd-1", component="etcd"}', values: 2+0x80}
+      - {series: 'kubelog_source_files{instance="scheduler-1", component="kube-apiserver"}', values: 0+0x80}
+      - {series: 'kubelog_source_files{instance="scheduler-1", component="kube-scheduler"}', values: 1+0x80}
+      - {series: 'kubelog_etcd_stall_observable{instance="scheduler-1"}', values: 0+0x80}
+    promql_expr_test:
+      - {eval_time: 80m, expr: 'count_over_time(ALERTS{alertstate="firing"}[1d])', exp_samples: []}
+
+  - name: a node that had an apiserver is not a dedicated one
+    interval: 15s
+    input_series:
+      - {series: 'kubelog_source_files{instance="cp-2", component="kube-apiserver"}', values: 1+0x120}
+      - {series: 'kubelog_source_files{instance="cp-1", component="kube-apiserver"}', values: 1 0+0x120}
+      - {series: 'kubelog_source_files{instance="cp-1", component="etcd"}', values: 1+0x120}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: KubelogApiserverLogMissing, exp_alerts: *ApiserverLogMissing}
+
+  - name: no node has an apiserver log
+    interval: 15s
+    input_series:
+      - {series: 'kubelog_source_files{instance="cp-1", component="kube-apiserver"}', values: 0+0x120}
+      - {series: 'kubelog_source_files{instance="cp-1", component="etcd"}', values: 1+0x120}
+    alert_rule_test:
+      - {eval_time: 20m, alertname: KubelogApiserverLogMissing, exp_alerts: *ApiserverLogMissing}
+
+  - name: a reload is refused at 10m, and the file is mended at 20m
+    interval: 15s
+    input_series:
+      - {series: 'kubelog_rules_last_reload_successful{instance="cp-1"}', values: 1+0x39 0+0x39 1+0x20}
+    alert_rule_test:
+      - {eval_time: 11m, alertname: KubelogRulesReloadFailed, exp_alerts: []}
+      - eval_time: 12m
+        alertname: KubelogRulesReloadFailed
+        exp_alerts:
+          - exp_labels: {instance: cp-1, severity: warning}
+            exp_annotations:
+              summary: The exporter refused a changed rules file.
+              description: >-
+                The exporter on cp-1 still uses its previous rules, and will not start again until the file is mended.
+                Its log gives the line and the cause.
+              runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrulesreloadfailed
+      - {eval_time: 20m, alertname: KubelogRulesReloadFailed, exp_alerts: []}

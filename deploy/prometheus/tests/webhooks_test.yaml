@@ -18,6 +18,10 @@ tests:
               summary: An admission webhook failed, and requests were rejected.
               description: Webhook policy.example.com failed (timeout) in the last 5 minutes. It fails closed, so those requests were rejected.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
+              report: &report >-
+                For the log lines behind this, run "kubectl -n kube-system port-forward POD 10142" for the node's
+                exporter and open http://localhost:10142/report?since=1h. If the report is not served, see
+                https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
       - {eval_time: 10m, alertname: KubelogWebhookFailedOpen, exp_alerts: []}
       - {eval_time: 15m, alertname: KubelogWebhookFailedClosed, exp_alerts: []}
     promql_expr_test:
@@ -38,6 +42,7 @@ tests:
               summary: An admission webhook keeps failing, and requests are being rejected.
               description: Webhook policy.example.com has been failing (timeout) for 5 minutes or more. It fails closed, so requests are being rejected.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingclosed
+              report: *report
       - {eval_time: 15m, alertname: KubelogWebhookKeepsFailingOpen, exp_alerts: []}
       - {eval_time: 24m, alertname: KubelogWebhookKeepsFailingClosed, exp_alerts: *WebhookKeepsFailingClosed}
       - {eval_time: 26m, alertname: KubelogWebhookKeepsFailingClosed, exp_alerts: []}
@@ -99,6 +104,7 @@ tests:
               summary: An admission webhook failed, and its policy was skipped.
               description: Webhook policy.example.com failed (timeout) in the last 5 minutes. It fails open, so those requests were admitted without it.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
+              report: *report
       - {eval_time: 10m, alertname: KubelogWebhookFailedClosed, exp_alerts: []}
       - {eval_time: 15m, alertname: KubelogWebhookFailedOpen, exp_alerts: []}
     promql_expr_test:
@@ -119,6 +125,7 @@ tests:
               summary: An admission webhook keeps failing, and its policy is not being applied.
               description: Webhook policy.example.com has been failing (timeout) for 5 minutes or more. It fails open, so requests are being admitted without it.
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
+              report: *report
       - {eval_time: 15m, alertname: KubelogWebhookKeepsFailingClosed, exp_alerts: []}
       - {eval_time: 24m, alertname: KubelogWebhookKeepsFailingOpen, exp_alerts: *WebhookKeepsFailingOpen}
       - {eval_time: 26m, alertname: KubelogWebhookKeepsFailingOpen, exp_alerts: []}

@@ -14,6 +14,9 @@ spec:
         annotations:
           description: On {{ $labels.instance }}, writes to etcd were stalled for {{ $value
             | printf "%.1f" }} s of the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestall
           summary: Writes to etcd are stalling.
         expr: |
@@ -26,6 +29,9 @@ spec:
         annotations:
           description: On {{ $labels.instance }}, writes to etcd were stalled for {{ $value
             | printf "%.1f" }} s of the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdwritestallsevere
           summary: Writes to etcd are stalling for long enough to lose leases.
         expr: |
@@ -38,6 +44,9 @@ spec:
         annotations:
           description: On {{ $labels.instance }}, {{ $value }} etcd transaction(s) took
             longer than 5 s in the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdtxnveryslow
           summary: An etcd transaction took longer than 5 s.
         expr: |
@@ -62,15 +71,24 @@ spec:
         annotations:
           description: etcd on {{ $labels.instance }} waited more than 1 s for its write-ahead
             log to reach the disk in the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdslowfsync
           summary: The disk under etcd is slow.
-        expr: increase(kubelog_etcd_server_fsync_duration_seconds_count[5m1s]) > 0
+        expr: |
+          last_over_time(kubelog_etcd_server_fsync_duration_seconds_count[5m1s])
+          - min_over_time(kubelog_etcd_server_fsync_duration_seconds_count[5m1s])
+          > 0
         labels:
           severity: warning
       - alert: KubelogEtcdUnavailable
         annotations:
           description: etcd answered {{ $value }} requests from {{ $labels.instance }}
             with "request timed out" or "no leader" in the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunavailable
           summary: etcd is failing requests, as it does without a quorum.
         expr: |
@@ -85,10 +103,15 @@ spec:
         annotations:
           description: The apiserver on {{ $labels.instance }} has been failing to connect
             to etcd for more than a minute.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdunreachable
           summary: The apiserver cannot connect to etcd.
-        expr: increase(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s]) >
-          0
+        expr: |
+          last_over_time(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s])
+          - min_over_time(kubelog_etcd_client_errors_total{reason="unavailable"}[2m1s])
+          > 0
         for: 3m
         labels:
           severity: critical
@@ -96,21 +119,36 @@ spec:
         annotations:
           description: The logs on {{ $labels.instance }} say that etcd's database has
             exceeded its quota. Writes fail until space is freed and the alarm is disarmed.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdoutofspace
           summary: etcd has reached its space quota and refuses writes.
         expr: |
-          sum without (reason) (increase(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])) > 0
+          sum without (reason) (
+            last_over_time(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])
+            - min_over_time(kubelog_etcd_client_errors_total{reason="no_space"}[5m1s])
+          ) > 0
           or
-          sum without (event) (increase(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])) > 0
+          sum without (event) (
+            last_over_time(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])
+            - min_over_time(kubelog_etcd_server_events_total{event="quota_exceeded"}[5m1s])
+          ) > 0
         labels:
           severity: critical
       - alert: KubelogLeaseLost
         annotations:
           description: The holder of {{ $labels.lease }} on {{ $labels.instance }} could
             not renew the lease in the last 15 minutes, and gave up leading.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogleaselost
           summary: A control-plane component lost its leader lease.
-        expr: increase(kubelog_leases_lost_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_leases_lost_total[15m1s])
+          - min_over_time(kubelog_leases_lost_total[15m1s])
+          > 0
         labels:
           severity: warning
     - name: kubelog.webhooks
@@ -119,11 +157,15 @@ spec:
         annotations:
           description: Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in
             the last 5 minutes. It fails closed, so those requests were rejected.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
           summary: An admission webhook failed, and requests were rejected.
         expr: |
           sum without (instance, pod) (
-            increase(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
+            last_over_time(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
+            - min_over_time(kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}[5m1s])
           ) > 0
         labels:
           severity: warning
@@ -131,6 +173,9 @@ spec:
         annotations:
           description: Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason
             }}) for 5 minutes or more. It fails closed, so requests are being rejected.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingclosed
           summary: An admission webhook keeps failing, and requests are being rejected.
         expr: |
@@ -139,8 +184,14 @@ spec:
               kubelog_webhook_failures_total{mode="fail_closed", reason!="canceled"}
               > kubelog_webhook_failures_total offset 15s
             )
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+            ) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+            ) > 0
           )[5m1s:15s])
         labels:
           severity: critical
@@ -149,11 +200,15 @@ spec:
           description: Webhook {{ $labels.webhook }} failed ({{ $labels.reason }}) in
             the last 5 minutes. It fails open, so those requests were admitted without
             it.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
           summary: An admission webhook failed, and its policy was skipped.
         expr: |
           sum without (instance, pod) (
-            increase(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
+            last_over_time(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
+            - min_over_time(kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}[5m1s])
           ) > 0
         labels:
           severity: info
@@ -162,6 +217,9 @@ spec:
           description: Webhook {{ $labels.webhook }} has been failing ({{ $labels.reason
             }}) for 5 minutes or more. It fails open, so requests are being admitted without
             it.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
           summary: An admission webhook keeps failing, and its policy is not being applied.
         expr: |
@@ -170,8 +228,14 @@ spec:
               kubelog_webhook_failures_total{mode="fail_open", reason!="canceled"}
               > kubelog_webhook_failures_total offset 15s
             )
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 1m)) > 0
-            and sum without (instance, pod) (increase(kubelog_webhook_failures_total[3m1s] offset 5m)) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 1m)
+            ) > 0
+            and sum without (instance, pod) (
+              last_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+              - min_over_time(kubelog_webhook_failures_total[3m1s] offset 5m)
+            ) > 0
           )[5m1s:15s])
         labels:
           severity: warning
@@ -195,7 +259,12 @@ spec:
             with --vmodule=trace=2, or with -v=2 if it logs JSON.'
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubeloglatencynotobservable
           summary: etcd latency cannot be seen, so its alerts cannot fire.
-        expr: last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+        expr: |
+          last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+          unless (
+            sum without (component) (kubelog_source_files{component=~"kube-controller-manager|kube-scheduler"}) > 0
+            unless sum without (component) (kubelog_source_files{component=~"kube-apiserver|etcd"}) > 0
+          )
         for: 1h
         labels:
           severity: warning
@@ -238,6 +307,11 @@ spec:
             kubelog_source_files{component="unknown"} > 0
             and ignoring (component, state) kubelog_apiserver_traces_state
           )
+          unless ignoring (component) (
+            count without (component) (kubelog_source_files{component=~"etcd|kube-controller-manager|kube-scheduler"} > 0) == 1
+            and ignoring (component) max_over_time(kubelog_source_files{component="kube-apiserver"}[1d1s]) == 0
+            and on (cluster, job) kubelog_source_files{component="kube-apiserver"} > 0
+          )
         for: 10m
         labels:
           severity: warning
@@ -248,7 +322,10 @@ spec:
             be too low.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogsourceerrors
           summary: The exporter could not read a log or keep its state.
-        expr: increase(kubelog_source_errors_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_source_errors_total[15m1s])
+          - min_over_time(kubelog_source_errors_total[15m1s])
+          > 0
         labels:
           severity: warning
       - alert: KubelogFallingBehind
@@ -282,6 +359,20 @@ spec:
             }} are counted as "other". Totals stay right, but names are lost.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogseriesoverflow
           summary: A metric has reached its limit of series.
-        expr: increase(kubelog_series_overflow_total[15m1s]) > 0
+        expr: |
+          last_over_time(kubelog_series_overflow_total[15m1s])
+          - min_over_time(kubelog_series_overflow_total[15m1s])
+          > 0
+        labels:
+          severity: warning
+      - alert: KubelogRulesReloadFailed
+        annotations:
+          description: The exporter on {{ $labels.instance }} still uses its previous
+            rules, and will not start again until the file is mended. Its log gives the
+            line and the cause.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrulesreloadfailed
+          summary: The exporter refused a changed rules file.
+        expr: last_over_time(kubelog_rules_last_reload_successful[1m1s]) == 0
+        for: 2m
         labels:
           severity: warning
