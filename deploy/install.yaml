@@ -34,6 +34,18 @@ spec:
             - matchExpressions:
               - key: node-role.kubernetes.io/master
                 operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/api-server
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/etcd
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/scheduler
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/kube-controller-manager
+                operator: Exists
       automountServiceAccountToken: false
       containers:
       - args:

@@ -17,9 +17,11 @@ func dryRun(t *testing.T, server *harness.APIServer, o object) harness.Response 
 	if o.APIVersion == "v1" {
 		root = "/api"
 	}
+	resource := strings.ReplaceAll(strings.ToLower(o.Kind)+"s", "policys", "policies")
+	objectPath := path.Join(root, o.APIVersion, "namespaces/kube-system", resource, o.Metadata.Name)
 	response, err := server.Do(t.Context(), harness.Request{
 		Method:      http.MethodPatch,
-		Path:        path.Join(root, o.APIVersion, "namespaces/kube-system", strings.ToLower(o.Kind)+"s", o.Metadata.Name) + "?dryRun=All&fieldValidation=Strict&fieldManager=test",
+		Path:        objectPath + "?dryRun=All&fieldValidation=Strict&fieldManager=test",
 		ContentType: "application/apply-patch+yaml",
 		Body:        o.text,
 	})
@@ -30,14 +32,21 @@ func dryRun(t *testing.T, server *harness.APIServer, o object) harness.Response 
 // podOf returns the pod that a DaemonSet would create, which passes more checks than its template.
 func podOf(t *testing.T, daemonSet object) object {
 	t.Helper()
-	template := strings.Replace(string(daemonSet.Spec.Template), `"metadata":{`, `"apiVersion":"v1","kind":"Pod","metadata":{"name":"exporter",`, 1)
+	const podHeader = `"apiVersion":"v1","kind":"Pod","metadata":{"name":"exporter",`
+	template := strings.Replace(string(daemonSet.Spec.Template), `"metadata":{`, podHeader, 1)
 	return parseObjects(t, template)[0]
 }
 
 func TestRealAPIServer(t *testing.T) {
 	t.Parallel()
 	server := harness.StartAPIServer(t, harness.APIServerOptions{})
-	server.MustDo(t, harness.Request{Method: http.MethodPost, Path: "/api/v1/namespaces/kube-system/serviceaccounts", Body: `{"metadata":{"name":"kubelog-exporter"}}`})
+	for _, name := range []string{"kubelog-exporter", "whole", "release-name-part"} {
+		server.MustDo(t, harness.Request{
+			Method: http.MethodPost,
+			Path:   "/api/v1/namespaces/kube-system/serviceaccounts",
+			Body:   fmt.Sprintf(`{"metadata":{"name":%q}}`, name),
+		})
+	}
 	install := parseObjects(t, string(harness.ReadFile(t, harness.Root(t, "deploy", "install.yaml"))))
 
 	ways := map[string][]object{
@@ -49,6 +58,9 @@ func TestRealAPIServer(t *testing.T) {
 	for _, o := range options() {
 		ways["chart with "+o.name] = renderChart(t, o.values...)
 		ways["kustomize with "+o.name] = renderKustomize(t, o.components...)
+	}
+	for _, v := range chartValues() {
+		ways["chart with "+v.name] = renderChart(t, v.values...)
 	}
 	for way, objects := range ways {
 		t.Run("accepts "+way, func(t *testing.T) {
@@ -63,10 +75,14 @@ func TestRealAPIServer(t *testing.T) {
 		})
 	}
 
+	t.Run("upgrades the released chart", func(t *testing.T) { testUpgrade(t, server) })
+	t.Run("holds two releases in a namespace", func(t *testing.T) { testTwoReleases(t, server) })
+
 	t.Run("refuses a misspelt field", func(t *testing.T) {
 		misspelt := find(t, install, "DaemonSet")
 		misspelt.text = strings.Replace(misspelt.text, "readOnlyRootFilesystem", "readOnlyRootFileSystem", 1)
-		if response := dryRun(t, server, misspelt); response.Err() == nil || !strings.Contains(response.Body, "readOnlyRootFileSystem") {
+		response := dryRun(t, server, misspelt)
+		if response.Err() == nil || !strings.Contains(response.Body, "readOnlyRootFileSystem") {
 			t.Errorf("HTTP %d: %s", response.Status, response.Body)
 		}
 	})

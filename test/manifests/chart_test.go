@@ -23,10 +23,12 @@ func TestChartAndKustomizeGiveTheSameObjects(t *testing.T) {
 	}
 	for _, o := range options() {
 		t.Run(o.name, func(t *testing.T) {
-			if lint := helm(t, "lint --strict", o.values...); lint.ExitCode != 0 {
+			lint := helm(t, "lint --strict", o.values...)
+			if lint.ExitCode != 0 {
 				t.Errorf("helm lint: %s%s", lint.Stdout, lint.Stderr)
 			}
-			chart, kustomize := renderChart(t, o.values...), renderKustomize(t, o.components...)
+			chart := renderChart(t, o.values...)
+			kustomize := renderKustomize(t, o.components...)
 			if a, b := identities(chart), identities(kustomize); !slices.Equal(a, b) {
 				t.Errorf("the chart gives %v, and kustomize %v", a, b)
 			}
@@ -47,7 +49,8 @@ func TestEveryComponentIsAnOption(t *testing.T) {
 }
 
 func TestExampleOverlayLabelsWhatTheOperatorSelects(t *testing.T) {
-	objects := parseObjects(t, harness.Output(t, harness.Program(t, "kustomize"), "build", harness.Root(t, "deploy/kustomize/overlays/example")))
+	example := harness.Root(t, "deploy/kustomize/overlays/example")
+	objects := parseObjects(t, harness.Output(t, harness.Program(t, "kustomize"), "build", example))
 	for _, kind := range []string{"PodMonitor", "PrometheusRule"} {
 		if labels := find(t, objects, kind).Metadata.Labels; labels["release"] == "" {
 			t.Errorf("the %s has the labels %v", kind, labels)
@@ -69,6 +72,8 @@ func TestInstallFileHasTheDocumentedDefaults(t *testing.T) {
 	for _, want := range []string{
 		`{"matchExpressions":[{"key":"node-role.kubernetes.io/control-plane","operator":"Exists"}]}`,
 		`{"matchExpressions":[{"key":"node-role.kubernetes.io/master","operator":"Exists"}]}`,
+		`{"matchExpressions":[{"key":"node-role.kubernetes.io/api-server","operator":"Exists"}]}`,
+		`{"matchExpressions":[{"key":"node-role.kubernetes.io/etcd","operator":"Exists"}]}`,
 		`"tolerations":[{"operator":"Exists"}]`,
 		`"priorityClassName":"system-node-critical"`,
 		`"automountServiceAccountToken":false`,
@@ -117,7 +122,7 @@ func TestBothWaysShipTheSourceRulesAndDashboards(t *testing.T) {
 
 func TestAlertValuesReachTheRules(t *testing.T) {
 	t.Parallel()
-	groups := find(t, renderChart(t, `prometheusRule:={
+	groups := find(t, renderChart(t, "port=9999", `report:={"url": "http://{{ $labels.instance }}:9999/"}`, `prometheusRule:={
 		"enabled": true, "runbookURL": "https://wiki.example.com/$1/kubelog",
 		"disabled": ["KubelogTracesOff", "KubelogLatencyNotObservable"],
 		"thresholds": {"stallWarningSeconds": 7.5, "stallCriticalSeconds": 45, "txnCriticalSeconds": 2.5,
@@ -145,11 +150,23 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 		}
 	}
 	txn := rules["KubelogEtcdTxnVerySlow"]
-	if strings.Count(txn.Expr, `le=~"2.5(`) != 4 || !strings.Contains(txn.Annotations.Summary, " 2.5 s") || !strings.Contains(txn.Annotations.Description, " 2.5 s") {
+	if strings.Count(txn.Expr, `le=~"2.5(`) != 4 ||
+		!strings.Contains(txn.Annotations.Summary, " 2.5 s") ||
+		!strings.Contains(txn.Annotations.Description, " 2.5 s") {
 		t.Errorf("the bound is not 2.5 throughout %+v", txn)
 	}
 
-	text, err := json.Marshal(ruleFile{groups})
+	if want := "http://{{ $labels.instance }}:9999/report?since=1h"; txn.Annotations.ReportURL != want {
+		t.Errorf("report_url = %s, want %s", txn.Annotations.ReportURL, want)
+	}
+	if report := txn.Annotations.Report; strings.Contains(report, "10142") || !strings.HasSuffix(report, "/kubelog#read-the-report") {
+		t.Errorf("the way to the report has the default port or runbook: %s", report)
+	}
+	if link := rules["KubelogWebhookFailedClosed"].Annotations.ReportURL; link != "" {
+		t.Errorf("an alert that names no node links to %s", link)
+	}
+
+	text, err := json.Marshal(ruleFile{Groups: groups})
 	harness.Must(t, err)
 	harness.Output(t, harness.Program(t, "promtool"), "check", "rules", harness.TempFile(t, "rules.yaml", string(text)))
 }
@@ -157,7 +174,14 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 func TestChartRefusesBadValues(t *testing.T) {
 	t.Parallel()
 	for value, want := range map[string]string{
-		"hostNetwrk=true":         "hostNetwrk",
+		"hostNetwrk=true":                                     "hostNetwrk",
+		"image.digest=abc":                                    "digest",
+		"fullnameOverride=Upper":                              "fullnameOverride",
+		"auditLog.path=/audit.log":                            "/auditLog/path",
+		"auditLog.path=/var/log/audit/":                       "/auditLog/path",
+		"rules[0].contains=nameless":                          "/rules/0",
+		"serviceMonitor.interval=60s":                         "interval",
+		"serviceMonitor.enabled=true,podMonitor.enabled=true": "counted twice",
 		"port=80":                 "/port",
 		"state.hostPath=relative": "hostPath",
 		"podMonitor.interval=60s": "interval",
@@ -165,7 +189,8 @@ func TestChartRefusesBadValues(t *testing.T) {
 		"prometheusRule.thresholds.stallWarningSeconds=x": "stallWarningSeconds",
 		"prometheusRule.disabled={KubelogEtcd}":           `no alert named "KubelogEtcd"`,
 	} {
-		if result := helm(t, "template", "prometheusRule.enabled=true", value); result.ExitCode == 0 || !strings.Contains(result.Stderr, want) {
+		result := helm(t, "template", value)
+		if result.ExitCode == 0 || !strings.Contains(result.Stderr, want) {
 			t.Errorf("--set %s: exit status %d, want an error with %q: %s", value, result.ExitCode, want, result.Stderr)
 		}
 	}

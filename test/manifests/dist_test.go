@@ -14,8 +14,10 @@ import (
 func TestDistArchiveRunsTheDemoOutsideTheCheckout(t *testing.T) {
 	t.Parallel()
 	dist := t.TempDir()
-	harness.Output(t, harness.Program(t, "make"), "-C", harness.Root(t), "dist", "DIST="+dist, "DIST_PLATFORMS="+runtime.GOOS+"_"+runtime.GOARCH)
-	if check := harness.Run(t, harness.Command{Path: "sha256sum", Args: []string{"--check", "--strict", "sha256sums.txt"}, Dir: dist}); check.ExitCode != 0 {
+	platform := runtime.GOOS + "_" + runtime.GOARCH
+	harness.Output(t, harness.Program(t, "make"), "-C", harness.Root(t), "dist", "DIST="+dist, "DIST_PLATFORMS="+platform)
+	check := harness.Run(t, harness.Command{Path: "sha256sum", Args: []string{"--check", "--strict", "sha256sums.txt"}, Dir: dist})
+	if check.ExitCode != 0 {
 		t.Fatalf("sha256sum: %s%s", check.Stdout, check.Stderr)
 	}
 
@@ -30,8 +32,20 @@ func TestDistArchiveRunsTheDemoOutsideTheCheckout(t *testing.T) {
 		harness.Must(t, err)
 	}
 
+	// Both reach the dashboards outside their own directories.
+	for _, manifests := range []string{
+		harness.Output(t, harness.Program(t, "kustomize"), "build", filepath.Join(unpacked, "deploy/kustomize/overlays/example")),
+		harness.Output(t, harness.Program(t, "helm"), "template", filepath.Join(unpacked, "deploy/helm/kubelog-exporter"),
+			"--set=dashboards.enabled=true"),
+	} {
+		if !strings.Contains(manifests, "Kubelog / Overview") {
+			t.Error("the manifests of the archive lack the dashboards")
+		}
+	}
+
 	binary := filepath.Join(unpacked, "kubelog_exporter")
-	if said := harness.Run(t, harness.Command{Path: binary, Args: []string{"--version"}}); !strings.Contains(said.Stdout+said.Stderr, "version "+version) {
+	said := harness.Run(t, harness.Command{Path: binary, Args: []string{"--version"}})
+	if !strings.Contains(said.Stdout+said.Stderr, "version "+version) {
 		t.Errorf("--version does not say %s: %+v", version, said)
 	}
 	demo := harness.LaunchExporter(t, harness.Command{Path: binary, Args: []string{"demo"}, Dir: elsewhere})
@@ -42,7 +56,8 @@ func TestDistArchiveRunsTheDemoOutsideTheCheckout(t *testing.T) {
 		}
 		return nil
 	})
-	if status := demo.Stop(t); status != 0 {
+	status := demo.Stop(t)
+	if status != 0 {
 		t.Errorf("exit status %d after SIGTERM", status)
 	}
 }

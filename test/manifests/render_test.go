@@ -42,17 +42,26 @@ type option struct {
 
 // options returns the default, each option alone, and all of them together.
 func options() []option {
-	all := option{name: "everything"}
 	each := []option{
-		{"default", nil, nil},
-		{"host network", []string{"hostNetwork=true"}, []string{"host-network"}},
-		{"root", []string{"runAsRoot=true"}, []string{"root"}},
-		{"Docker", []string{"logs.dockerDir=/var/lib/docker/containers"}, []string{"docker-logs"}},
-		{"host state", []string{"state.hostPath=/var/lib/kubelog_exporter"}, []string{"host-state"}},
-		{"OpenShift", []string{"openshift=true"}, []string{"openshift"}},
-		{"operator", []string{"podMonitor.enabled=true", "prometheusRule.enabled=true"}, []string{"prometheus-operator"}},
-		{"Grafana", []string{"dashboards.enabled=true"}, []string{"grafana"}},
+		{name: "default"},
+		{name: "host network", values: []string{"hostNetwork=true"}, components: []string{"host-network"}},
+		{name: "root", values: []string{"runAsRoot=true"}, components: []string{"root"}},
+		{name: "Docker", values: []string{"logs.dockerDir=/var/lib/docker/containers"}, components: []string{"docker-logs"}},
+		{name: "host state", values: []string{"state.hostPath=/var/lib/kubelog_exporter"}, components: []string{"host-state"}},
+		{name: "SELinux", values: []string{"selinux=true"}, components: []string{"selinux"}},
+		{name: "OpenShift", values: []string{"openshift=true"}, components: []string{"openshift"}},
+		{name: "etcd log", values: []string{"logs.etcdFile=/var/log/etcd.log"}, components: []string{"from-end", "etcd-log"}},
+		{name: "audit log", values: []string{"auditLog.path=/var/log/kubernetes/audit/audit.log"}, components: []string{"audit-log"}},
+		{name: "rules", values: []string{"rules[0].name=kms", "rules[0].contains=KMS"}, components: []string{"rules"}},
+		{name: "report", values: []string{"report.enabled=true"}, components: []string{"report"}},
+		{name: "Grafana", values: []string{"dashboards.enabled=true"}, components: []string{"grafana"}},
+		{
+			name:       "operator",
+			values:     []string{"podMonitor.enabled=true", "prometheusRule.enabled=true"},
+			components: []string{"prometheus-operator"},
+		},
 	}
+	all := option{name: "everything"}
 	for _, o := range each {
 		all.values = append(all.values, o.values...)
 		all.components = append(all.components, o.components...)
@@ -62,18 +71,24 @@ func options() []option {
 
 func chartDir(t *testing.T) string { return harness.Root(t, "deploy", "helm", "kubelog-exporter") }
 
-// helm runs `helm template` or `helm lint` on the chart. A value is NAME=TEXT,
-// or NAME:=JSON.
-func helm(t *testing.T, command string, values ...string) harness.Result {
-	t.Helper()
-	args := append(strings.Fields(command), chartDir(t), "--namespace=kube-system")
+// setFlags turns values into Helm's flags. A value is NAME=TEXT, or NAME:=JSON.
+func setFlags(values ...string) []string {
+	var flags []string
 	for _, value := range values {
-		if name, text, ok := strings.Cut(value, ":="); ok {
-			args = append(args, "--set-json", name+"="+text)
+		name, text, isJSON := strings.Cut(value, ":=")
+		if isJSON {
+			flags = append(flags, "--set-json", name+"="+text)
 		} else {
-			args = append(args, "--set", value)
+			flags = append(flags, "--set", value)
 		}
 	}
+	return flags
+}
+
+// helm runs `helm template` or `helm lint` on the chart.
+func helm(t *testing.T, command string, values ...string) harness.Result {
+	t.Helper()
+	args := slices.Concat(strings.Fields(command), []string{chartDir(t), "--namespace=kube-system"}, setFlags(values...))
 	return harness.Run(t, harness.Command{Path: harness.Program(t, "helm"), Args: args})
 }
 
@@ -139,7 +154,8 @@ func TestGeneratedFilesAreUpToDate(t *testing.T) {
 	path := []string{filepath.Dir(harness.Program(t, "helm")), filepath.Dir(harness.Program(t, "kustomize")), os.Getenv("PATH")}
 	harness.Output(t, "env", "PATH="+strings.Join(path, ":"), filepath.Join(regenerated, "generate.sh"))
 
-	if diff := harness.Run(t, harness.Command{Path: "diff", Args: []string{"-ru", harness.Root(t, "deploy"), regenerated}}); diff.ExitCode != 0 {
+	diff := harness.Run(t, harness.Command{Path: "diff", Args: []string{"-ru", harness.Root(t, "deploy"), regenerated}})
+	if diff.ExitCode != 0 {
 		t.Errorf("run `make generate-deploy`:\n%.4000s%s", diff.Stdout, diff.Stderr)
 	}
 }

@@ -66,7 +66,8 @@ func TestBothScrapeConfigsSuitTheAlerts(t *testing.T) {
 			_, rest, _ := strings.Cut(text, key+": ")
 			return strings.Fields(rest + " absent")[0]
 		}
-		if interval, err := time.ParseDuration(setting("interval")); err != nil || interval > hold/2 {
+		interval, err := time.ParseDuration(setting("interval"))
+		if err != nil || interval > hold/2 {
 			t.Errorf("%s: the interval %s is not within half of the hold, %s", file, setting("interval"), hold)
 		}
 		job := `up{job="` + setting(jobKey) + `"}`

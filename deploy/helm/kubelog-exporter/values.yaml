@@ -1,11 +1,24 @@
 # These defaults are also the kustomize base and install.yaml: after a change,
 # run `make generate-deploy`.
 
+# The objects are named kubelog-exporter, or RELEASE-kubelog-exporter if another
+# release in the namespace has that name. nameOverride makes it RELEASE-NAME, and
+# fullnameOverride sets all of it.
+nameOverride: ""
+fullnameOverride: ""
+# Added to every object and to the pods.
+commonLabels: {}
+
+global:
+  # Takes the place of the registry in image.repository.
+  imageRegistry: ""
+
 image:
   # No image is published. This is the name that `make image` gives its tarball;
   # after `make image REGISTRY=R`, set R/kubelog_exporter.
   repository: localhost/kubelog_exporter
   tag: "" # the chart's appVersion
+  digest: "" # sha256:...
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
@@ -25,18 +38,54 @@ hostNetwork: false
 # auth). It is mounted at /etc/kubelog_exporter, and the probes become TCP.
 webConfigSecret: ""
 extraArgs: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+updateStrategy: {}
+
+# Your own rules, as under "rules:" in a rules file; see docs/rules.md. The pods
+# reload them without a restart.
+rules: []
+#  - name: kms_check_failed
+#    starts_with: KMS check failed
+#    severity: warning
+
+report:
+  # Serves the report at /report. It quotes the logs to whoever can reach the port.
+  enabled: false
+  # Where a browser reaches a node's exporter. Alerts then link to the report.
+  # With hostNetwork it may be "http://{{ $labels.instance }}:10142".
+  url: ""
+
+auditLog:
+  # The audit log on the node, such as /var/log/kubernetes/audit/audit.log. Its
+  # directory is mounted.
+  path: ""
+  # The log has mode 0600, so the pod runs as its owner: 0 on most distributions,
+  # and 65534 on Talos. If another option needs user 0, the pod gets the
+  # capability DAC_OVERRIDE instead.
+  runAsUser: 0
+  # Puts people's names in the metrics, in place of "external".
+  userNames: false
 
 # User 0, still with no capabilities, for a runtime that writes logs with mode
 # 0600. logs.dockerDir, state.hostPath and openshift each imply it.
 runAsRoot: false
 # Adds the SELinux type spc_t and a SecurityContextConstraints that allows it.
 openshift: false
+# Adds the SELinux type container_logreader_t, for any other distribution that enforces SELinux.
+selinux: false
+# Merged over the security contexts that the options above give.
+podSecurityContext: {}
+securityContext: {}
 
 logs:
   podsDir: /var/log/pods
   # With Docker the pod logs are links into this directory, usually
   # /var/lib/docker/containers.
   dockerDir: ""
+  # etcd's log where etcd is not a pod: /var/log/etcd.log on Talos. Its directory is mounted.
+  etcdFile: ""
 
 state:
   # A directory on the node, such as /var/lib/kubelog_exporter, keeps counts and
@@ -45,7 +94,10 @@ state:
   hostPath: ""
 
 priorityClassName: system-node-critical
-# The role labels have different values in different distributions.
+# A node must match both nodeSelector and affinity. Set affinity to null to use nodeSelector alone.
+nodeSelector: {}
+# The role labels have different values in different distributions. The last four
+# are those of nodes that run one component, as kOps can make them.
 affinity:
   nodeAffinity:
     requiredDuringSchedulingIgnoredDuringExecution:
@@ -56,10 +108,28 @@ affinity:
         - matchExpressions:
             - key: node-role.kubernetes.io/master
               operator: Exists
+        - matchExpressions:
+            - key: node-role.kubernetes.io/api-server
+              operator: Exists
+        - matchExpressions:
+            - key: node-role.kubernetes.io/etcd
+              operator: Exists
+        - matchExpressions:
+            - key: node-role.kubernetes.io/scheduler
+              operator: Exists
+        - matchExpressions:
+            - key: node-role.kubernetes.io/kube-controller-manager
+              operator: Exists
 tolerations:
   - operator: Exists
 podLabels: {}
 podAnnotations: {}
+
+# Lets connections in to the metrics port only, and none out. It has no effect with hostNetwork.
+networkPolicy:
+  enabled: false
+  # The NetworkPolicy peers that may connect, such as Prometheus. Empty means any.
+  from: []
 
 # Needs the Prometheus Operator. kube-prometheus-stack reads a PodMonitor or a
 # PrometheusRule only if it has the label release: <the stack's release name>.
@@ -72,6 +142,14 @@ podMonitor:
   # More fields of the endpoint, such as scheme, tlsConfig and basicAuth.
   endpoint: {}
   # Run after the chart's own, for instance to add a cluster label.
+  relabelings: []
+
+# The same through a headless Service. Enable only one of the two.
+serviceMonitor:
+  enabled: false
+  labels: {}
+  interval: 15s
+  endpoint: {}
   relabelings: []
 
 prometheusRule:

@@ -29,13 +29,24 @@ spec:
             - matchExpressions:
               - key: node-role.kubernetes.io/master
                 operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/api-server
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/etcd
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/scheduler
+                operator: Exists
+            - matchExpressions:
+              - key: node-role.kubernetes.io/kube-controller-manager
+                operator: Exists
       tolerations:
         - operator: Exists
       securityContext:
+        runAsGroup: 0
         runAsNonRoot: true
         runAsUser: 65532
-        # Pod logs belong to root:root and can be read by the group.
-        runAsGroup: 0
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -73,9 +84,10 @@ spec:
               memory: 32Mi
           securityContext:
             allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
             - name: pod-logs

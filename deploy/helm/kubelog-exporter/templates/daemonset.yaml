@@ -1,22 +1,27 @@
-{{- $root := or .Values.runAsRoot .Values.logs.dockerDir .Values.state.hostPath .Values.openshift -}}
+{{- $name := include "kubelog.name" . -}}
+{{- $auditLog := .Values.auditLog | default dict -}}
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
-  {{- include "kubelog.metadata" . | nindent 2 }}
+  {{- include "kubelog.metadata" (dict "context" .) | nindent 2 }}
 spec:
   selector:
     matchLabels:
       {{- include "kubelog.selector" . | nindent 6 }}
+  {{- with .Values.updateStrategy }}
+  updateStrategy:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
   template:
     metadata:
       labels:
-        {{- merge (include "kubelog.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- merge (include "kubelog.selector" . | fromYaml) (.Values.podLabels | default dict) (.Values.commonLabels | default dict) | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: kubelog-exporter
+      serviceAccountName: {{ $name }}
       automountServiceAccountToken: false
       enableServiceLinks: false
       {{- with .Values.priorityClassName }}
@@ -29,6 +34,10 @@ spec:
       imagePullSecrets:
         {{- toYaml . | nindent 8 }}
       {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       {{- with .Values.affinity }}
       affinity:
         {{- toYaml . | nindent 8 }}
@@ -38,19 +47,10 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
       securityContext:
-        runAsNonRoot: {{ not $root }}
-        runAsUser: {{ if $root }}0{{ else }}65532{{ end }}
-        # Pod logs belong to root:root and can be read by the group.
-        runAsGroup: 0
-        seccompProfile:
-          type: RuntimeDefault
-        {{- if .Values.openshift }}
-        seLinuxOptions:
-          type: spc_t
-        {{- end }}
+        {{- include "kubelog.podSecurityContext" . | nindent 8 }}
       containers:
         - name: kubelog-exporter
-          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ include "kubelog.image" . | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - serve
@@ -60,15 +60,39 @@ spec:
             {{- if .Values.webConfigSecret }}
             - --web.config.file=/etc/kubelog_exporter/web-config.yaml
             {{- end }}
+            {{- if and (or .Values.logs.etcdFile $auditLog.path) (not (contains "--source.start" (join " " .Values.extraArgs))) }}
+            # Named files too are read from their end, so that an old incident pages nobody.
+            - --source.start=end
+            {{- end }}
+            {{- with .Values.logs.etcdFile }}
+            - {{ printf "--source.file=etcd=/host/etcd/%s" (base .) | quote }}
+            {{- end }}
+            {{- with $auditLog.path }}
+            - {{ printf "--source.file=audit=/host/audit/%s" (base .) | quote }}
+            {{- end }}
+            {{- if $auditLog.userNames }}
+            - --audit.user-names
+            {{- end }}
+            {{- if .Values.rules }}
+            - --rules.file=/etc/kubelog_rules/*.yaml
+            {{- end }}
+            {{- if (.Values.report).enabled }}
+            - --web.enable-report
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
-          {{- if .Values.hostNetwork }}
+          {{- if or .Values.hostNetwork .Values.extraEnv }}
           env:
+            {{- if .Values.hostNetwork }}
             - name: NODE_IP
               valueFrom:
                 fieldRef:
                   fieldPath: status.hostIP
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           {{- end }}
           ports:
             - name: metrics
@@ -87,10 +111,7 @@ spec:
             {{- toYaml . | nindent 12 }}
           {{- end }}
           securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
+            {{- include "kubelog.securityContext" . | nindent 12 }}
           terminationMessagePolicy: FallbackToLogsOnError
           volumeMounts:
             - name: pod-logs
@@ -108,6 +129,24 @@ spec:
             - name: web-config
               mountPath: /etc/kubelog_exporter
               readOnly: true
+            {{- end }}
+            {{- if .Values.logs.etcdFile }}
+            - name: etcd-log
+              mountPath: /host/etcd
+              readOnly: true
+            {{- end }}
+            {{- if $auditLog.path }}
+            - name: audit-log
+              mountPath: /host/audit
+              readOnly: true
+            {{- end }}
+            {{- if .Values.rules }}
+            - name: rules
+              mountPath: /etc/kubelog_rules
+              readOnly: true
+            {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
             {{- end }}
       volumes:
         # A pod's directory has its changing UID in the name, so nothing narrower works.
@@ -133,4 +172,25 @@ spec:
         - name: web-config
           secret:
             secretName: {{ quote . }}
+        {{- end }}
+        {{- /* A mounted file would not follow a rotation, so its directory is mounted. */}}
+        {{- with .Values.logs.etcdFile }}
+        - name: etcd-log
+          hostPath:
+            path: {{ dir . | quote }}
+            type: Directory
+        {{- end }}
+        {{- with $auditLog.path }}
+        - name: audit-log
+          hostPath:
+            path: {{ dir . | quote }}
+            type: Directory
+        {{- end }}
+        {{- if .Values.rules }}
+        - name: rules
+          configMap:
+            name: {{ $name }}-rules
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
         {{- end }}

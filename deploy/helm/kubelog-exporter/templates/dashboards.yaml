@@ -1,16 +1,17 @@
 {{- if .Values.dashboards.enabled }}
+{{- $prefix := include "kubelog.name" . }}
+{{- if eq $prefix "kubelog-exporter" }}
+  {{- $prefix = "kubelog" }}
+{{- end }}
 {{- range $path, $_ := .Files.Glob "files/dashboards/*.json" }}
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: kubelog-dashboard-{{ base $path | trimSuffix ".json" }}
+  name: {{ $prefix }}-dashboard-{{ base $path | trimSuffix ".json" }}
   namespace: {{ $.Values.dashboards.namespace | default $.Release.Namespace }}
   labels:
-    {{- include "kubelog.labels" $ | nindent 4 }}
-    {{- with $.Values.dashboards.labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+    {{- include "kubelog.labels" (dict "context" $ "labels" $.Values.dashboards.labels) | nindent 4 }}
   {{- with $.Values.dashboards.annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}

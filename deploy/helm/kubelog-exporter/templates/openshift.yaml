@@ -1,10 +1,11 @@
 {{- if .Values.openshift -}}
+{{- $name := include "kubelog.name" . -}}
 apiVersion: security.openshift.io/v1
 kind: SecurityContextConstraints
 metadata:
-  name: kubelog-exporter
+  name: {{ $name }}
   labels:
-    {{- include "kubelog.labels" . | nindent 4 }}
+    {{- include "kubelog.labels" (dict "context" .) | nindent 4 }}
 allowHostDirVolumePlugin: true
 allowHostIPC: false
 # Allowed, so that the host network option works with this one.
@@ -24,28 +25,28 @@ fsGroup:
 supplementalGroups:
   type: RunAsAny
 seccompProfiles: [runtime/default]
-volumes: [emptyDir, hostPath, secret]
+volumes: [configMap, emptyDir, hostPath, secret]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "kubelog.metadata" . | nindent 2 }}
+  {{- include "kubelog.metadata" (dict "context" .) | nindent 2 }}
 rules:
   - apiGroups: [security.openshift.io]
     resources: [securitycontextconstraints]
-    resourceNames: [kubelog-exporter]
+    resourceNames: [{{ $name }}]
     verbs: [use]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  {{- include "kubelog.metadata" . | nindent 2 }}
+  {{- include "kubelog.metadata" (dict "context" .) | nindent 2 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: kubelog-exporter
+  name: {{ $name }}
 subjects:
   - kind: ServiceAccount
-    name: kubelog-exporter
+    name: {{ $name }}
     namespace: {{ .Release.Namespace }}
 {{- end }}

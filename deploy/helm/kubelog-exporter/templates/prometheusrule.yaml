@@ -1,4 +1,3 @@
-{{- if .Values.prometheusRule.enabled -}}
 {{- $values := .Values.prometheusRule -}}
 
 {{- /* The rules are text, not a template, so their own braces stay as they are. */ -}}
@@ -8,8 +7,9 @@
 {{- end -}}
 {{- $bound := toJson $values.thresholds.txnCriticalSeconds -}}
 {{- $text = $text | replace "le=~\"5(" (printf "le=~\"%s(" $bound) | replace "longer than 5 s" (printf "longer than %s s" $bound) -}}
+{{- $text = $text | replace "-n kube-system" (printf "-n %s" .Release.Namespace) | replace "10142" (toJson .Values.port) -}}
 {{- with $values.runbookURL -}}
-  {{- $text = regexReplaceAllLiteral "runbook_url: [^#]+" $text (printf "runbook_url: %s" .) -}}
+  {{- $text = regexReplaceAllLiteral "https://\\S+/docs/runbook[.]md" $text . -}}
 {{- end -}}
 
 {{- range $values.disabled -}}
@@ -21,18 +21,19 @@
 {{- range (fromYaml $text).groups -}}
   {{- $rules := list -}}
   {{- range .rules -}}
+    {{- if and ($.Values.report).url .annotations.report (contains "$labels.instance" .annotations.description) -}}
+      {{- $_ := set .annotations "report_url" (printf "%s/report?since=1h" (trimSuffix "/" $.Values.report.url)) -}}
+    {{- end -}}
     {{- if not (has .alert $values.disabled) }}{{ $rules = append $rules . }}{{ end -}}
   {{- end -}}
   {{- if $rules }}{{ $groups = append $groups (set . "rules" $rules) }}{{ end -}}
 {{- end -}}
 
+{{- if $values.enabled -}}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "kubelog.metadata" . | nindent 2 }}
-    {{- with $values.labels }}
-    {{- toYaml . | nindent 4 }}
-    {{- end }}
+  {{- include "kubelog.metadata" (dict "context" . "labels" $values.labels) | nindent 2 }}
 spec:
   groups:
     {{- toYaml $groups | nindent 4 }}

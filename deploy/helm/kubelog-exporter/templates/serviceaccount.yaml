@@ -2,5 +2,5 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  {{- include "kubelog.metadata" . | nindent 2 }}
+  {{- include "kubelog.metadata" (dict "context" .) | nindent 2 }}
 automountServiceAccountToken: false

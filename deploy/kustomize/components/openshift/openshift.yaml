@@ -53,4 +53,4 @@ fsGroup:
 supplementalGroups:
   type: RunAsAny
 seccompProfiles: [runtime/default]
-volumes: [emptyDir, hostPath, secret]
+volumes: [configMap, emptyDir, hostPath, secret]

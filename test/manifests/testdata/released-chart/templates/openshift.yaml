@@ -1,0 +1,51 @@
+{{- if .Values.openshift -}}
+apiVersion: security.openshift.io/v1
+kind: SecurityContextConstraints
+metadata:
+  name: kubelog-exporter
+  labels:
+    {{- include "kubelog.labels" . | nindent 4 }}
+allowHostDirVolumePlugin: true
+allowHostIPC: false
+# Allowed, so that the host network option works with this one.
+allowHostNetwork: true
+allowHostPorts: true
+allowHostPID: false
+allowPrivilegeEscalation: false
+allowPrivilegedContainer: false
+readOnlyRootFilesystem: true
+requiredDropCapabilities: [ALL]
+runAsUser:
+  type: RunAsAny
+seLinuxContext:
+  type: RunAsAny
+fsGroup:
+  type: RunAsAny
+supplementalGroups:
+  type: RunAsAny
+seccompProfiles: [runtime/default]
+volumes: [emptyDir, hostPath, secret]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "kubelog.metadata" . | nindent 2 }}
+rules:
+  - apiGroups: [security.openshift.io]
+    resources: [securitycontextconstraints]
+    resourceNames: [kubelog-exporter]
+    verbs: [use]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "kubelog.metadata" . | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: kubelog-exporter
+subjects:
+  - kind: ServiceAccount
+    name: kubelog-exporter
+    namespace: {{ .Release.Namespace }}
+{{- end }}
