@@ -2,6 +2,7 @@ package collector_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
@@ -11,16 +12,26 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func restored(t testing.TB, from *bench, sources ...string) *bench {
+// restoredInto passes a collector's counts through JSON into a new one, an hour later.
+func restoredInto(t testing.TB, from *bench, options collector.Options) *bench {
 	t.Helper()
 	data, err := json.Marshal(from.Snapshot())
+	if err != nil {
+		t.Fatal(err)
+	}
 	var snapshot collector.Snapshot
-	if err != nil || json.Unmarshal(data, &snapshot) != nil {
+	if err := json.Unmarshal(data, &snapshot); err != nil {
 		t.Fatalf("%s: %v", data, err)
 	}
-	to := newBench(collector.Options{})
+	to := newBench(options)
 	to.now = from.now.Add(time.Hour)
 	to.Restore(&snapshot)
+	return to
+}
+
+func restored(t testing.TB, from *bench, sources ...string) *bench {
+	t.Helper()
+	to := restoredInto(t, from, collector.Options{})
 	for _, name := range sources {
 		to.Source(name, parser.ComponentOfPath(name))
 	}
@@ -65,6 +76,24 @@ func TestResetKeepsTheStallIntervals(t *testing.T) {
 	}
 	b.read(t, "quorum-loss-default/etcd.log")
 	scrapeOf(t, b).expect(t, scrape{"etcd_write_stall_seconds_total": 0, "etcd_server_fsync_duration_seconds_count": 3})
+}
+
+func TestLowerCapsFoldRestoredSeries(t *testing.T) {
+	b := newBench(collector.Options{})
+	source := b.Source("a", parser.APIServer)
+	for i := range 10 {
+		b.now = b.now.Add(time.Minute)
+		source.Observe(failure(fmt.Sprint(i)))
+		source.Observe(&parser.Trace{Duration: time.Second, Request: &parser.Request{Verb: "get", Resource: parser.Resource{Name: fmt.Sprint(i)}}})
+	}
+	s := scrapeOf(t, restoredInto(t, b, collector.Options{MaxSeries: 2}))
+	s.expect(t, scrape{
+		failures("9"): 1, failures("8"): 1, failures("other"): 8,
+		`slow_request_duration_seconds_count{group="other",resource="other",verb="get"}`: 8,
+	})
+	if total, series := s.sum("webhook_failures_total", ""); total != 10 || series != 3 {
+		t.Errorf("%d series add up to %v", series, total)
+	}
 }
 
 // FuzzRestoreAfterAnyLog checks that whatever a log holds can be scraped, saved and restored.
