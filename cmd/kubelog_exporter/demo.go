@@ -11,11 +11,9 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
 	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
-	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -23,13 +21,14 @@ import (
 
 func newDemoCommand(app *kingpin.Application) command {
 	clause := app.Command("demo", "Replay a recorded incident through the real tailer, in a loop, and serve its metrics and its report.")
-	flags := addServerFlags(clause)
-	return command{clause, func(ctx context.Context, std streams) error { return runDemo(ctx, flags, std) }}
+	e := &exporter{}
+	e.registerFlags(clause)
+	return command{clause: clause, run: func(ctx context.Context, std streams) error { return runDemo(ctx, e, std) }}
 }
 
-func runDemo(ctx context.Context, flags *serverFlags, std streams) error {
-	if err := flags.check(); err != nil {
-		return exitError{statusUsage, err}
+func runDemo(ctx context.Context, e *exporter, std streams) error {
+	if err := e.web.check(); err != nil {
+		return exitError{code: statusUsage, err: err}
 	}
 	page, err := demoReport()
 	if err != nil {
@@ -51,24 +50,27 @@ func runDemo(ctx context.Context, flags *serverFlags, std streams) error {
 		defer stop()
 		replayed <- replay.Run(ctx)
 	}()
-	printDemoAddresses(std.out, flags)
-	sources := tailer.Config{PodsDir: podsDir, Start: tailer.StartBeginning}
-	err = flags.serve(ctx, std, serve.Config{Tailer: sources, Collector: collector.New(collector.Options{})}, page)
+	printDemoAddresses(std.out, &e.web)
+	e.fixedReport = page
+	e.sources = tailer.Config{PodsDir: podsDir, Start: tailer.StartBeginning}
+	err = e.run(ctx, std)
 	stop()
 	return errors.Join(err, <-replayed)
 }
 
 // printDemoAddresses leaves an address that it cannot know to the log.
-func printDemoAddresses(w io.Writer, flags *serverFlags) {
+func printDemoAddresses(w io.Writer, flags *webFlags) {
 	address := (*flags.toolkit.WebListenAddresses)[0]
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || port == "0" || *flags.toolkit.WebConfigFile != "" || *flags.toolkit.WebSystemdSocket {
 		return
 	}
 	// A busy port is another program's, and serving will say so.
-	if trial, err := net.Listen("tcp", address); err != nil || trial.Close() != nil {
+	trial, err := net.Listen("tcp", address)
+	if err != nil {
 		return
 	}
+	trial.Close()
 	if host == "" {
 		host = "localhost"
 	}

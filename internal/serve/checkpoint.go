@@ -1,85 +1,90 @@
 package serve
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 )
 
-// formatVersion goes up when an older release could not read the checkpoint
-// correctly. Every earlier version must stay readable: testdata has one of each.
-const formatVersion = 1
-
-var (
-	errDamaged = errors.New("damaged checkpoint")
-	errNewer   = errors.New("written by a newer release")
-)
-
-// envelope is the file. Its first member is the one thing that no format may change.
-type envelope struct {
-	Version int `json:"version"`
-	// Checksum is the CRC-32C of State, byte for byte.
-	Checksum string          `json:"checksum"`
-	State    json.RawMessage `json:"state"`
-}
-
+// checkpoint is everything that a later run needs to go on. A release may add
+// members that the earlier ones can do without; anything more is a new formatVersion.
 type checkpoint struct {
 	// Clean says that nothing was served after this was written.
 	Clean   bool                   `json:"clean"`
 	Sources map[string]savedSource `json:"sources"`
-	Counts  *collector.Snapshot    `json:"counts"`
+	// Dropped holds the sources that are no longer asked for, so that they do
+	// not count again if they come back. Nothing past their positions was counted.
+	Dropped map[string]droppedSource `json:"dropped,omitempty"`
+	// Stdin says that standard input was being counted.
+	Stdin  bool                `json:"stdin,omitzero"`
+	Rules  savedRules          `json:"catalog,omitzero"`
+	Counts *collector.Snapshot `json:"counts,omitempty"`
 }
 
 type savedSource struct {
 	// Position is a record boundary with no block open.
 	Position tailer.Position `json:"position"`
-	// Counted is how many bytes after Position are already in the counts.
-	Counted int64           `json:"counted,omitzero"`
+	// Counted is how many bytes after Position are already in the counts. They
+	// are read again, uncounted, to rebuild the line or block that was open.
+	Counted int64 `json:"counted,omitzero"`
+	// Parser is a parser's snapshot: the component, year and zone that it has learned.
 	Parser  json.RawMessage `json:"parser"`
+	Label   string          `json:"label,omitempty"`
+	Content content         `json:"content,omitempty"`
 }
 
-func checksum(state []byte) string {
-	return fmt.Sprintf("%08x", crc32.Checksum(state, crc32.MakeTable(crc32.Castagnoli)))
+type droppedSource struct {
+	savedSource
+	Since time.Time `json:"since"`
 }
 
-func (c *checkpoint) encode() ([]byte, error) {
-	state, err := json.Marshal(c)
+// savedRules are those that the lines after the checkpoint were counted by.
+type savedRules struct {
+	// Fingerprint covers the built-in rules too.
+	Fingerprint string          `json:"fingerprint"`
+	Files       []savedRuleFile `json:"files,omitempty"`
+}
+
+type savedRuleFile struct {
+	Name string `json:"name"`
+	Text []byte `json:"text"`
+}
+
+var errDamaged = errors.New("damaged checkpoint")
+
+// encode marshals the counts by themselves, because encoding/json would copy their megabytes twice more.
+func (c *checkpoint) encode() (document, error) {
+	counts, err := c.Counts.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, `{"version":%d,"checksum":%q,"state":%s}`+"\n", formatVersion, checksum(state), state), nil
+	rest := *c
+	rest.Counts = nil
+	members, err := json.Marshal(rest)
+	if err != nil {
+		return nil, err
+	}
+	doc := breakLines(bytes.TrimSuffix(members, []byte("}")))
+	doc = append(doc, []byte(`,"counts":`))
+	doc = append(doc, breakLines(counts)...)
+	return append(doc, []byte("}")), nil
 }
 
 // decodeCheckpoint returns all of a checkpoint or none of it.
-func decodeCheckpoint(data []byte) (*checkpoint, error) {
-	var version int
-	if _, err := fmt.Sscanf(string(data[:min(len(data), 32)]), `{"version":%d,`, &version); err == nil && version > formatVersion {
-		return nil, newerFormat(version)
-	}
-	var file envelope
-	err := json.Unmarshal(data, &file)
-	switch {
-	case file.Version > formatVersion:
-		return nil, newerFormat(file.Version)
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
-	case file.Version < 1:
-		return nil, fmt.Errorf("%w: no format version", errDamaged)
-	case file.Checksum != checksum(file.State):
-		return nil, fmt.Errorf("%w: wrong checksum", errDamaged)
-	}
+func decodeCheckpoint(state []byte) (*checkpoint, error) {
 	var c checkpoint
-	if err := json.Unmarshal(file.State, &c); err != nil {
+	if err := json.Unmarshal(state, &c); err != nil {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	if c.Counts == nil {
 		return nil, fmt.Errorf("%w: no counts", errDamaged)
 	}
-	for id, source := range c.Sources {
+	for id, source := range c.allSources() {
 		if source.Counted < 0 || source.Position.Offset < 0 || source.Parser == nil {
 			return nil, fmt.Errorf("%w: impossible position for %q", errDamaged, id)
 		}
@@ -87,6 +92,23 @@ func decodeCheckpoint(data []byte) (*checkpoint, error) {
 	return &c, nil
 }
 
-func newerFormat(version int) error {
-	return fmt.Errorf("%w in format %d, and this one reads up to format %d", errNewer, version, formatVersion)
+// allSources includes the dropped ones.
+func (c *checkpoint) allSources() map[string]savedSource {
+	all := map[string]savedSource{}
+	for id, source := range c.Dropped {
+		all[id] = source.savedSource
+	}
+	for id, source := range c.Sources {
+		all[id] = source
+	}
+	return all
+}
+
+func (c *checkpoint) forTailer() map[string]tailer.SavedSource {
+	saved := map[string]tailer.SavedSource{}
+	for id, source := range c.allSources() {
+		_, wasFollowed := c.Sources[id]
+		saved[id] = tailer.SavedSource{Position: source.Position, Label: source.Label, Stale: wasFollowed && !c.Clean}
+	}
+	return saved
 }

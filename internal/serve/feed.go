@@ -2,73 +2,93 @@ package serve
 
 import (
 	"bytes"
-	"encoding/json"
-
-	"github.com/go-kit/log/level"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // feed passes one source through its parser into the collector, and knows
-// where a later run must take over.
+// where a later run must take over. It is a tailer.Consumer, and changes only
+// while it holds the pipeline's lock.
 type feed struct {
 	pipeline *Pipeline
 	source   tailer.Source
 	options  parser.Options
 	parser   *parser.Parser
 	counts   *collector.Source
-	// count takes the parser's events. While it is nil they are dropped.
-	count func(parser.Event) bool
 
 	// settled is the last record boundary with nothing open, and end is where
 	// reading has got to. They are nil until known, and for standard input.
-	settled, end *tailer.Position
+	settled *tailer.Position
+	end     *tailer.Position
 	// replay is how many bytes still to come were counted by an earlier run,
 	// which left off in the state resumed.
 	replay  int64
 	resumed savedSource
+
+	recognition recognition
+	status      tailer.Status
+	// lastFault is the latest reason for which the source could not be read.
+	lastFault readfault.Reason
 }
 
+// newFeed takes the zero savedSource for a new source.
 func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 	component := parser.ComponentOfContainer(source.Label)
 	if source.Label == "" {
 		component = parser.ComponentOfPath(source.Path)
 	}
 	f := &feed{
-		pipeline: p, source: source, options: parser.Options{Component: component, Framed: source.Pod},
-		counts: p.config.Collector.Source(source.ID, component), replay: resumed.Counted, resumed: resumed,
+		pipeline:    p,
+		source:      source,
+		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container},
+		counts:      p.config.Collector.Source(source.ID, component),
+		replay:      resumed.Counted,
+		resumed:     resumed,
+		recognition: newRecognition(noText),
 	}
-	f.parser = parser.New(f.options, func(event parser.Event) {
-		if f.count != nil {
-			f.count(event)
-		}
-	})
+	f.parser = parser.New(f.options, f.count)
 	if resumed.Parser != nil {
 		f.settled = &resumed.Position
-		f.restoreParser(f.resumed.Parser)
+		f.restoreParser(resumed.Parser)
+		f.recognition = newRecognition(resumed.Content)
 	}
 	return f
 }
 
+// count takes the parser's events.
+func (f *feed) count(event parser.Event) {
+	if f.replay == 0 {
+		f.recognition.observe(event)
+		f.counts.Observe(event)
+	}
+}
+
 func (f *feed) restoreParser(snapshot []byte) {
 	if err := f.parser.Restore(snapshot); err != nil {
-		_ = level.Warn(f.pipeline.config.Logger).Log("msg", "Ignoring what the checkpoint knew about a log", "path", f.source.Path, "err", err)
+		f.pipeline.warn("Ignoring what the checkpoint knew about a log", "path", f.source.Path, "err", err)
 	}
 }
 
 func (f *feed) Preview(chunk tailer.Chunk) {
-	options := f.options
-	options.Date = chunk.Modified
-	preview := parser.New(options, f.counts.Learn)
-	_, _ = preview.Write(chunk.Data[:bytes.LastIndexByte(chunk.Data, '\n')+1])
-	preview.Close()
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
+	options := f.options
+	options.Date = chunk.Modified
+	preview := parser.New(options, func(event parser.Event) {
+		f.recognition.observe(event)
+		f.counts.Learn(event)
+	})
+	wholeLines := chunk.Data[:bytes.LastIndexByte(chunk.Data, '\n')+1]
+	_, _ = preview.Write(wholeLines)
+	preview.Close()
 	// The component and the year carry over to the lines that will count.
-	if learned, err := preview.Snapshot(); err == nil {
+	learned, err := preview.Snapshot()
+	if err == nil {
 		f.restoreParser(learned)
 	}
 }
@@ -77,31 +97,29 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
 	f.parser.SetDate(chunk.Modified)
-	data := chunk.Data
-	if n := min(f.replay, int64(len(data))); n > 0 {
-		// These bytes only rebuild the line or block that was open.
-		_, _ = f.parser.Write(data[:n])
-		if data, f.replay = data[n:], f.replay-n; f.replay == 0 {
-			f.restoreParser(f.resumed.Parser)
-		}
-	}
-	f.counting(func() { _, _ = f.parser.Write(data) })
-	f.counts.CountBytes(len(data))
+	fresh := f.replayCounted(chunk.Data)
+	f.recognition.read(fresh)
+	_, _ = f.parser.Write(fresh)
+	f.counts.CountBytes(len(fresh))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))
 	}
 	f.settle(int64(len(chunk.Data)))
 }
 
-// counting counts the events that parse makes, unless an earlier run has.
-func (f *feed) counting(parse func()) {
-	f.counts.ObserveAll(func(yield func(parser.Event) bool) {
-		if f.replay == 0 {
-			f.count = yield
-		}
-		parse()
-		f.count = nil
-	})
+// replayCounted parses the start of data that an earlier run has counted, only
+// to rebuild the line or block that was open. It returns the rest.
+func (f *feed) replayCounted(data []byte) []byte {
+	n := min(f.replay, int64(len(data)))
+	if n == 0 {
+		return data
+	}
+	_, _ = f.parser.Write(data[:n])
+	f.replay -= n
+	if f.replay == 0 {
+		f.restoreParser(f.resumed.Parser)
+	}
+	return data[n:]
 }
 
 func advanced(position tailer.Position, by int64) *tailer.Position {
@@ -109,9 +127,10 @@ func advanced(position tailer.Position, by int64) *tailer.Position {
 	return &position
 }
 
-// settle moves the boundary, if it lies within the last bytes read.
-func (f *feed) settle(last int64) {
-	if unsettled := f.parser.Unsettled(); f.end != nil && f.replay == 0 && unsettled <= last {
+// settle moves the boundary, if the parser's lies within the last bytes read. An earlier one may be in another file.
+func (f *feed) settle(lastBytes int64) {
+	unsettled := f.parser.Unsettled()
+	if f.end != nil && f.replay == 0 && unsettled <= lastBytes {
 		f.settled = advanced(*f.end, -unsettled)
 	}
 	f.pipeline.changed.Store(true)
@@ -120,39 +139,53 @@ func (f *feed) settle(last int64) {
 func (f *feed) End() {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	f.counting(f.parser.Close)
+	f.parser.Close()
 	// After a gap there is no place to go on from until the next file comes.
-	f.replay, f.settled = 0, nil
+	f.replay = 0
+	f.settled = nil
 	f.settle(0)
 }
 
 func (f *feed) Report(status tailer.Status) {
-	if status.Idle && f.replay == 0 && f.parser.Unsettled() > 0 {
-		f.flush()
-	}
-	if f.counts.SetStatus(collector.Status{Reading: status.Reading, Lag: status.Lag}) {
-		f.pipeline.changed.Store(true)
-		_ = level.Warn(f.pipeline.config.Logger).Log("msg", "kube-apiserver traces are off: etcd logged slow txns and kube-apiserver did not",
-			"path", f.source.Path, "remedy", tracestate.Remedy)
-	}
-}
-
-func (f *feed) flush() {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	if f.counting(f.parser.Flush); f.parser.Unsettled() == 0 {
-		f.settle(0)
+	f.status = status
+	if status.Idle && f.replay == 0 && f.parser.Unsettled() > 0 {
+		f.parser.Flush()
+		if f.parser.Unsettled() == 0 {
+			f.settle(0)
+		}
+	}
+	f.reportUnrecognized(status)
+	tracesOff := f.counts.SetStatus(collector.Status{Reading: status.Reading, Lag: status.Lag})
+	if tracesOff {
+		f.pipeline.changed.Store(true)
+		f.pipeline.warn("kube-apiserver traces are off: etcd logged slow txns and kube-apiserver did not",
+			"path", f.source.Path, "remedy", metrics.TracesRemedy)
 	}
 }
 
-func (f *feed) Fault(fault tailer.Fault) { f.pipeline.countFault(f.options.Component, fault) }
+func (f *feed) Fault(reason readfault.Reason) {
+	f.pipeline.mu.RLock()
+	defer f.pipeline.mu.RUnlock()
+	f.lastFault = reason
+	f.pipeline.countFault(f.options.Component, reason)
+}
 
 func (f *feed) Close() {
-	f.pipeline.mu.Lock()
-	defer f.pipeline.mu.Unlock()
+	p := f.pipeline
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	f.counts.Close()
-	delete(f.pipeline.feeds, f.source.ID)
-	f.pipeline.changed.Store(true)
+	delete(p.feeds, f.source.ID)
+	p.changed.Store(true)
+	if f.source.Kind != tailer.Dropped || f.settled == nil {
+		return
+	}
+	saved, err := f.saved()
+	if err == nil {
+		p.unopened[f.source.ID] = droppedSource{savedSource: saved, Since: time.Now()}
+	}
 }
 
 // saved needs the pipeline's write lock, and a settled position.
@@ -161,5 +194,11 @@ func (f *feed) saved() (savedSource, error) {
 		return f.resumed, nil
 	}
 	learned, err := f.parser.Snapshot()
-	return savedSource{Position: *f.settled, Counted: f.parser.Unsettled(), Parser: json.RawMessage(learned)}, err
+	return savedSource{
+		Position: *f.settled,
+		Counted:  f.parser.Unsettled(),
+		Parser:   learned,
+		Label:    f.source.Label,
+		Content:  f.recognition.content,
+	}, err
 }

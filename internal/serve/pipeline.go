@@ -10,15 +10,14 @@ import (
 	"github.com/go-kit/log/level"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
-	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // Config describes a Pipeline.
 type Config struct {
-	// Tailer says what to follow. Its filters, positions and logger are set by Open.
+	// Tailer says what to follow. Its positions and logger are set by Open.
 	Tailer    tailer.Config
 	Collector *collector.Collector
 	// StateDir holds the checkpoint, and is empty for none.
@@ -28,29 +27,40 @@ type Config struct {
 
 // Pipeline follows logs into a collector.
 type Pipeline struct {
-	config   Config
-	tailer   *tailer.Tailer
-	state    *stateDir
-	restored bool
-	// resume holds the checkpoint's sources until they are opened.
-	resume map[string]savedSource
+	config Config
+	tailer *tailer.Tailer
+	// state is nil if there is no state directory.
+	state *stateDir
 
 	// Feeds hold mu for reading while they count, so that whoever holds it for
 	// writing sees counts and positions that agree.
-	mu      sync.RWMutex
-	feeds   map[string]*feed
+	mu    sync.RWMutex
+	feeds map[string]*feed
+	// unopened holds the checkpoint's sources that no feed has taken over.
+	unopened map[string]droppedSource
+	// changed is set while there is something to save.
 	changed atomic.Bool
 
 	caughtUp chan struct{}
+	ready    chan struct{}
 	// faulted asks for a checkpoint at once, because a fault cannot be read again after a kill.
 	faulted chan struct{}
+	// saveErr is the result of the latest routine save.
+	saveErr error
 }
 
 // Open loads the checkpoint, finds the logs and writes the first checkpoint.
 func Open(config Config) (*Pipeline, error) {
-	p := &Pipeline{config: config, feeds: map[string]*feed{}, caughtUp: make(chan struct{}), faulted: make(chan struct{}, 1)}
+	p := &Pipeline{
+		config:   config,
+		feeds:    map[string]*feed{},
+		unopened: map[string]droppedSource{},
+		caughtUp: make(chan struct{}),
+		ready:    make(chan struct{}),
+		faulted:  make(chan struct{}, 1),
+	}
 	if err := p.open(); err != nil {
-		p.state.close()
+		p.unlockState()
 		return nil, err
 	}
 	return p, nil
@@ -62,26 +72,28 @@ func (p *Pipeline) open() error {
 		return err
 	}
 	sources := p.config.Tailer
-	sources.Logger, sources.WantNamespace = p.config.Logger, input.IsSystemNamespace
-	sources.WantContainer = func(name string) bool { return parser.ComponentOfContainer(name) != parser.UnknownComponent }
-	if p.restored = saved != nil; p.restored {
-		p.config.Collector.Restore(saved.Counts)
-		p.resume, sources.Saved = saved.Sources, map[string]tailer.Position{}
-		for id, source := range saved.Sources {
-			sources.Saved[id] = source.Position
-		}
+	sources.Logger = p.config.Logger
+	if saved != nil {
+		sources.Saved = saved.forTailer()
 	}
-	if p.tailer, err = tailer.New(sources); err != nil {
+	p.tailer, err = tailer.New(sources)
+	if err != nil {
 		return err
 	}
-	if p.restored && !saved.Clean && !p.tailer.Resumed() {
-		// To Prometheus, a total slightly below the last one is a burst of the whole total.
-		_ = level.Warn(p.config.Logger).Log("msg", "The last run was killed, and lines that it may have counted cannot be read again; all counts restart at zero")
-		p.config.Collector.Reset()
+	if saved == nil {
+		close(p.ready)
+	} else {
+		p.restore(saved)
 	}
-	p.tailer.Attach(sink{p})
-	p.resume = nil
-	return p.save(false)
+	p.tailer.Attach(sink{pipeline: p})
+	p.forgetOldestDropped()
+	return p.save(wholeCheckpoint)
+}
+
+func (p *Pipeline) unlockState() {
+	if p.state != nil {
+		p.state.close()
+	}
 }
 
 // Ready reports whether the counts may be served. After a restore they may not
@@ -89,10 +101,10 @@ func (p *Pipeline) open() error {
 // earlier scrape may have seen that much.
 func (p *Pipeline) Ready() bool {
 	select {
-	case <-p.caughtUp:
+	case <-p.ready:
 		return true
 	default:
-		return !p.restored
+		return false
 	}
 }
 
@@ -100,32 +112,39 @@ func (p *Pipeline) Ready() bool {
 func (p *Pipeline) CaughtUp() <-chan struct{} { return p.caughtUp }
 
 // Run follows the logs until ctx ends, and then writes the last checkpoint.
+// Serving must have stopped by then.
 func (p *Pipeline) Run(ctx context.Context) error {
-	defer p.state.close()
-	var saver sync.WaitGroup
-	if p.state != nil {
-		saver.Go(func() { p.keepSaving(ctx) })
+	defer p.unlockState()
+	backlogRead := make(chan struct{})
+	var upkeep sync.WaitGroup
+	upkeep.Go(func() { p.keepUp(ctx, backlogRead) })
+	p.tailer.Run(ctx, func() { close(backlogRead) })
+	upkeep.Wait()
+	if !p.Ready() {
+		// This run has counted less than the one before may have served.
+		return p.save(wholeCheckpoint)
 	}
-	p.tailer.Run(ctx, func() { close(p.caughtUp) })
-	saver.Wait()
-	// A run that never caught up has less than its predecessor may have served.
-	return p.save(p.Ready())
+	return p.save(cleanCheckpoint)
 }
 
-type sink struct{ *Pipeline }
+// sink opens a feed for each of the tailer's sources.
+type sink struct{ pipeline *Pipeline }
 
 func (s sink) Open(source tailer.Source) tailer.Consumer {
-	f := newFeed(s.Pipeline, source, s.resume[source.SavedAs])
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.feeds[source.ID] = f
+	p := s.pipeline
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	f := newFeed(p, source, p.unopened[source.SavedAs].savedSource)
+	delete(p.unopened, source.SavedAs)
+	delete(p.unopened, source.ID)
+	p.feeds[source.ID] = f
 	return f
 }
 
-func (s sink) Fault(fault tailer.Fault) { s.countFault(parser.UnknownComponent, fault) }
+func (s sink) Fault(reason readfault.Reason) { s.pipeline.countFault(parser.UnknownComponent, reason) }
 
-func (p *Pipeline) countFault(component parser.Component, fault tailer.Fault) {
-	p.countError(component, string(fault))
+func (p *Pipeline) countFault(component parser.Component, reason readfault.Reason) {
+	p.countError(component, string(reason))
 	select {
 	case p.faulted <- struct{}{}:
 	default:
@@ -137,4 +156,6 @@ func (p *Pipeline) countError(component parser.Component, reason string) {
 	p.changed.Store(true)
 }
 
-func (p *Pipeline) countCheckpointError(reason string) { p.countError(metrics.Exporter, reason) }
+func (p *Pipeline) warn(message string, keyvals ...any) {
+	_ = level.Warn(log.With(p.config.Logger, "msg", message)).Log(keyvals...)
+}

@@ -60,10 +60,13 @@ func (n *node) open() (*Pipeline, error) {
 // run reads what there is, stops cleanly and returns the scrape.
 func (n *node) run() string {
 	n.t.Helper()
+	data, _ := os.ReadFile(n.path("state/" + checkpointName))
+	_, err := openEnvelope(data)
+	restores := err == nil
 	p, err := n.open()
 	n.must(err)
-	if p.Ready() == p.restored {
-		n.t.Errorf("restored: %v, and as ready before reading", p.restored)
+	if p.Ready() == restores {
+		n.t.Errorf("restores: %v, and as ready before reading", restores)
 	}
 	ctx, stop := context.WithCancel(n.t.Context())
 	go func() {
@@ -72,7 +75,7 @@ func (n *node) run() string {
 	}()
 	n.must(p.Run(ctx))
 	var names []string
-	for _, metric := range metrics.Table {
+	for _, metric := range metrics.NewTable(nil).Metrics {
 		names = append(names, metric.Name)
 	}
 	text, err := testutil.CollectAndFormat(p.config.Collector, expfmt.TypeTextPlain, names...)
@@ -193,8 +196,16 @@ func FuzzCheckpoint(f *testing.F) {
 		`[{"histogram":{"classic":[1],"native":[{"i":1,"n":1}],"exemplars":[{"bucket":3,"audit_id":"a","value":1}]}}],"kubelog_traces_total":[{"labels":["a"]}]},` +
 		`"stall":{"intervals":[{"start":1,"end":2}]},"processes":{"sources":{"a":{"processes":[null,{"component":"etcd","version":"1"}]},"b":null}}}}`))
 	f.Fuzz(func(t *testing.T, state []byte) {
-		for _, file := range [][]byte{state, []byte(`{"version":1,"checksum":"` + checksum(state) + `","state":` + string(state) + "}")} {
-			c, err := decodeCheckpoint(file)
+		var wrapped bytes.Buffer
+		if err := writeEnvelope(&wrapped, splitDocument(state)); err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range [][]byte{state, wrapped.Bytes()} {
+			var c *checkpoint
+			doc, err := openEnvelope(file)
+			if err == nil {
+				c, err = decodeCheckpoint(replayJournal(doc, state).bytes())
+			}
 			if err != nil {
 				if c != nil || !errors.Is(err, errDamaged) && !errors.Is(err, errNewer) {
 					t.Fatalf("got %v and %v", c, err)

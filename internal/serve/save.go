@@ -2,8 +2,8 @@ package serve
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/go-kit/log/level"
@@ -11,84 +11,114 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
-// saveInterval is the time between routine checkpoints.
+// saveInterval is the time between routine saves.
 const saveInterval = 3 * time.Second
 
-// load returns nil if there is no checkpoint to go on from.
-func (p *Pipeline) load() (*checkpoint, error) {
-	if p.config.StateDir == "" {
-		return nil, nil
-	}
-	var err error
-	if p.state, err = openStateDir(p.config.StateDir); err != nil {
-		return nil, err
-	}
-	saved, err := p.state.read()
-	if !errors.Is(err, errDamaged) {
-		return saved, err
-	}
-	aside, moveErr := p.state.setAside()
-	if moveErr != nil {
-		return nil, moveErr
-	}
-	_ = level.Warn(p.config.Logger).Log("msg", "Set a damaged checkpoint aside; starting as if for the first time", "path", aside, "err", err)
-	p.countCheckpointError(metrics.CheckpointDamaged)
-	return nil, nil
-}
+// saveKind says what a save writes.
+type saveKind int
 
-// keepSaving writes a checkpoint after catching up, and from then on after changes.
-func (p *Pipeline) keepSaving(ctx context.Context) {
-	timer := time.NewTimer(saveInterval)
-	defer timer.Stop()
-	caughtUp, faulted, failing := p.CaughtUp(), p.faulted, false
+const (
+	// changesOnly may go to the journal.
+	changesOnly saveKind = iota
+	wholeCheckpoint
+	// cleanCheckpoint is a whole one after which nothing is served.
+	cleanCheckpoint
+)
+
+// keepUp is the one goroutine that saves while the pipeline runs.
+func (p *Pipeline) keepUp(ctx context.Context, backlogRead <-chan struct{}) {
+	ticker := time.NewTicker(saveInterval)
+	defer ticker.Stop()
+	faulted := p.faulted
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-caughtUp:
-			caughtUp = nil
+		case <-backlogRead:
+			backlogRead = nil
+			p.finishCatchingUp()
 		case <-faulted:
-			// Many faults together get one early checkpoint.
+			// Faults get one early save per interval.
 			faulted = nil
-		case <-timer.C:
+			p.saveIfChanged()
+		case <-ticker.C:
 			faulted = p.faulted
+			p.saveIfChanged()
 		}
-		if p.changed.Load() {
-			err := p.save(false)
-			if err != nil {
-				p.countCheckpointError(metrics.CheckpointWrite)
-			}
-			if err != nil && !failing {
-				_ = level.Error(p.config.Logger).Log("msg", "Cannot save the checkpoint; counting goes on, and a restart will read again from the last one", "err", err)
-			} else if err == nil && failing {
-				_ = level.Info(p.config.Logger).Log("msg", "Saved the checkpoint again")
-			}
-			failing = err != nil
-		}
-		timer.Reset(saveInterval)
 	}
 }
 
+func (p *Pipeline) finishCatchingUp() {
+	if !p.Ready() {
+		close(p.ready)
+	}
+	close(p.caughtUp)
+	if p.changed.Load() {
+		p.noteSave(p.save(wholeCheckpoint))
+	}
+}
+
+func (p *Pipeline) saveIfChanged() {
+	if p.state != nil && (p.changed.Load() || p.state.wantsRewrite()) {
+		p.noteSave(p.save(changesOnly))
+	}
+}
+
+// noteSave counts each failure, and logs when failures begin and end.
+func (p *Pipeline) noteSave(err error) {
+	if err != nil {
+		p.countError(metrics.Exporter, metrics.CheckpointWrite)
+	}
+	switch {
+	case err != nil && p.saveErr == nil:
+		const message = "Cannot save the checkpoint; counting goes on, and a restart will read again from the last one"
+		_ = level.Error(p.config.Logger).Log("msg", message, "err", err)
+	case err == nil && p.saveErr != nil:
+		_ = level.Info(p.config.Logger).Log("msg", "Saved the checkpoint again")
+	}
+	p.saveErr = err
+}
+
 // save holds up the feeds only while it copies.
-func (p *Pipeline) save(clean bool) error {
+func (p *Pipeline) save(kind saveKind) error {
 	if p.state == nil {
 		return nil
 	}
-	c, err := p.checkpoint(clean)
-	if err == nil {
-		err = p.state.write(c)
+	p.mu.Lock()
+	c, err := p.checkpoint()
+	p.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	return p.write(c, kind)
+}
+
+func (p *Pipeline) write(c *checkpoint, kind saveKind) error {
+	c.Clean = kind == cleanCheckpoint
+	doc, err := c.encode()
+	if err != nil {
+		return err
+	}
+	if kind == changesOnly {
+		err = p.state.update(doc)
+	} else {
+		err = p.state.rewrite(doc)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write to the state directory: %w; it must be writable and have a few MiB free", err)
+		return fmt.Errorf("cannot write to the state directory: %w; it must be writable and have some MiB free", err)
 	}
 	return nil
 }
 
-func (p *Pipeline) checkpoint(clean bool) (*checkpoint, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+// checkpoint needs the write lock.
+func (p *Pipeline) checkpoint() (*checkpoint, error) {
 	p.changed.Store(false)
-	c := &checkpoint{Clean: clean, Counts: p.config.Collector.Snapshot(), Sources: map[string]savedSource{}}
+	c := &checkpoint{
+		Sources: map[string]savedSource{},
+		Dropped: maps.Clone(p.unopened),
+		Stdin:   p.tailer.ReadsStdin(),
+		Counts:  p.config.Collector.Snapshot(),
+	}
 	for id, f := range p.feeds {
 		if f.settled == nil {
 			continue

@@ -1,101 +1,184 @@
 package serve
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 )
 
-const checkpointName = "checkpoint.json"
+const (
+	checkpointName = "checkpoint.json"
+	journalName    = "checkpoint.journal"
+
+	// rewriteRate is how many bytes a second are spent on writing the checkpoint
+	// whole: 265 MB a day. The state directory may be on etcd's own disk.
+	rewriteRate = 3 << 10
+)
 
 // stateDir is a directory that this process alone writes its checkpoint to.
+// The directory itself is never synced, to spare the disk. After a power cut
+// an earlier checkpoint may be back, and that one is whole too.
 type stateDir struct {
-	// handle holds the lock, which ends with the process.
-	handle *os.File
-	path   string
+	// lock is held until the process ends.
+	lock           *os.File
+	checkpointPath string
+	journalPath    string
+	seed           maphash.Seed
+
+	// saved describes the checkpoint with its journal. It is zero if they are in doubt, as after a failed write.
+	saved       digest
+	rewritten   time.Time
+	size        int
+	journalSize int
 }
 
 func openStateDir(dir string) (*stateDir, error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, fmt.Errorf("cannot make the state directory: %w; give --state.dir a writable directory", err)
 	}
-	handle, err := os.Open(dir)
+	lock, err := os.Open(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the state directory: %w; give --state.dir a writable directory", err)
 	}
-	if err := unix.Flock(int(handle.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		handle.Close()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		lock.Close()
 		if errors.Is(err, unix.EWOULDBLOCK) {
 			return nil, fmt.Errorf("the state directory %s is locked by another exporter; stop that one, or give each its own --state.dir", dir)
 		}
 		return nil, fmt.Errorf("cannot lock the state directory %s: %w; put --state.dir on a local disk", dir, err)
 	}
-	return &stateDir{handle, filepath.Join(dir, checkpointName)}, nil
+	removeTemporaryFiles(dir)
+	return &stateDir{
+		lock:           lock,
+		checkpointPath: filepath.Join(dir, checkpointName),
+		journalPath:    filepath.Join(dir, journalName),
+		seed:           maphash.MakeSeed(),
+	}, nil
 }
 
-func (d *stateDir) close() {
-	if d != nil {
-		d.handle.Close()
+// removeTemporaryFiles removes what renameio left when a run was killed in a write.
+func removeTemporaryFiles(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "."+checkpointName) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
 	}
 }
+
+func (d *stateDir) close() { d.lock.Close() }
 
 // read returns nil if there is no checkpoint.
 func (d *stateDir) read() (*checkpoint, error) {
-	const largest = 128 << 20
-	info, err := os.Stat(d.path)
+	data, err := readStateFile(d.checkpointPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	doc, err := openEnvelope(data)
+	if errors.Is(err, errNewer) {
+		return nil, fmt.Errorf("the checkpoint %s was %w; upgrade, or remove it to start afresh", d.checkpointPath, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	journal, _ := readStateFile(d.journalPath) // The checkpoint is complete without it.
+	return decodeCheckpoint(replayJournal(doc, journal).bytes())
+}
+
+func readStateFile(path string) ([]byte, error) {
+	const largest = 128 << 20
+	info, err := os.Stat(path)
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
 		return nil, fmt.Errorf("%w: not a file of a possible size", errDamaged)
 	}
-	data, err := os.ReadFile(d.path)
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the checkpoint: %w; run as the user that wrote it, or remove it to start afresh", err)
 	}
-	c, err := decodeCheckpoint(data)
-	if errors.Is(err, errNewer) {
-		return nil, fmt.Errorf("the checkpoint %s was %w; upgrade, or remove it to start afresh", d.path, err)
-	}
-	return c, err
+	return data, nil
 }
 
 // setAside keeps only the latest damaged checkpoint.
 func (d *stateDir) setAside() (string, error) {
-	aside := d.path + ".damaged"
-	if err := os.Rename(d.path, aside); err != nil {
+	aside := d.checkpointPath + ".damaged"
+	if err := os.Rename(d.checkpointPath, aside); err != nil {
 		return "", fmt.Errorf("cannot set a damaged checkpoint aside: %w; remove it to start afresh", err)
 	}
 	return aside, nil
 }
 
-// write replaces the checkpoint atomically.
-func (d *stateDir) write(c *checkpoint) error {
-	data, err := c.encode()
+// mayRewrite reports whether rewriteRate allows for writing the checkpoint whole again.
+func (d *stateDir) mayRewrite() bool {
+	return time.Since(d.rewritten).Seconds()*rewriteRate >= float64(d.size)
+}
+
+// wantsRewrite reports whether it is time to take the journal into the checkpoint's file.
+func (d *stateDir) wantsRewrite() bool { return d.journalSize > 0 && d.mayRewrite() }
+
+// update saves only what has changed, until the journal would outgrow the file or a rewrite is due.
+func (d *stateDir) update(doc document) error {
+	if d.saved.lines == nil || d.mayRewrite() {
+		return d.rewrite(doc)
+	}
+	next := digestOf(doc, d.seed)
+	entry := diff(d.saved, next, doc)
+	if d.journalSize+entry.textSize() > d.size {
+		return d.rewrite(doc)
+	}
+	d.saved = digest{}
+	if err := d.appendToJournal(entry); err != nil {
+		return err
+	}
+	d.saved = next
+	return nil
+}
+
+func (d *stateDir) appendToJournal(entry journalEntry) error {
+	line, err := json.Marshal(entry)
 	if err != nil {
 		return err
 	}
-	temporary := d.path + ".tmp"
-	_ = os.Remove(temporary) // A killed run may have left one.
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(d.journalPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(temporary, d.path)
-	}
+	n, err := file.Write(append(line, '\n'))
+	d.journalSize += n
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// rewrite replaces the checkpoint's file atomically, and ends the journal.
+func (d *stateDir) rewrite(doc document) error {
+	d.saved = digest{}
+	file, err := renameio.NewPendingFile(d.checkpointPath, renameio.WithTempDir(filepath.Dir(d.checkpointPath)))
 	if err != nil {
-		_ = os.Remove(temporary)
 		return err
 	}
-	// The directory is not synced, to spare etcd's disk. After a power cut the
-	// previous checkpoint may be back, and that one is whole too.
+	defer func() { _ = file.Cleanup() }()
+	if err := writeEnvelope(file, doc); err != nil {
+		return err
+	}
+	if err := file.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(d.journalPath); err != nil {
+		return err
+	}
+	d.saved = digestOf(doc, d.seed)
+	d.rewritten = time.Now()
+	d.size = doc.size()
+	d.journalSize = 0
 	return nil
 }

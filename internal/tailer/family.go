@@ -4,150 +4,150 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 )
 
-// entry is one file of a log, as a listing saw it.
-type entry struct {
-	path string
-	// name is the file's name without ".gz".
-	name string
-	run  int
-	// rotated is false for the file that a run was, or is being, written to.
-	rotated bool
-	// age and then suffix order the rotated files of a run.
-	age    int
-	suffix string
-	stat   fileStat
+const gzipSuffix = ".gz"
 
-	head     []byte
-	headErr  error
-	haveHead bool
+// listedFile is one file of a log, as a listing of its directory saw it.
+type listedFile struct {
+	path string
+	// name is the file's name without gzipSuffix.
+	name     string
+	run      int
+	rotation logpath.Rotation
+	stat     fileStat
+
+	// head and headErr are both nil until readHead is called.
+	head    []byte
+	headErr error
 }
 
-func (e *entry) compressed() bool { return strings.HasSuffix(e.path, ".gz") }
+func (l *listedFile) compressed() bool { return strings.HasSuffix(l.path, gzipSuffix) }
 
-func (e *entry) readHead() ([]byte, error) {
-	if !e.haveHead {
-		e.head, e.headErr = readPrefix(e, headSize)
-		e.haveHead = true
+// rotated is false for the file that a run was, or is being, written to.
+func (l *listedFile) rotated() bool { return l.rotation != logpath.Current }
+
+func (l *listedFile) readHead() ([]byte, error) {
+	if l.head == nil && l.headErr == nil {
+		l.head, l.headErr = readPrefix(l, headSize)
 	}
-	return e.head, e.headErr
+	return l.head, l.headErr
+}
+
+// listing holds the files of one log, oldest first.
+type listing []*listedFile
+
+// index returns -1 if the file is not listed.
+func (l listing) index(id inode) int {
+	return slices.IndexFunc(l, func(file *listedFile) bool { return file.stat.id == id })
+}
+
+func (l listing) equal(other listing) bool {
+	return slices.EqualFunc(l, other, func(a, b *listedFile) bool { return a.path == b.path && a.stat.id == b.stat.id })
+}
+
+// only returns the files that keep accepts.
+func (l listing) only(keep func(*listedFile) bool) listing {
+	return slices.DeleteFunc(slices.Clone(l), func(file *listedFile) bool { return !keep(file) })
 }
 
 // family knows the names of one log's files.
 type family interface {
 	dir() string
-	// parse returns the entry for a name in dir, with no path or stat.
-	parse(name string) (entry, bool)
+	// parse reports whether a name in dir is one of the log's files.
+	parse(name string) (logpath.RunFile, bool)
+	// compare orders the files of one run, oldest first.
+	compare(a, b logpath.Rotation) int
 	// identify says how to know a file again once it is no longer written.
-	identify(e *entry) (KnownFile, bool)
+	identify(*listedFile) (KnownFile, bool)
 }
 
-// list returns a family's files, oldest first. Of a file that is there both
-// plain and compressed, it takes the plain one.
-func list(family family, problem func(path string, err error)) ([]*entry, error) {
-	names, err := readDir(family.dir())
+// listFamily takes the plain file where there is a compressed one too, since
+// that may still be being written. It tells problem of each file that it must leave out.
+func listFamily(family family, problem func(path string, err error)) (listing, error) {
+	entries, err := os.ReadDir(family.dir())
 	if err != nil {
 		return nil, err
 	}
-	var entries []*entry
-	for _, name := range names {
-		e, ok := family.parse(name)
+	var files listing
+	for _, entry := range entries {
+		name := strings.TrimSuffix(entry.Name(), gzipSuffix)
+		parsed, ok := family.parse(entry.Name())
 		if !ok {
 			continue
 		}
-		e.path = filepath.Join(family.dir(), name)
-		if e.stat, err = statPath(e.path); err == nil {
-			entries = append(entries, &e)
-		} else if !errors.Is(err, fs.ErrNotExist) || isDanglingLink(e.path) {
+		path := filepath.Join(family.dir(), entry.Name())
+		stat, err := statPath(path)
+		switch {
+		case err == nil:
+			files = append(files, &listedFile{path: path, name: name, run: parsed.Run, rotation: parsed.Rotation, stat: stat})
+		case errors.Is(err, fs.ErrNotExist) && !isDanglingLink(path):
 			// A name that has just vanished is only a rotation under way.
-			problem(e.path, err)
+		default:
+			problem(path, err)
 		}
 	}
-	slices.SortFunc(entries, func(a, b *entry) int {
-		return cmp.Or(cmp.Compare(a.run, b.run), cmp.Compare(rank(a), rank(b)),
-			cmp.Compare(b.age, a.age), cmp.Compare(a.suffix, b.suffix), cmp.Compare(a.path, b.path))
+	slices.SortFunc(files, func(a, b *listedFile) int {
+		return cmp.Or(cmp.Compare(a.run, b.run), family.compare(a.rotation, b.rotation), cmp.Compare(a.path, b.path))
 	})
-	return slices.CompactFunc(entries, func(a, b *entry) bool { return a.name == b.name }), nil
+	return slices.CompactFunc(files, func(a, b *listedFile) bool { return a.name == b.name }), nil
 }
 
-func rank(e *entry) int {
-	if e.rotated {
-		return 0
-	}
-	return 1
-}
-
-func sameListing(a, b []*entry) bool {
-	return slices.EqualFunc(a, b, func(x, y *entry) bool { return x.path == y.path && x.stat.id == y.stat.id })
-}
-
-// containerFamily is the kubelet's: RUN.log, RUN.log.YYYYMMDD-hhmmss, and that with .gz.
+// containerFamily is the directory in which the kubelet keeps a container's logs.
 type containerFamily string
 
 func (c containerFamily) dir() string { return string(c) }
 
-func (containerFamily) parse(name string) (entry, bool) {
-	name = strings.TrimSuffix(name, ".gz")
-	number, suffix, found := strings.Cut(name, ".log")
-	run, err := strconv.Atoi(number)
-	rotated := len(suffix) > 1 && suffix[0] == '.' && suffix[1] >= '0' && suffix[1] <= '9' && !strings.HasSuffix(suffix, ".tmp")
-	return entry{name: name, run: run, rotated: rotated, suffix: suffix}, found && err == nil && run >= 0 && (rotated || suffix == "")
+func (containerFamily) parse(name string) (logpath.RunFile, bool) {
+	return logpath.ParseRunFile(strings.TrimSuffix(name, gzipSuffix))
+}
+
+// compare sorts the names of rotated files as text, as the kubelet does.
+func (containerFamily) compare(a, b logpath.Rotation) int {
+	if a == logpath.Current || b == logpath.Current {
+		return a.Compare(b)
+	}
+	return cmp.Compare(a, b)
 }
 
 // identify trusts the name of a rotated file. RUN.log can come back in a new
 // directory of the same name, when a manifest is changed and changed back.
-func (containerFamily) identify(e *entry) (KnownFile, bool) {
-	if e.rotated {
-		return KnownFile{Name: e.name}, true
+func (containerFamily) identify(file *listedFile) (KnownFile, bool) {
+	if file.rotated() {
+		return KnownFile{Name: file.name}, true
 	}
-	head, err := e.readHead()
-	return KnownFile{e.name, fingerprintOf(head)}, len(head) > 0 || err != nil
+	head, err := file.readHead()
+	return KnownFile{Name: file.name, Head: fingerprintOf(head)}, len(head) > 0 || err != nil
 }
 
-// namedFamily is a file and what logrotate, lumberjack or Docker rotates it to.
+// namedFamily is the path of a file, and stands also for what logrotate, lumberjack or Docker rotates it to.
 type namedFamily string
 
 func (n namedFamily) dir() string { return filepath.Dir(string(n)) }
 
-func (n namedFamily) parse(name string) (entry, bool) {
+func (n namedFamily) parse(name string) (logpath.RunFile, bool) {
 	base := filepath.Base(string(n))
-	if name == base || name == base+".gz" {
-		return entry{name: base}, true
+	if name == base || name == base+gzipSuffix {
+		return logpath.RunFile{}, true
 	}
+	// This spares most of a large directory the regular expressions.
 	if !strings.HasPrefix(name, strings.TrimSuffix(base, filepath.Ext(base))) {
-		return entry{}, false
+		return logpath.RunFile{}, false
 	}
-	stem, suffix := splitRotation(name)
-	age, _ := strconv.Atoi(strings.TrimPrefix(suffix, "."))
-	if age < 0 || age > 999 {
-		age = 0
-	}
-	return entry{name: strings.TrimSuffix(name, ".gz"), rotated: true, age: age, suffix: suffix}, stem == base && suffix != ""
+	current, rotation := logpath.SplitRotation(strings.TrimSuffix(name, gzipSuffix))
+	return logpath.RunFile{Rotation: rotation}, current == base
 }
+
+func (namedFamily) compare(a, b logpath.Rotation) int { return a.Compare(b) }
 
 // identify goes by content alone, because numbered names shift at each rotation.
-func (namedFamily) identify(e *entry) (KnownFile, bool) {
-	head, _ := e.readHead()
+func (namedFamily) identify(file *listedFile) (KnownFile, bool) {
+	head, _ := file.readHead()
 	return KnownFile{Head: fingerprintOf(head)}, len(head) > 0
-}
-
-var (
-	rotatedName    = regexp.MustCompile(`^(.+?)(\.\d{1,3}|\.old|[.-]\d{8}[\d.-]*|[.-]\d{4}-\d\d-\d\d[\dT._-]*)()(?:\.gz)?$`)
-	lumberjackName = regexp.MustCompile(`^(.+)(-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{3})(\.\w+)(?:\.gz)?$`)
-)
-
-// splitRotation returns the name that a rotated file had, and what rotation added.
-func splitRotation(name string) (stem, suffix string) {
-	for _, form := range [...]*regexp.Regexp{lumberjackName, rotatedName} {
-		if m := form.FindStringSubmatch(name); m != nil {
-			return m[1] + m[3], m[2]
-		}
-	}
-	return name, ""
 }

@@ -17,9 +17,9 @@ var (
 	errReplaced  = errors.New("the file was replaced after it was listed")
 )
 
-// file is one file of a log, held open from its discovery until it is drained,
+// openFile is one file of a log, held open from its discovery until it is drained,
 // so that it stays readable when it is renamed or deleted.
-type file struct {
+type openFile struct {
 	path       string
 	compressed bool
 	rotated    bool
@@ -27,21 +27,35 @@ type file struct {
 	stat       fileStat
 	position   Position
 	head       []byte
-	// taken is when it was opened, and grew when it last gave bytes.
-	taken, grew time.Time
+	opened     time.Time
+	// grew is when it last gave bytes.
+	grew time.Time
+	// readErr is the result of the latest read.
+	readErr error
+	// skipped is set if reading begins at the file's end.
+	skipped bool
 
+	// gunzip is open while a compressed file is being read, and exhausted is set after that.
 	gunzip    io.Reader
 	exhausted bool
 }
 
-func openEntry(e *entry) (*file, error) {
+func openListed(listed *listedFile) (*openFile, error) {
 	// A FIFO may have taken the file's place since it was listed.
-	handle, err := os.OpenFile(e.path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	handle, err := os.OpenFile(listed.path, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{path: e.path, compressed: e.compressed(), rotated: e.rotated, handle: handle, position: Position{Run: e.run}, taken: time.Now()}
-	if err = f.restat(); err == nil && f.stat.id != e.stat.id {
+	f := &openFile{
+		path:       listed.path,
+		compressed: listed.compressed(),
+		rotated:    listed.rotated(),
+		handle:     handle,
+		position:   Position{Run: listed.run},
+		opened:     time.Now(),
+	}
+	err = f.restat()
+	if err == nil && f.stat.id != listed.stat.id {
 		err = errReplaced
 	}
 	if err != nil {
@@ -51,9 +65,9 @@ func openEntry(e *entry) (*file, error) {
 	return f, nil
 }
 
-// readPrefix returns up to n of the first bytes of an entry.
-func readPrefix(e *entry, n int) ([]byte, error) {
-	f, err := openEntry(e)
+// readPrefix returns up to n of the first bytes of a file.
+func readPrefix(listed *listedFile, n int) ([]byte, error) {
+	f, err := openListed(listed)
 	if err != nil {
 		return nil, err
 	}
@@ -62,21 +76,33 @@ func readPrefix(e *entry, n int) ([]byte, error) {
 }
 
 // prefix fills buffer from the start of the file. Damage is reported when the file is read.
-func (f *file) prefix(buffer []byte) []byte {
-	n := 0
+func (f *openFile) prefix(buffer []byte) []byte {
 	if !f.compressed {
-		n, _ = f.handle.ReadAt(buffer, 0)
-	} else if content, err := f.decompress(); err == nil {
-		n, _ = io.ReadFull(content, buffer)
+		n, _ := f.handle.ReadAt(buffer, 0)
+		return buffer[:n]
 	}
+	content, err := f.decompress(0)
+	if err != nil {
+		return buffer[:0]
+	}
+	n, _ := io.ReadFull(content, buffer)
 	return buffer[:n]
 }
 
-func (f *file) decompress() (io.Reader, error) {
-	return gzip.NewReader(io.NewSectionReader(f.handle, 0, math.MaxInt64))
+// decompress returns the content of a compressed file from an offset on.
+func (f *openFile) decompress(offset int64) (io.Reader, error) {
+	content, err := gzip.NewReader(io.NewSectionReader(f.handle, 0, math.MaxInt64))
+	if errors.Is(err, io.EOF) {
+		return nil, io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, err = io.CopyN(io.Discard, content, offset)
+	return content, err
 }
 
-func (f *file) restat() error {
+func (f *openFile) restat() error {
 	stat, err := statWith(f.path, func(st *unix.Stat_t) error { return unix.Fstat(int(f.handle.Fd()), st) })
 	if err == nil {
 		f.stat = stat
@@ -86,7 +112,7 @@ func (f *file) restat() error {
 
 // checkHead extends the fingerprint as the file grows. A head that has changed
 // shows a truncation, even if the file has since outgrown the offset.
-func (f *file) checkHead() error {
+func (f *openFile) checkHead() error {
 	var buffer [headSize]byte
 	head := f.prefix(buffer[:])
 	if !bytes.HasPrefix(head, f.head) {
@@ -101,7 +127,7 @@ func (f *file) checkHead() error {
 
 // read returns the bytes at the position, and leaves the position to the caller.
 // It gives none once it has caught up with f.stat.
-func (f *file) read(buffer []byte) (int, error) {
+func (f *openFile) read(buffer []byte) (int, error) {
 	if f.compressed {
 		return f.readCompressed(buffer)
 	}
@@ -128,23 +154,20 @@ func (f *file) read(buffer []byte) (int, error) {
 	return n, nil
 }
 
-func (f *file) readCompressed(buffer []byte) (n int, err error) {
+func (f *openFile) readCompressed(buffer []byte) (n int, err error) {
 	if f.exhausted {
 		return 0, f.restat()
 	}
 	if f.gunzip == nil {
-		if f.gunzip, err = f.decompress(); err == nil {
-			_, err = io.CopyN(io.Discard, f.gunzip, f.position.Offset)
-		} else if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
+		f.gunzip, err = f.decompress(f.position.Offset)
 	}
 	for err == nil && n < len(buffer) {
 		var more int
 		more, err = f.gunzip.Read(buffer[n:])
 		n += more
 	}
-	if f.exhausted = err != nil; f.exhausted {
+	if err != nil {
+		f.exhausted = true
 		f.gunzip = nil
 	}
 	if errors.Is(err, io.EOF) {
@@ -153,7 +176,7 @@ func (f *file) readCompressed(buffer []byte) (n int, err error) {
 	return n, err
 }
 
-func (f *file) unread() int64 {
+func (f *openFile) unread() int64 {
 	switch {
 	case f.exhausted:
 		return 0
@@ -164,18 +187,29 @@ func (f *file) unread() int64 {
 	}
 }
 
-// quietFor reports whether nothing has happened to the file for this long. The
-// file's own time spares the wait after a restart, and ours survives a clock that jumps.
-func (f *file) quietFor(d time.Duration, since time.Time) bool {
+// quietFor reports whether nothing has happened to the file for d. Either clock
+// may say so. The file's own time spares the wait after a restart. Our own,
+// counted from since at the earliest, survives a wall clock that jumps.
+func (f *openFile) quietFor(d time.Duration, since time.Time) bool {
 	return time.Since(f.stat.changed) >= d || min(time.Since(f.grew), time.Since(since)) >= d
 }
 
-// lastLineStart returns the offset after the last newline before end.
-func (f *file) lastLineStart(end int64, buffer []byte) int64 {
-	from := max(0, end-int64(len(buffer)))
-	n, _ := f.handle.ReadAt(buffer[:end-from], from)
-	if i := bytes.LastIndexByte(buffer[:n], '\n'); i >= 0 {
-		return from + int64(i) + 1
+// skipTo moves past the first size bytes, to the start of the line that they end in.
+func (f *openFile) skipTo(size int64) {
+	f.skipped = true
+	if f.compressed {
+		f.exhausted = true
+		return
 	}
-	return end
+	if size > f.stat.size {
+		// The file has been truncated since, so all of it is new.
+		return
+	}
+	from := max(0, size-chunkSize)
+	tail := make([]byte, size-from)
+	n, _ := f.handle.ReadAt(tail, from)
+	f.position.Offset = size
+	if newline := bytes.LastIndexByte(tail[:n], '\n'); newline >= 0 {
+		f.position.Offset = from + int64(newline) + 1
+	}
 }

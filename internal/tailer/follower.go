@@ -10,251 +10,355 @@ import (
 	"github.com/go-kit/log/level"
 )
 
-// follower reads one source: a queue of open files, oldest first.
+// follower reads one source from a queue of open files. scan.go fills the queue.
 type follower struct {
 	tailer   *Tailer
 	source   Source
-	family   family
 	timing   Timing
 	consumer Consumer
 	faults   faultLog
-	// wanted picks the files to begin with. literal is set for a named file
-	// that is no glob, and so is missed when it is absent.
-	wanted  func(path string) bool
-	literal bool
+	waker    waker
 
-	queue []*file
-	// mark is the position of the newest file taken. While resuming, it is
-	// where to go on from, in a file that has yet to be found. expectMore says
-	// that lines are lost if it is not, and lost that they were.
-	mark                       *Position
-	resuming, expectMore, lost bool
-	// broken is set when the bytes that come next do not continue the last ones.
-	broken bool
-	// skip is the file to begin at the end of, as it was at start-up, and
-	// skipped is set once that was done.
-	skip    *fileStat
-	skipped bool
-
+	// queue is oldest first. Its first file is the one being read.
+	queue []*openFile
 	// announced is the file whose position the consumer has.
-	announced *file
-	// gone is set while there is nothing left to list, and ended while a newer pod has taken over.
-	gone, ended bool
-	// blocked is since when a file or the directory could not be opened, and
-	// failing is set while an open file cannot be read.
-	blocked            time.Time
-	failing            bool
-	scanned, rotatedAt time.Time
-	waker              waker
+	announced *openFile
+	phase     phase
+	seam      seam
+	// backlog is nil once the follower has caught up, and for a source found after start-up.
+	backlog *backlog
 
-	// target and targetSize are the end of the log at start-up.
-	target     *file
-	targetSize int64
-	caughtUp   func()
+	// mark is the position of the newest file taken. During a search, it is
+	// where to go on from, in a file that has yet to be found.
+	mark   *Position
+	search search
+	// skip is the file to begin at the end of, as it was when the source was found.
+	skip     *fileStat
+	presence presence
+	// blockedSince is zero unless a file or the directory cannot be opened.
+	blockedSince time.Time
+	lastScan     time.Time
+	lastNewFile  time.Time
 
-	// These are shared with the goroutine that discovers. born is when the newest run was first seen.
-	born             atomic.Int64
-	superseded, done atomic.Bool
+	// These are shared with the goroutine that discovers.
+	born       atomic.Pointer[birth]
+	superseded atomic.Bool
+	stopped    chan struct{}
 }
 
-func (f *follower) newest() *file { return f.queue[len(f.queue)-1] }
+// phase says whether more of the log is expected.
+type phase int
 
-// begin opens a source that has no position. To begin at its end, it notes how
-// far the log reaches now, even if it cannot be opened yet.
-func (f *follower) begin(atEnd bool) *follower {
-	if atEnd {
-		if entries, _ := f.list(); len(entries) > 0 {
-			f.skip = &entries[len(entries)-1].stat
-		}
+const (
+	following phase = iota
+	// finished is a log that was read to its end after it was deleted, or after a newer pod took over.
+	finished
+)
+
+// seam says how the next bytes relate to the last ones.
+type seam int
+
+const (
+	continuous seam = iota
+	// interrupted bytes must not complete a line or block that was left open.
+	interrupted
+)
+
+// search is the state of looking for the mark, after a restart or a truncation.
+type search int
+
+const (
+	notSearching search = iota
+	// searchingUnread looks for a file with unread lines, which are lost if it is gone.
+	searchingUnread
+	// searchingDrained looks for a file that was read to its end.
+	searchingDrained
+	// searchFailed has given up, and lines were lost.
+	searchFailed
+)
+
+func (s search) underWay() bool { return s == searchingUnread || s == searchingDrained }
+
+// presence is what the latest listing found.
+type presence int
+
+const (
+	present presence = iota
+	// gone is a container whose directory was deleted, or a named file of which nothing is left.
+	gone
+)
+
+func (f *follower) newest() *openFile { return f.queue[len(f.queue)-1] }
+
+// skipExisting makes a source begin at its end. It notes how far the log
+// reaches now, even if it cannot be opened yet.
+func (f *follower) skipExisting() {
+	files, _ := f.list()
+	if len(files) > 0 {
+		f.skip = &files[len(files)-1].stat
+	}
+}
+
+// resume goes on from the position that an earlier run saved.
+func (f *follower) resume(position Position) {
+	f.mark = &position
+	f.search = searchingUnread
+	if position.Final {
+		f.search = searchingDrained
+		f.phase = finished
 	}
 	f.scan()
-	return f
 }
 
 func (f *follower) attach(consumer Consumer) {
 	f.consumer = consumer
-	_ = level.Info(f.faults.logger).Log("msg", "Following log", "path", f.source.Path)
-	if len(f.queue) > 0 {
-		f.target = f.newest()
-		f.targetSize = f.target.stat.size
+	message := "Following log"
+	if f.source.Kind == Dropped {
+		message = "Reading a log that is no longer asked for to its end, because the last run was killed while it counted it"
 	}
+	_ = level.Info(f.faults.logger).Log("msg", message, "path", f.source.Path)
 	f.announce()
-	f.report(false)
+	f.report(moreToRead)
 }
 
 // announce tells the consumer that reading has moved to another file.
 func (f *follower) announce() {
-	if f.broken {
-		f.broken = false
+	if f.seam == interrupted {
+		f.seam = continuous
 		f.consumer.End()
 	}
 	if len(f.queue) == 0 || f.announced == f.queue[0] {
 		return
 	}
-	if f.announced == nil && f.skipped {
-		f.preview()
-	}
 	f.announced = f.queue[0]
+	if f.announced.skipped {
+		f.preview(f.announced.position.Run)
+	}
 	f.deliver(f.announced, nil)
 }
 
-// preview shows the head of the newest run's oldest file, where the banner is.
-func (f *follower) preview() {
-	entries, _ := f.list()
-	if at := slices.IndexFunc(entries, func(e *entry) bool { return e.run == f.queue[0].position.Run }); at >= 0 {
-		if head, err := readPrefix(entries[at], chunkSize); err == nil {
-			f.consumer.Preview(Chunk{Data: head, Modified: entries[at].stat.modified})
-		}
+// preview shows the head of a run's oldest file, where its start-up banner is.
+func (f *follower) preview(run int) {
+	files, _ := f.list()
+	oldest := slices.IndexFunc(files, func(file *listedFile) bool { return file.run == run })
+	if oldest < 0 {
+		return
+	}
+	head, err := readPrefix(files[oldest], chunkSize)
+	if err == nil {
+		f.consumer.Preview(Chunk{Data: head, Modified: files[oldest].stat.modified})
 	}
 }
 
-func (f *follower) deliver(file *file, data []byte) {
+func (f *follower) deliver(file *openFile, data []byte) {
 	position := file.position
-	position.Final = f.ended
+	position.Final = f.phase == finished
 	f.consumer.Consume(Chunk{Data: data, Position: &position, Modified: file.stat.modified})
 	file.position.Offset += int64(len(data))
 }
 
 func (f *follower) run(ctx context.Context) {
 	defer f.stop()
-	for f.drain(ctx) {
-		var current *file
+	for {
+		f.drain(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if f.isOver() {
+			f.close()
+			return
+		}
+		var current *openFile
 		if len(f.queue) > 0 {
 			current = f.queue[0]
 		}
-		f.waker.wait(ctx, current, f.scanInterval()-time.Since(f.scanned))
+		f.waker.wait(ctx, current, f.scanInterval()-time.Since(f.lastScan))
 	}
 }
 
-// drain reads all there is for now, and reports whether more may come.
-func (f *follower) drain(ctx context.Context) bool {
-	for progress := true; progress; {
-		if ctx.Err() != nil {
-			return false
-		}
-		if time.Since(f.scanned) >= f.scanInterval() {
+// progress is the result of one step.
+type progress int
+
+const (
+	moreToRead progress = iota
+	atEnd
+)
+
+// drain reads all there is for now.
+func (f *follower) drain(ctx context.Context) {
+	for ctx.Err() == nil {
+		if time.Since(f.lastScan) >= f.scanInterval() {
 			f.scan()
 		}
-		progress = f.step()
-		f.report(!progress)
+		progress := f.step()
+		f.report(progress)
+		if progress == atEnd || f.source.Kind == Dropped && f.backlog == nil {
+			return
+		}
 	}
-	if len(f.queue) == 0 && f.gone && !f.literal {
-		_ = level.Info(f.faults.logger).Log("msg", "Log was deleted", "path", f.source.Path)
-		f.consumer.Close()
+}
+
+// isOver reports whether a drained source will never be read again.
+func (f *follower) isOver() bool {
+	switch f.source.Kind {
+	case Named:
 		return false
+	case Dropped:
+		return f.backlog == nil
+	default:
+		return len(f.queue) == 0 && f.presence == gone
 	}
-	return true
+}
+
+func (f *follower) close() {
+	if f.presence == gone {
+		_ = level.Info(f.faults.logger).Log("msg", "Log was deleted", "path", f.source.Path)
+	}
+	f.consumer.Close()
 }
 
 // scanInterval is short for a while after a new file, in case the next rotation comes at once.
 func (f *follower) scanInterval() time.Duration {
-	if f.rotatedAt.Add(f.timing.Linger).After(f.scanned) {
+	if f.lastNewFile.Add(f.timing.Linger).After(f.lastScan) {
 		return f.timing.Scan / 25
 	}
 	return f.timing.Scan
 }
 
 func (f *follower) stop() {
-	f.dropAll()
-	if f.caughtUp != nil {
-		f.caughtUp()
+	if f.hasStopped() {
+		return
 	}
-	f.done.Store(true)
+	f.dropAll()
+	f.endBacklog()
+	close(f.stopped)
 }
 
-// step reads one chunk or moves to the next file, and reports whether there may be more to do.
-func (f *follower) step() bool {
-	if f.announce(); len(f.queue) == 0 {
+func (f *follower) hasStopped() bool {
+	select {
+	case <-f.stopped:
+		return true
+	default:
 		return false
+	}
+}
+
+// step reads one chunk, or moves to the next file.
+func (f *follower) step() progress {
+	f.announce()
+	if len(f.queue) == 0 {
+		return atEnd
 	}
 	file := f.queue[0]
 	buffer, _ := f.tailer.buffers.Get().(*[chunkSize]byte)
 	defer f.tailer.buffers.Put(buffer)
 	n, err := file.read(buffer[:])
 	if errors.Is(err, errTruncated) {
-		f.truncated(file)
-		return true
+		f.findCopy(file)
+		return moreToRead
 	}
+	file.readErr = err
 	if err != nil {
 		f.faults.add(file.path, err)
-		// A line that the damage cut short must not run into the next file's first.
-		f.broken = file.compressed
+		if file.compressed {
+			// A line that the damage cut short must not run into the next file's first.
+			f.seam = interrupted
+		}
 	}
-	if f.failing = err != nil; n > 0 {
-		file.grew, f.ended = time.Now(), false
+	switch {
+	case n > 0:
+		file.grew = time.Now()
+		f.phase = following
 		f.deliver(file, buffer[:n])
-		return true
+		return moreToRead
+	case len(f.queue) > 1:
+		return f.moveOn(file, f.queue[1])
+	default:
+		return f.stayOrFinish(file)
 	}
-	return f.leave(file)
 }
 
-// truncated goes on in the copy that copy-and-truncate rotation made, if there is one.
-func (f *follower) truncated(file *file) {
-	_ = level.Info(f.faults.logger).Log("msg", "Log was truncated", "path", file.path)
-	f.expectMore = file.unread() > 0
+// findCopy goes on in the copy that copy-and-truncate rotation made of a file, if there is one.
+func (f *follower) findCopy(truncated *openFile) {
+	_ = level.Info(f.faults.logger).Log("msg", "Log was truncated", "path", truncated.path)
+	f.search = searchingDrained
+	if truncated.unread() > 0 {
+		f.search = searchingUnread
+	}
 	f.dropAll()
-	f.mark, f.resuming = &file.position, true
+	f.mark = &truncated.position
 	f.scan()
 }
 
-// leave decides what to do at the end of a file, and reports whether it moved on.
-func (f *follower) leave(file *file) bool {
-	if len(f.queue) > 1 {
-		next := f.queue[1]
-		if !f.mayLeave(file, next) {
-			return false
-		}
-		f.broken = f.broken || next.position.Run != file.position.Run
-		f.drop()
-		return true
+// moveOn leaves a drained file for the next, once nothing more will be written to it.
+func (f *follower) moveOn(file, next *openFile) progress {
+	if !f.isComplete(file, next) {
+		return atEnd
 	}
-	switch {
-	case !file.stat.deleted && !f.gone && !f.superseded.Load():
-		f.ended = false
-	case !file.quietFor(f.timing.Linger, file.taken):
-	case file.stat.deleted || f.gone:
-		if f.scan(); len(f.queue) == 1 && (file.stat.deleted || f.gone) {
-			f.finish(file)
-			f.drop()
-		}
-		return true
-	case !f.ended:
-		f.finish(file)
+	if next.position.Run != file.position.Run {
+		f.seam = interrupted
 	}
-	return false
+	f.drop()
+	return moreToRead
 }
 
-func (f *follower) finish(file *file) {
-	f.ended = true
-	f.consumer.End()
-	f.deliver(file, nil)
-}
-
-// mayLeave reports whether nothing more will be written to a drained file.
-func (f *follower) mayLeave(file, next *file) bool {
+func (f *follower) isComplete(file, next *openFile) bool {
 	const reopening = 100 * time.Millisecond
 	switch {
 	case file.compressed || next.rotated || len(f.queue) > 2:
 		// The next file has been rotated in its turn.
 		return true
-	case time.Since(next.taken) < min(reopening, f.timing.Linger):
+	case time.Since(next.opened) < min(reopening, f.timing.Linger):
 		return false
 	case next.position.Run != file.position.Run:
-		return file.quietFor(f.timing.Linger/3, next.taken)
+		return file.quietFor(f.timing.Linger/3, next.opened)
+	case !file.quietFor(f.timing.Linger, next.opened):
+		return false
+	case file.stat.deleted:
+		return true
 	default:
 		// While the next file is empty, the writer may not have moved to it.
-		return file.quietFor(f.timing.Linger, next.taken) && (file.stat.deleted || next.restat() != nil || next.stat.size > 0)
+		err := next.restat()
+		return err != nil || next.stat.size > 0
 	}
 }
 
+// stayOrFinish decides what to do at the end of the last file.
+func (f *follower) stayOrFinish(file *openFile) progress {
+	switch {
+	case !f.isDeleted(file) && !f.superseded.Load():
+		f.phase = following
+	case !file.quietFor(f.timing.Linger, file.opened):
+		// Its writer may not have ended yet.
+	case f.isDeleted(file):
+		// Another file may have taken its place since the last scan.
+		f.scan()
+		if len(f.queue) == 1 && f.isDeleted(file) {
+			f.finish(file)
+			f.drop()
+		}
+		return moreToRead
+	case f.phase == following:
+		f.finish(file)
+	}
+	return atEnd
+}
+
+func (f *follower) isDeleted(file *openFile) bool { return file.stat.deleted || f.presence == gone }
+
+func (f *follower) finish(file *openFile) {
+	f.phase = finished
+	f.consumer.End()
+	f.deliver(file, nil)
+}
+
+// drop closes the oldest file.
 func (f *follower) drop() {
 	file := f.queue[0]
 	f.waker.stop()
 	file.handle.Close()
 	f.tailer.held.add(file.stat.id, -1)
-	if f.queue = slices.Delete(f.queue, 0, 1); file == f.target {
-		f.target = nil
-	}
+	f.queue = slices.Delete(f.queue, 0, 1)
 }
 
 func (f *follower) dropAll() {
@@ -263,39 +367,30 @@ func (f *follower) dropAll() {
 	}
 }
 
-func (f *follower) report(atEnd bool) {
+func (f *follower) report(progress progress) {
 	f.faults.deliver(f.consumer.Fault)
-	status := Status{Reading: len(f.queue) > 0 && f.blocked.IsZero() && !f.ended && !f.failing}
-	for i, file := range f.queue {
-		if i > 0 && i == len(f.queue)-1 {
-			_ = file.restat() // A failure shows when its turn comes.
-		}
-		status.Lag += file.unread()
-	}
-	if atEnd && len(f.queue) > 0 {
-		// The file's own time counts only for what was there before it was opened.
-		file := f.queue[0]
-		status.Idle = time.Since(file.grew) >= f.timing.Idle || file.taken.Sub(file.stat.changed) >= f.timing.Idle
-	}
+	status := f.status(progress)
 	f.consumer.Report(status)
-	if f.caughtUp != nil && f.reachedTarget(atEnd, status.Lag) {
-		f.caughtUp()
-		f.caughtUp = nil
+	if f.backlog != nil && f.hasReadBacklog(progress, status.Lag) {
+		f.endBacklog()
 	}
 }
 
-func (f *follower) reachedTarget(atEnd bool, lag int64) bool {
-	switch {
-	case f.target == nil:
-		return atEnd
-	case f.queue[0] == f.target:
-		return atEnd || !f.target.compressed && f.target.position.Offset > f.targetSize
-	case !atEnd:
-		return false
+func (f *follower) status(progress progress) Status {
+	if len(f.queue) == 0 {
+		return Status{}
 	}
-	// An older file may not be left for hours: while it cannot be read, while its
-	// successor is empty, or while it is still written. The last run of the
-	// exporter got no further either, and the other logs must be served.
-	next := f.queue[1]
-	return f.failing || lag == 0 && next.position.Run == f.queue[0].position.Run || time.Since(next.taken) > 2*f.timing.Linger
+	current := f.queue[0]
+	status := Status{Reading: f.phase == following && f.blockedSince.IsZero() && current.readErr == nil}
+	if len(f.queue) > 1 {
+		_ = f.newest().restat() // A failure shows when its turn comes.
+	}
+	for _, file := range f.queue {
+		status.Lag += file.unread()
+	}
+	if progress == atEnd {
+		idleBeforeOpened := current.opened.Sub(current.stat.changed) >= f.timing.Idle
+		status.Idle = idleBeforeOpened || time.Since(current.grew) >= f.timing.Idle
+	}
+	return status
 }

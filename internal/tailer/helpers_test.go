@@ -3,6 +3,7 @@ package tailer
 import (
 	"bytes"
 	"compress/gzip"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/go-kit/log"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 )
 
 const (
@@ -26,7 +29,7 @@ type world struct {
 	tailer *Tailer
 	// text has the bytes of all sources, with "|" for each End.
 	text, preview strings.Builder
-	faults        []Fault
+	faults        []readfault.Reason
 	positions     map[string]Position
 	statuses      map[string]Status
 	log           bytes.Buffer
@@ -36,8 +39,6 @@ func newWorld(t *testing.T, patterns ...string) *world {
 	w := &world{t: t, dir: t.TempDir(), positions: map[string]Position{}, statuses: map[string]Status{}}
 	w.config = Config{
 		Start: StartBeginning, Logger: log.NewLogfmtLogger(&w.log), Timing: Timing{Scan: 1, Retry: time.Hour},
-		WantNamespace: func(name string) bool { return name == "kube-system" },
-		WantContainer: func(name string) bool { return name == "kube-apiserver" },
 	}
 	if len(patterns) == 0 {
 		w.config.PodsDir = w.dir
@@ -100,14 +101,18 @@ func (w *world) start() {
 	w.tailer.Attach(w)
 }
 
-// stop leaves the positions for the next start.
+// stop leaves the positions for the next start, as a kill does.
 func (w *world) stop() {
 	if w.tailer != nil {
 		for _, f := range w.tailer.followers {
 			f.stop()
 		}
 	}
-	w.tailer, w.config.Saved = nil, w.positions
+	w.tailer = nil
+	w.config.Saved = map[string]SavedSource{}
+	for id, position := range w.positions {
+		w.config.Saved[id] = SavedSource{Position: position, Stale: true}
+	}
 }
 
 func (w *world) setTiming(change func(*Timing)) {
@@ -118,7 +123,7 @@ func (w *world) setTiming(change func(*Timing)) {
 }
 
 // expect lets the tailer do all it can, and checks what it gave since the last call.
-func (w *world) expect(text string, faults ...Fault) {
+func (w *world) expect(text string, faults ...readfault.Reason) {
 	w.t.Helper()
 	if w.tailer == nil {
 		w.start()
@@ -127,13 +132,11 @@ func (w *world) expect(text string, faults ...Fault) {
 		f.attach(w.Open(f.source))
 	}
 	w.tailer.markSuperseded()
-	var ids []string
-	for id := range w.tailer.followers {
-		ids = append(ids, id)
-	}
-	slices.Sort(ids)
-	for _, id := range ids {
-		if f := w.tailer.followers[id]; !f.drain(w.t.Context()) {
+	for _, id := range slices.Sorted(maps.Keys(w.tailer.followers)) {
+		f := w.tailer.followers[id]
+		f.drain(w.t.Context())
+		if f.isOver() {
+			f.close()
 			f.stop()
 		}
 	}
@@ -157,8 +160,8 @@ func (w *world) expectReading(want int) {
 	}
 }
 
-func (w *world) Open(source Source) Consumer { return consumer{w, source.ID} }
-func (w *world) Fault(fault Fault)           { w.faults = append(w.faults, fault) }
+func (w *world) Open(source Source) Consumer  { return consumer{world: w, id: source.ID} }
+func (w *world) Fault(fault readfault.Reason) { w.faults = append(w.faults, fault) }
 
 type consumer struct {
 	*world

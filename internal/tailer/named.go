@@ -7,9 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 )
 
-// isGlob lets an existing file have any name.
+// fileID starts the ID of a named file. The rest is its absolute path.
+const fileID = "file:"
+
+// isGlob is false for an existing file, whatever its name.
 func isGlob(pattern string) bool {
 	return strings.ContainsAny(pattern, `*?[`) && !exists(pattern)
 }
@@ -21,8 +26,8 @@ func matches(pattern, path string) bool {
 
 func (t *Tailer) discoverFiles(file NamedFile) []*follower {
 	var found []*follower
-	for _, path := range t.heads(file) {
-		if t.followers[fileID+path] != nil || t.inFollowedContainer(path) {
+	for _, path := range t.currentNames(file) {
+		if t.followsFile(path) || t.inFollowedContainer(path) {
 			continue
 		}
 		stat, err := statPath(path)
@@ -34,71 +39,72 @@ func (t *Tailer) discoverFiles(file NamedFile) []*follower {
 			t.moved[path] = stat.id
 			continue
 		}
-		f := t.followFile(file, path)
 		wasRead := err == nil && t.moved[path] == stat.id
 		delete(t.moved, path)
-		found = append(found, f.begin(wasRead || t.starting && t.config.Start == StartEnd))
+		f := t.followFile(file, path)
+		if wasRead || t.starting() && t.config.Start == StartEnd {
+			f.skipExisting()
+		}
+		f.scan()
+		found = append(found, f)
 	}
 	return found
 }
 
-// heads returns the name that each log of a pattern is written under.
-func (t *Tailer) heads(file NamedFile) []string {
+func (t *Tailer) followsFile(path string) bool { return t.followers[fileID+path] != nil }
+
+func (t *Tailer) followFile(file NamedFile, path string) *follower {
+	kind := Matched
+	if path == file.Pattern {
+		kind = Named
+	}
+	return t.follow(Source{ID: fileID + path, Kind: kind, Path: path, Label: file.Label, family: namedFamily(path), pattern: file.Pattern})
+}
+
+// currentNames returns, for each file that a pattern matches, the path that its log is written under.
+func (t *Tailer) currentNames(file NamedFile) []string {
 	if !isGlob(file.Pattern) {
 		return []string{file.Pattern}
 	}
-	paths, _ := filepath.Glob(file.Pattern) // checkConfig has seen to the syntax.
-	// Glob says nothing of a directory that it may not read.
-	dirs, _ := filepath.Glob(filepath.Dir(file.Pattern))
-	for _, dir := range dirs {
-		if slices.ContainsFunc(paths, func(path string) bool { return filepath.Dir(path) == dir }) {
-			continue
-		}
-		if _, err := readDir(dir); errors.Is(err, fs.ErrPermission) {
-			t.faults.add(dir, err)
-		}
-	}
+	paths, _ := filepath.Glob(file.Pattern) // New has checked the syntax.
+	t.reportUnreadableDirs(file.Pattern, paths)
 	for i, path := range paths {
-		paths[i] = t.familyHead(path)
+		paths[i] = t.currentName(path)
 	}
 	return paths
 }
 
-// familyHead returns the file that path was rotated or compressed from.
-func (t *Tailer) familyHead(path string) string {
-	if t.followers[fileID+path] != nil {
-		return path
+// reportUnreadableDirs is needed because Glob is silent about a directory that it may not read.
+func (t *Tailer) reportUnreadableDirs(pattern string, matched []string) {
+	dirs, _ := filepath.Glob(filepath.Dir(pattern))
+	for _, dir := range dirs {
+		if slices.ContainsFunc(matched, func(path string) bool { return filepath.Dir(path) == dir }) {
+			continue
+		}
+		if _, err := os.ReadDir(dir); errors.Is(err, fs.ErrPermission) {
+			t.faults.add(dir, err)
+		}
 	}
-	dir, name := filepath.Split(path)
-	// A number at the end need not be a rotation's, as in "node-10.0.0.1".
-	if stem, suffix := splitRotation(name); suffix != "" && (filepath.Ext(stem) == ".log" || exists(dir+stem) || t.followers[fileID+dir+stem] != nil) {
-		return dir + stem
-	}
-	// Both were there from the start only if they are two logs.
-	if plain, found := strings.CutSuffix(path, ".gz"); found && t.followers[fileID+plain] != nil && (!t.starting || !exists(plain)) {
-		return plain
-	}
-	return path
 }
 
-// renamedTo returns the path that a saved file has now, if it has moved to
-// another name within its glob.
-func (t *Tailer) renamedTo(path string, position Position, heads []string) string {
-	isAt := func(path string) bool {
-		stat, err := statPath(path)
-		if err != nil {
-			return false
-		}
-		head, _ := readPrefix(&entry{path: path, stat: stat}, headSize)
-		return position.Head.telling() && position.Head.matches(head)
-	}
-	if isAt(path) {
+// currentName returns the file that path was rotated or compressed from, or else path.
+func (t *Tailer) currentName(path string) string {
+	if t.followsFile(path) {
 		return path
 	}
-	for _, other := range heads {
-		if _, saved := t.config.Saved[fileID+other]; !saved && other != path+".gz" && t.followers[fileID+other] == nil && isAt(other) {
-			return other
-		}
+	plain, compressed := strings.CutSuffix(path, gzipSuffix)
+	dir, name := filepath.Split(plain)
+	current, rotation := logpath.SplitRotation(name)
+	current = dir + current
+	// A number at the end need not be a rotation's, as in "node-10.0.0.1".
+	if rotation != logpath.Current && (filepath.Ext(current) == ".log" || exists(current) || t.followsFile(current)) {
+		return current
+	}
+	// FILE.gz is taken for a followed FILE that has been compressed. If both
+	// exist at start-up, however, they are two different logs.
+	twoLogs := t.starting() && exists(plain)
+	if compressed && t.followsFile(plain) && !twoLogs {
+		return plain
 	}
 	return path
 }
@@ -112,25 +118,4 @@ func (t *Tailer) inFollowedContainer(path string) bool {
 	podsDir, _ = filepath.EvalSymlinks(podsDir)
 	dir, err := filepath.Rel(podsDir, filepath.Dir(target))
 	return err == nil && t.followers[podID+dir] != nil
-}
-
-func (t *Tailer) followFile(file NamedFile, path string) *follower {
-	f := t.follow(Source{ID: fileID + path, Path: path, Label: file.Label}, namedFamily(path), func(p string) bool { return matches(file.Pattern, p) })
-	f.literal = path == file.Pattern
-	return f
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isDanglingLink(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist) && exists(path)
 }

@@ -1,16 +1,19 @@
 package tailer
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 )
 
 func TestMissingFileIsRetried(t *testing.T) {
 	w := newWorld(t, "later/app.log", "other.log")
 	w.append("other.log", "a")
-	w.expect("a", NotFound)
+	w.expect("a", readfault.NotFound)
 	w.append("later/app.log", "b")
 	w.expect("b")
 	w.remove("later")
@@ -24,7 +27,8 @@ func TestLogrotate(t *testing.T) {
 		w := newWorld(t, pattern)
 		shift := func(text string) {
 			_ = os.Rename(w.path("app.log.2.gz"), w.path("app.log.3.gz"))
-			if os.Rename(w.path("app.log.1"), w.path("app.log.2")) == nil {
+			if exists(w.path("app.log.1")) {
+				w.rename("app.log.1", "app.log.2")
 				w.compress("app.log.2")
 			}
 			w.rename("app.log", "app.log.1")
@@ -87,17 +91,6 @@ func TestGlobDoesNotReadAMovedFileAgain(t *testing.T) {
 	w.expect("c")
 }
 
-func TestSplitRotation(t *testing.T) {
-	for name, want := range map[string]string{
-		"a.log.1": "a.log", "a.log.12.gz": "a.log", "a.log-20260101": "a.log", "a.log.20260101-101010.gz": "a.log", "a.log.old": "a.log",
-		"a.log.2026-01-01": "a.log", "a-2026-01-01T10-10-10.000.log.gz": "a.log", "node-1": "node-1", "a-1.34.3.log": "a-1.34.3.log",
-	} {
-		if got, _ := splitRotation(name); got != want {
-			t.Errorf("%s: got %s, want %s", name, got, want)
-		}
-	}
-}
-
 func TestLargeFileComesInChunks(t *testing.T) {
 	w := newWorld(t, "app.log*")
 	text := strings.Repeat("0123456789", chunkSize/4)
@@ -116,14 +109,15 @@ func TestWakerSeesAWriteToADeletedFile(t *testing.T) {
 	w.must(err)
 	defer writer.Close()
 	w.remove("app.log")
-	if f.waker.watch(f.queue[0]); f.waker.changes == nil {
+	f.waker.watch(f.queue[0])
+	if f.waker.changes == nil {
 		t.Skip("this file system is polled by the timer alone")
 	}
 	_, err = writer.WriteString("b")
 	w.must(err)
 	// Were the write missed, the test would run into its timeout.
 	f.waker.wait(t.Context(), f.queue[0], time.Hour)
-	w.expect("b|", NotFound)
+	w.expect("b|", readfault.NotFound)
 }
 
 func TestCompressedFileIsNotReadAgain(t *testing.T) {
@@ -172,7 +166,7 @@ func TestReplacedByALongerCopy(t *testing.T) {
 	// And away at a restart, as on a mount that comes late.
 	w.stop()
 	w.rename("app.log", "away")
-	w.expect("|", NotFound, Gap)
+	w.expect("|", readfault.NotFound, readfault.Gap)
 	w.append("away", "c")
 	w.rename("away", "app.log")
 	w.expect("c")
@@ -195,4 +189,59 @@ func TestUnrelatedGzipOfTheSameName(t *testing.T) {
 	w.expect("a")
 	w.rename("app.log", "app.log.1")
 	w.expect("")
+}
+
+// Lumberjack, which rotates audit logs, compresses straight into the final name, and then deletes the plain file.
+func TestLumberjackWithGzip(t *testing.T) {
+	for _, pattern := range []string{"audit.log", "audit*", "*.log"} {
+		w := newWorld(t, pattern)
+		rotations := 0
+		rotate := func(next string) (backup string) {
+			rotations++
+			backup = fmt.Sprintf("audit-2026-12-25T10-00-%02d.000.log", rotations)
+			w.rename("audit.log", backup)
+			w.append("audit.log", next)
+			return backup
+		}
+		w.append("audit.log", "a")
+		w.expect("a")
+
+		// Seen while the archive is half written, and again when it is whole.
+		w.append("audit.log", "b")
+		backup := rotate("c")
+		w.append(backup+".gz", "\x1f\x8b")
+		w.expect("bc")
+		w.remove(backup + ".gz")
+		w.compress(backup)
+		w.expect("")
+
+		// Rotated and compressed twice between two scans.
+		w.append("audit.log", "d")
+		w.compress(rotate("e"))
+		w.compress(rotate("f"))
+		w.expect("def")
+
+		// The same while the exporter is down, with a half-written archive at its start.
+		w.stop()
+		w.append("audit.log", "g")
+		w.compress(rotate("h"))
+		backup = rotate("i")
+		w.append(backup+".gz", "\x1f\x8b")
+		w.expect("ghi")
+		w.remove(backup + ".gz")
+		w.compress(backup)
+		w.stop()
+		w.expect("")
+	}
+}
+
+func TestSameFileUnderAnotherPath(t *testing.T) {
+	w := newWorld(t, "old/app.log")
+	w.append("old/app.log", longLine)
+	w.expect(longLine)
+	w.stop()
+	w.must(os.Symlink("old", w.path("new")))
+	w.config.Files = []NamedFile{{Pattern: w.path("new/app.log")}}
+	w.append("old/app.log", "late")
+	w.expect("late")
 }

@@ -2,12 +2,15 @@ package tailer
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 )
 
 func TestDiscovery(t *testing.T) {
@@ -27,7 +30,8 @@ func TestDiscovery(t *testing.T) {
 func TestOldestFirst(t *testing.T) {
 	w := newWorld(t)
 	for name, text := range map[string]string{
-		"9.log.20260101-000000": "a", "9.log.20260101-000010": "b", "9.log.20260101-000010.tmp": "tmp", "9.log": "c", "10.log": "d", "notes.txt": "x",
+		"9.log.20260101-000000": "a", "9.log.20260101-000010": "b", "9.log.20260101-000010.tmp": "tmp",
+		"9.log": "c", "10.log": "d", "notes.txt": "x",
 	} {
 		w.append(apiserverDir+name, text)
 	}
@@ -154,7 +158,15 @@ func TestNewPodDirectory(t *testing.T) {
 	w.expect("b|c")
 	w.expectReading(1)
 
-	// The old one was read to its end, so it is no loss.
+	// The old one was read to its end, so it is no loss, however many starts come before its deletion.
+	w.stop()
+	w.start()
+	w.stop()
+	w.must(os.Chtimes(w.path(live), time.Time{}, time.Now().Add(time.Minute)))
+	w.expect("")
+	if !w.statuses[podID+filepath.Dir(next)].Reading {
+		t.Error("the old pod has taken over again")
+	}
 	w.stop()
 	w.remove("kube-system_kube-apiserver-a_1")
 	w.expect("|")
@@ -223,7 +235,7 @@ func TestGap(t *testing.T) {
 		w.rotate(".3", "d")
 		w.remove(live + ".1")
 		w.remove(live + ".2")
-		w.expect(want, Gap)
+		w.expect(want, readfault.Gap)
 		if w.tailer.Resumed() == stopped {
 			t.Errorf("stopped: %v, and resumed too", stopped)
 		}
@@ -236,13 +248,16 @@ func TestTruncatedGzip(t *testing.T) {
 	w.rotate(".1", "b")
 	w.compress(live + ".1")
 	w.must(os.Truncate(w.path(live+".1.gz"), int64(len(w.read(live+".1.gz"))-4)))
-	w.expect("a|b", Corrupt)
+	w.expect("a|b", readfault.Corrupt)
 }
 
 func TestSomethingElseWhereALogShouldBe(t *testing.T) {
-	for want, create := range map[Fault][]func(path string) error{
-		NotAFile: {func(path string) error { return os.Mkdir(path, 0o755) }, func(path string) error { return unix.Mkfifo(path, 0o644) }},
-		NotFound: {func(path string) error { return os.Symlink("nowhere", path) }},
+	for want, create := range map[readfault.Reason][]func(path string) error{
+		readfault.NotAFile: {
+			func(path string) error { return os.Mkdir(path, 0o755) },
+			func(path string) error { return unix.Mkfifo(path, 0o644) },
+		},
+		readfault.NotFound: {func(path string) error { return os.Symlink("nowhere", path) }},
 	} {
 		for _, create := range create {
 			w := newWorld(t)
@@ -267,7 +282,7 @@ func TestDeniedAndAllowedAgain(t *testing.T) {
 	w.config.Start = StartAuto
 	w.append(live, "old\n")
 	w.must(os.Chmod(w.path(live), 0o200))
-	w.expect("", PermissionDenied)
+	w.expect("", readfault.PermissionDenied)
 	w.expectReading(0)
 	w.append(live, "a")
 	w.must(os.Chmod(w.path(live), 0o644))
@@ -280,7 +295,7 @@ func TestDanglingContainerLink(t *testing.T) {
 	w.append("kube-system_kube-apiserver-a_1/other", "")
 	w.must(os.Symlink("nowhere", w.path(apiserverDir)))
 	w.expect("")
-	if !slices.Equal(w.tailer.faults.pending, []Fault{NotFound}) || len(w.tailer.followers) > 0 {
+	if !slices.Equal(w.tailer.faults.pending, []readfault.Reason{readfault.NotFound}) || len(w.tailer.followers) > 0 {
 		t.Errorf("got %v and %v", w.tailer.faults.pending, w.tailer.followers)
 	}
 }
@@ -301,7 +316,7 @@ func TestOlderRunWrittenAgain(t *testing.T) {
 	w.append(apiserverDir+"1.log", "b")
 	w.expect("a|b")
 	w.must(os.Chtimes(w.path(live), time.Time{}, time.Now().Add(time.Minute)))
-	w.expect("", ReadFailed)
+	w.expect("", readfault.ReadFailed)
 }
 
 func TestNewPodWinsOverAClockThatWasAhead(t *testing.T) {
@@ -312,7 +327,8 @@ func TestNewPodWinsOverAClockThatWasAhead(t *testing.T) {
 	w.expect("a")
 	w.append(next+"/0.log", "b")
 	w.expect("|b")
-	if w.expectReading(1); !w.statuses[podID+next].Reading {
+	w.expectReading(1)
+	if !w.statuses[podID+next].Reading {
 		t.Error("the old pod is the one being read")
 	}
 }
@@ -324,9 +340,10 @@ func TestCaughtUpOnlyOnceTheLastRunHasEnded(t *testing.T) {
 	w.append(apiserverDir+"1.log", "")
 	w.expect("a")
 	f := w.tailer.followers[podID+strings.TrimSuffix(apiserverDir, "/")]
-	early := f.caughtUp == nil
+	early := f.backlog == nil
 	w.setTiming(func(timing *Timing) { timing.Linger = 0 })
-	if w.expect("|"); early || f.caughtUp != nil {
-		t.Errorf("caught up early: %v, and at last: %v", early, f.caughtUp == nil)
+	w.expect("|")
+	if early || f.backlog != nil {
+		t.Errorf("caught up early: %v, and at last: %v", early, f.backlog == nil)
 	}
 }

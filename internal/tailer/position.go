@@ -32,12 +32,12 @@ type Fingerprint struct {
 const headSize = 1024
 
 func fingerprintOf(head []byte) Fingerprint {
-	return Fingerprint{len(head), crc64.Checksum(head, crc64.MakeTable(crc64.ECMA))}
+	return Fingerprint{Length: len(head), Sum: crc64.Checksum(head, crc64.MakeTable(crc64.ECMA))}
 }
 
-// telling reports whether a match is proof enough that a file in a new place is
-// an old one. Two logs may well begin with the same short line.
-func (f Fingerprint) telling() bool { return f.Length >= headSize/4 }
+// distinctive reports whether a match is proof enough that a file in a new
+// place is an old one. Two logs may well begin with the same short line.
+func (f Fingerprint) distinctive() bool { return f.Length >= headSize/4 }
 
 // matches reports whether head starts with the bytes that f was made from.
 func (f Fingerprint) matches(head []byte) bool {

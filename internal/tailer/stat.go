@@ -1,9 +1,9 @@
 package tailer
 
 import (
+	"errors"
 	"io/fs"
 	"os"
-	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -13,11 +13,12 @@ import (
 type inode struct{ device, number uint64 }
 
 type fileStat struct {
-	id   inode
-	size int64
+	id       inode
+	size     int64
+	modified time.Time
 	// changed also moves when the file is renamed or deleted.
-	modified, changed time.Time
-	deleted           bool
+	changed time.Time
+	deleted bool
 }
 
 func statPath(path string) (fileStat, error) {
@@ -33,43 +34,25 @@ func statWith(path string, stat func(*unix.Stat_t) error) (fileStat, error) {
 		return fileStat{}, errNotAFile
 	}
 	return fileStat{
-		id:   inode{uint64(st.Dev), st.Ino}, //nolint:unconvert // Dev is an int32 on macOS.
-		size: st.Size, modified: time.Unix(st.Mtim.Unix()), changed: time.Unix(st.Ctim.Unix()), deleted: st.Nlink == 0,
+		id:       inode{device: uint64(st.Dev), number: st.Ino}, //nolint:unconvert // Dev is an int32 on macOS.
+		size:     st.Size,
+		modified: time.Unix(st.Mtim.Unix()),
+		changed:  time.Unix(st.Ctim.Unix()),
+		deleted:  st.Nlink == 0,
 	}, nil
 }
 
-// readDir returns the names in a directory, unsorted. It runs several times a
-// second for ever, and takes half the system calls of os.ReadDir. Like that,
-// it does not hang on a FIFO.
-func readDir(dir string) ([]string, error) {
-	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: dir, Err: err}
-	}
-	d := os.NewFile(uintptr(fd), dir)
-	defer d.Close()
-	return d.Readdirnames(0)
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
-// heldFiles is the set of files that any follower has open.
-type heldFiles struct {
-	mu    sync.Mutex
-	count map[inode]int
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
-func (h *heldFiles) add(id inode, change int) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.count == nil {
-		h.count = map[inode]int{}
-	}
-	if h.count[id] += change; h.count[id] == 0 {
-		delete(h.count, id)
-	}
-}
-
-func (h *heldFiles) has(id inode) bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.count[id] > 0
+func isDanglingLink(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist) && exists(path)
 }

@@ -18,29 +18,28 @@ type stdinReader struct {
 	consumer Consumer
 }
 
+func newStdinReader(config Config, label string) *stdinReader {
+	return &stdinReader{
+		source: Source{ID: "stdin", Kind: Stream, Path: StdinPath, Label: label},
+		input:  config.Stdin,
+		timing: config.Timing,
+		faults: newFaultLog(config),
+	}
+}
+
 type readResult struct {
 	data []byte
 	err  error
 }
 
 func (s *stdinReader) run(ctx context.Context) {
-	results, consumed := make(chan readResult), make(chan struct{}, 1)
+	results := make(chan readResult)
 	// A read cannot be interrupted, so nothing waits for this goroutine.
-	go func() {
-		buffer := make([]byte, chunkSize)
-		for err := error(nil); err == nil; <-consumed {
-			var n int
-			n, err = s.input.Read(buffer)
-			select {
-			case results <- readResult{buffer[:n], err}:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	go s.read(ctx, results)
 	ticker := time.NewTicker(s.timing.Scan)
 	defer ticker.Stop()
-	for grew := time.Now(); ; {
+	grew := time.Now()
+	for {
 		select {
 		case <-ctx.Done():
 			return
@@ -49,11 +48,30 @@ func (s *stdinReader) run(ctx context.Context) {
 		case result := <-results:
 			s.consumer.Consume(Chunk{Data: result.data, Modified: time.Now()})
 			grew = time.Now()
-			if consumed <- struct{}{}; result.err != nil {
+			if result.err != nil {
 				s.end(result.err)
 				return
 			}
 		}
+	}
+}
+
+// read fills one buffer while run consumes the other. results has no buffer of
+// its own, so run is done with one result before it takes the next.
+func (s *stdinReader) read(ctx context.Context, results chan<- readResult) {
+	filling := make([]byte, chunkSize)
+	spare := make([]byte, chunkSize)
+	for {
+		n, err := s.input.Read(filling)
+		select {
+		case results <- readResult{data: filling[:n], err: err}:
+		case <-ctx.Done():
+			return
+		}
+		if err != nil {
+			return
+		}
+		filling, spare = spare, filling
 	}
 }
 

@@ -4,139 +4,39 @@ package tailer
 
 import (
 	"context"
-	"io"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/go-kit/log"
+	"github.com/go-kit/log/level"
+	"golang.org/x/sys/unix"
 )
 
-// Start says where to begin a source that is there at start-up and has no
-// saved position. One that appears later is always read whole.
-type Start string
-
-// StartAuto reads named files from the beginning, and pod logs from the end.
-const (
-	StartAuto      Start = "auto"
-	StartBeginning Start = "beginning"
-	StartEnd       Start = "end"
-)
-
-// Config says what to follow.
-type Config struct {
-	// PodsDir is the kubelet's pod log directory, or empty.
-	PodsDir string
-	// WantNamespace and WantContainer pick the containers to follow in PodsDir.
-	WantNamespace, WantContainer func(name string) bool
-
-	Files []NamedFile
-	// Stdin is read for a NamedFile whose Pattern is "-".
-	Stdin io.Reader
-	Start Start
-	// Saved holds positions by Source.ID. It is nil at the first start.
-	Saved  map[string]Position
-	Timing Timing
-	Logger log.Logger
-}
-
-// NamedFile is a path, a glob or "-". Label is handed on in Source.Label.
-type NamedFile struct {
-	Label, Pattern string
-}
-
-// Timing holds the tailer's intervals. The zero value gives defaultTiming.
-type Timing struct {
-	// Scan is how often to look for new logs and for rotation.
-	Scan time.Duration
-	// Linger is how long a rotated file must be quiet before it is left. The
-	// runtime goes on writing to it for a moment.
-	Linger time.Duration
-	// Idle is how long a log must be quiet for Status.Idle.
-	Idle time.Duration
-	// Retry is how often a lasting fault is reported again, and how long an
-	// unreadable file may hold up newer ones.
-	Retry time.Duration
-}
-
-// defaultTiming suits a real kubelet, where late writes were seen up to 526 ms after a rename.
-func defaultTiming() Timing {
-	return Timing{Scan: 500 * time.Millisecond, Linger: 3 * time.Second, Idle: 2 * time.Second, Retry: 5 * time.Second}
-}
-
-// Source is one log, through all its files.
-type Source struct {
-	// ID is the same from run to run.
-	ID string
-	// SavedAs is the key of the saved position that it goes on from, if any.
-	// It is the ID, unless the file was renamed.
-	SavedAs string
-	// Path is a container's directory, a named file, or "-".
-	Path string
-	// Label is the container's name, or the NamedFile's label.
-	Label string
-	Pod   bool
-}
-
-// Sink makes a consumer for each source.
-type Sink interface {
-	// Open may be called from any goroutine.
-	Open(Source) Consumer
-	// Fault counts a failure that belongs to no one source.
-	Fault(Fault)
-}
-
-// Consumer takes one source. Its methods are called one at a time.
-type Consumer interface {
-	// Preview gives the first bytes of a log that is being followed from its end.
-	Preview(Chunk)
-	// Consume gives the next bytes, which are valid only during the call. An
-	// empty chunk only moves the position.
-	Consume(Chunk)
-	// End says that the container's log is complete. That of its next run may follow.
-	End()
-	// Report is called after each chunk, and at least once per Timing.Scan.
-	Report(Status)
-	Fault(Fault)
-	// Close says that the source is gone. It is not called when the tailer stops.
-	Close()
-}
-
-// Chunk is a run of bytes from one file.
-type Chunk struct {
-	Data []byte
-	// Position is that of the first byte. It is nil for standard input.
-	Position *Position
-	Modified time.Time
-}
-
-// Status is the state of a source.
-type Status struct {
-	// Reading is false while the newest file cannot be read, and once a newer pod has taken over.
-	Reading bool
-	// Lag counts the bytes not yet read.
-	Lag int64
-	// Idle is set once nothing has been written for Timing.Idle.
-	Idle bool
-}
+// chunkSize is the most that is read at a time.
+const chunkSize = 256 << 10
 
 // Tailer follows a set of sources, each in a goroutine of its own.
 type Tailer struct {
 	config Config
-	sink   Sink
-	// followers, moved and faults belong to the goroutine that discovers.
-	followers map[string]*follower
-	starting  bool
-	// moved holds named files that a followed file was renamed to.
-	moved  map[string]inode
-	faults faultLog
-	stdin  *stdinReader
-	held   heldFiles
+	// sink is nil during start-up, until Attach.
+	sink  Sink
+	stdin *stdinReader
+	held  heldFiles
 	// buffers lets idle sources share the memory for reading.
 	buffers  sync.Pool
 	caughtUp sync.WaitGroup
-}
 
-const chunkSize = 256 << 10
+	// The fields below belong to the goroutine that discovers.
+	followers map[string]*follower
+	// moved holds named files that a followed file was renamed to.
+	moved  map[string]inode
+	faults faultLog
+}
 
 // New finds the sources, and the place where each begins. It fails only if
 // the configuration cannot work.
@@ -144,35 +44,69 @@ func New(config Config) (*Tailer, error) {
 	if config.Timing == (Timing{}) {
 		config.Timing = defaultTiming()
 	}
-	t := &Tailer{config: config, followers: map[string]*follower{}, moved: map[string]inode{}}
-	t.faults = faultLog{logger: config.Logger, retry: config.Timing.Retry}
-	t.buffers.New = func() any { return new([chunkSize]byte) }
-	if err := t.checkConfig(); err != nil {
+	if err := checkPodsDir(config.PodsDir); err != nil {
 		return nil, err
 	}
-	t.discoverAtStart()
+	t := &Tailer{config: config, followers: map[string]*follower{}, moved: map[string]inode{}, faults: newFaultLog(config)}
+	t.buffers.New = func() any { return new([chunkSize]byte) }
+	t.config.Files = nil
+	for _, file := range config.Files {
+		if file.Pattern == StdinPath {
+			t.stdin = newStdinReader(config, file.Label)
+			continue
+		}
+		pattern, err := absolutePattern(file.Pattern)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Pattern, err)
+		}
+		t.config.Files = append(t.config.Files, NamedFile{Label: file.Label, Pattern: pattern})
+	}
+
+	t.resumeSaved()
+	t.discover()
 	t.markSuperseded()
+	if len(t.followers) == 0 && t.stdin == nil {
+		_ = level.Warn(config.Logger).Log("msg", "No control-plane log found yet; still looking", "pods_dir", config.PodsDir,
+			"remedy", "run on a control-plane node with its pod logs mounted, or check --source.pods-dir and --source.file")
+	}
 	return t, nil
 }
 
-// Resumed reports whether every saved position was found again. If not, lines
-// that were counted after the checkpoint may never be read again. Those of
-// standard input never are.
-func (t *Tailer) Resumed() bool {
-	for _, f := range t.followers {
-		if f.lost || f.resuming {
-			return false
-		}
+// checkPodsDir accepts a directory that cannot be read, since that may be mended while the tailer runs.
+func checkPodsDir(dir string) error {
+	if dir == "" {
+		return nil
 	}
-	return t.stdin == nil
+	_, err := os.ReadDir(dir)
+	if isNoDirectory(err) {
+		return fmt.Errorf("no pod log directory: %w; mount the kubelet's there, or set --source.pods-dir or --source.file", err)
+	}
+	return nil
 }
+
+func isNoDirectory(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR)
+}
+
+func absolutePattern(pattern string) (string, error) {
+	pattern, err := filepath.Abs(pattern)
+	if err == nil && isGlob(pattern) {
+		_, err = filepath.Match(pattern, "")
+	}
+	return pattern, err
+}
+
+// ReadsStdin reports whether standard input is among the sources.
+func (t *Tailer) ReadsStdin() bool { return t.stdin != nil }
+
+func (t *Tailer) starting() bool { return t.sink == nil }
 
 // Attach opens the consumers of the sources found so far, and gives each its first position.
 func (t *Tailer) Attach(sink Sink) {
 	t.sink = sink
 	for _, f := range t.followers {
 		t.caughtUp.Add(1)
-		f.caughtUp = sync.OnceFunc(t.caughtUp.Done)
+		f.backlog = newBacklog(f.queue, t.caughtUp.Done)
 		f.attach(sink.Open(f.source))
 	}
 	if t.stdin != nil {
@@ -192,7 +126,8 @@ func (t *Tailer) Run(ctx context.Context, caughtUp func()) {
 		running.Go(func() { t.stdin.run(ctx) })
 	}
 	running.Go(func() {
-		if t.caughtUp.Wait(); ctx.Err() == nil {
+		t.caughtUp.Wait()
+		if ctx.Err() == nil {
 			caughtUp()
 		}
 	})
@@ -211,4 +146,24 @@ func (t *Tailer) Run(ctx context.Context, caughtUp func()) {
 		}
 		t.markSuperseded()
 	}
+}
+
+// discover returns new followers for the sources that have none.
+func (t *Tailer) discover() []*follower {
+	maps.DeleteFunc(t.followers, func(_ string, f *follower) bool { return f.hasStopped() })
+	maps.DeleteFunc(t.moved, func(path string, _ inode) bool { return !exists(path) })
+	var found []*follower
+	if t.config.PodsDir != "" {
+		found = t.discoverContainers()
+	}
+	for _, file := range t.config.Files {
+		found = append(found, t.discoverFiles(file)...)
+	}
+	return found
+}
+
+func (t *Tailer) follow(source Source) *follower {
+	f := &follower{tailer: t, source: source, timing: t.config.Timing, faults: newFaultLog(t.config), stopped: make(chan struct{})}
+	t.followers[source.ID] = f
+	return f
 }

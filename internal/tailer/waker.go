@@ -12,14 +12,14 @@ import (
 // watcher: the library's own reader leaves a renamed file while the runtime
 // still writes to it, and buffers a line of any length.
 type waker struct {
-	watched *file
+	watched *openFile
 	tomb    *tomb.Tomb
 	changes *watch.FileChanges
 	timer   *time.Timer
 }
 
 // wait returns when file, which may be nil, has changed, or after timeout.
-func (w *waker) wait(ctx context.Context, file *file, timeout time.Duration) {
+func (w *waker) wait(ctx context.Context, file *openFile, timeout time.Duration) {
 	if w.timer == nil {
 		w.timer = time.NewTimer(timeout)
 	} else {
@@ -31,7 +31,8 @@ func (w *waker) wait(ctx context.Context, file *file, timeout time.Duration) {
 	}
 	var modified, truncated <-chan bool
 	if w.changes != nil {
-		modified, truncated = w.changes.Modified, w.changes.Truncated
+		modified = w.changes.Modified
+		truncated = w.changes.Truncated
 	}
 	select {
 	case <-ctx.Done():
@@ -43,7 +44,7 @@ func (w *waker) wait(ctx context.Context, file *file, timeout time.Duration) {
 
 // watch aims at the open descriptor, which survives rename and unlink. Where
 // that cannot be done safely, the timeout is the only wake-up.
-func (w *waker) watch(file *file) {
+func (w *waker) watch(file *openFile) {
 	w.stop()
 	w.watched = file
 	if path, ok := descriptorPath(file.handle); ok && !file.compressed {
@@ -56,5 +57,7 @@ func (w *waker) stop() {
 	if w.tomb != nil {
 		w.tomb.Kill(nil)
 	}
-	w.watched, w.tomb, w.changes = nil, nil, nil
+	w.watched = nil
+	w.tomb = nil
+	w.changes = nil
 }

@@ -11,7 +11,7 @@ import (
 // if stat fails there, so it is kept to local file systems.
 func descriptorPath(handle *os.File) (string, bool) {
 	var fs unix.Statfs_t
-	if unix.Fstatfs(int(handle.Fd()), &fs) != nil {
+	if err := unix.Fstatfs(int(handle.Fd()), &fs); err != nil {
 		return "", false
 	}
 	switch uint32(fs.Type) {

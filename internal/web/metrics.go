@@ -1,119 +1,69 @@
 package web
 
 import (
-	"bufio"
-	"bytes"
-	"io"
 	"log/slog"
 	"net/http"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
-	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/collectors/version"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"github.com/prometheus/common/expfmt"
 )
 
 // scraperHeader is sent by Prometheus and by the agents that imitate it.
 const scraperHeader = "X-Prometheus-Scrape-Timeout-Seconds"
 
-// maxSending is how many answers may be under way. One more cuts off the oldest.
-const maxSending = 16
-
-// metricsHandler renders one scrape at a time, compressed, into memory, and
-// only then sends it. A stuck client so holds little memory, and holds up no
-// other. With every cap full it takes half the CPU that promhttp does.
+// metricsHandler is promhttp, behind the renderer and the sender.
 type metricsHandler struct {
-	forScrapers, forOthers prometheus.Gatherer
-	logger                 *slog.Logger
-
-	rendering  sync.Mutex
-	compressor *gzip.Writer
-
-	mu      sync.Mutex
-	sending []*http.ResponseController
+	handlers map[audience]http.Handler
+	renderer *renderer
+	sender   *sender
 }
 
-func newMetricsHandler(config Config) *metricsHandler {
-	gatherer := func(counts prometheus.Collector) prometheus.Gatherer {
-		registry := prometheus.NewRegistry()
-		registry.MustRegister(counts, version.NewCollector("kubelog_exporter"),
-			collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-		return registry
+func newMetricsHandler(config Config, renderer *renderer, sender *sender) *metricsHandler {
+	handlers := map[audience]http.Handler{
+		scrapers: newPromHandler(config.Collector.ZeroFirst(config.ZeroFirstHold), config.Logger),
+		others:   newPromHandler(config.Collector, config.Logger),
 	}
-	return &metricsHandler{
-		forScrapers: gatherer(config.Collector.ZeroFirst(config.ZeroFirstHold)), forOthers: gatherer(config.Collector), logger: config.Logger,
-	}
+	return &metricsHandler{handlers: handlers, renderer: renderer, sender: sender}
+}
+
+func newPromHandler(counts prometheus.Collector, logger *slog.Logger) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		counts,
+		version.NewCollector("kubelog_exporter"),
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{
+		EnableOpenMetrics: true,
+		// The recorder compresses.
+		DisableCompression: true,
+		ErrorLog:           slog.NewLogLogger(logger.Handler(), slog.LevelError),
+	})
 }
 
 func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	gatherer := h.forOthers
+	v := view{audience: others, format: expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...)}
 	if r.Header.Get(scraperHeader) != "" {
-		gatherer = h.forScrapers
+		v.audience = scrapers
 	}
-	format := expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...)
-	body, err := h.render(gatherer, format)
-	if err == nil && !acceptsGzip(r.Header) {
-		body, err = gzip.NewReader(body)
-	} else if err == nil {
-		w.Header().Set("Content-Encoding", "gzip")
-	}
-	if err != nil {
-		h.logger.Error("Cannot render the metrics", "err", err)
-		http.Error(w, "Cannot render the metrics; see the exporter's log.", http.StatusInternalServerError)
+	a := h.renderer.render(r.Context(), v, func(w http.ResponseWriter) {
+		// Clients share the answer, so it must depend on nothing else in this one's request.
+		shared := &http.Request{Method: http.MethodGet, Header: http.Header{"Accept": r.Header.Values("Accept")}}
+		w.Header().Add("Vary", scraperHeader)
+		h.handlers[v.audience].ServeHTTP(w, shared)
+	})
+	if a == nil {
+		refuseAsBusy(w)
 		return
 	}
-	w.Header().Set("Content-Type", string(format))
-	w.Header().Set("Vary", "Accept, Accept-Encoding, "+scraperHeader)
-	defer h.admit(http.NewResponseController(w))()
-	_, _ = io.Copy(w, body)
+	h.sender.send(w, r, a)
 }
 
-// admit makes room for one more answer, and returns what ends it.
-func (h *metricsHandler) admit(response *http.ResponseController) (done func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.sending = append(h.sending, response); len(h.sending) > maxSending {
-		_ = h.sending[0].SetWriteDeadline(time.Now()) // It fails only if the connection is gone already.
-		h.sending = slices.Delete(h.sending, 0, 1)
-	}
-	return func() {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.sending = slices.DeleteFunc(h.sending, func(other *http.ResponseController) bool { return other == response })
-	}
-}
-
-func acceptsGzip(header http.Header) bool {
-	for coding := range strings.SplitSeq(header.Get("Accept-Encoding"), ",") {
-		name, quality, _ := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q=")
-		if q, err := strconv.ParseFloat(quality, 64); name == "gzip" {
-			return err != nil || q > 0
-		}
-	}
-	return false
-}
-
-// render returns a scrape in gzip.
-func (h *metricsHandler) render(gatherer prometheus.Gatherer, format expfmt.Format) (io.Reader, error) {
-	h.rendering.Lock()
-	defer h.rendering.Unlock()
-	families, err := gatherer.Gather()
-	if err != nil {
-		return nil, err
-	}
-	if h.compressor == nil {
-		h.compressor, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
-	}
-	var body bytes.Buffer
-	h.compressor.Reset(&body)
-	if err = encode(bufio.NewWriter(h.compressor), format, families); err == nil {
-		err = h.compressor.Close()
-	}
-	return &body, err
+// refuseAsBusy is for a client that seems to have left. If it still reads, it must not take an empty answer for the counts.
+func refuseAsBusy(w http.ResponseWriter) {
+	http.Error(w, "Busy with other requests.", http.StatusServiceUnavailable)
 }

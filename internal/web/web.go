@@ -2,8 +2,6 @@
 package web
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -54,7 +52,7 @@ func NewHandler(config Config) (http.Handler, error) {
 		return nil, fmt.Errorf("landing page: %w", err)
 	}
 	routes["/"] = landing
-	routes[config.TelemetryPath] = whenReady(config.Ready, newMetricsHandler(config))
+	routes[config.TelemetryPath] = whenReady(config.Ready, newMetricsHandler(config, newRenderer(), &sender{}))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if route := routes[r.URL.Path]; route != nil {
 			route.ServeHTTP(w, r)
@@ -81,30 +79,4 @@ func whenReady(ready func() bool, next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-// Serve listens as the toolkit's flags say, until ctx ends.
-func Serve(ctx context.Context, handler http.Handler, flags *toolkit.FlagConfig, logger *slog.Logger) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 5 * time.Second,
-		ReadTimeout:       10 * time.Second,
-		WriteTimeout:      20 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- toolkit.ListenAndServe(server, flags, logger) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	if err := server.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
-		return server.Close()
-	}
-	return nil
 }

@@ -9,19 +9,17 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 type serveFlags struct {
-	podsDir, start, stateDir string
-	podsDirSet               bool
-	files                    []string
-	limits                   collector.Options
-	server                   *serverFlags
+	podsDir    string
+	podsDirSet bool
+	files      []string
+	start      string
+	exporter   exporter
 }
 
 func newServeCommand(app *kingpin.Application) command {
@@ -34,26 +32,37 @@ func newServeCommand(app *kingpin.Application) command {
 		PlaceHolder("[COMPONENT=]PATH").StringsVar(&f.files)
 	clause.Flag("source.start", "Where to begin a log that is there at start-up and has no saved position: auto, beginning or end. "+
 		"auto reads named files from the beginning and pod logs from the end.").
-		Default(string(tailer.StartAuto)).EnumVar(&f.start, string(tailer.StartAuto), string(tailer.StartBeginning), string(tailer.StartEnd))
-	clause.Flag("state.dir", "Directory for the checkpoint, which carries counts and positions across restarts.").PlaceHolder("DIR").StringVar(&f.stateDir)
+		Default(string(tailer.StartAuto)).
+		EnumVar(&f.start, string(tailer.StartAuto), string(tailer.StartBeginning), string(tailer.StartEnd))
+	clause.Flag("state.dir", "Directory for the checkpoint, which carries counts and positions across restarts.").
+		PlaceHolder("DIR").StringVar(&f.exporter.stateDir)
 	clause.Flag("limits.series", "Most series per metric. Past it, labels that come from the log become other.").
-		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.limits.MaxSeries)
+		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.exporter.limits.MaxSeries)
 	clause.Flag("limits.clients", "Most distinct values of the client label.").
-		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.limits.MaxClients)
-	f.server = addServerFlags(clause)
-	return command{clause, f.run}
+		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.exporter.limits.MaxClients)
+	f.exporter.registerFlags(clause)
+	return command{clause: clause, run: f.run}
 }
 
 func (f *serveFlags) run(ctx context.Context, std streams) error {
+	if err := f.prepare(); err != nil {
+		return exitError{code: statusUsage, err: err}
+	}
+	f.exporter.sources.Stdin = std.in
+	return f.exporter.run(ctx, std)
+}
+
+// prepare checks the flags, and completes the exporter from them.
+func (f *serveFlags) prepare() error {
+	if f.exporter.limits.MaxSeries < 1 || f.exporter.limits.MaxClients < 1 {
+		return errors.New("--limits.series and --limits.clients must be at least 1")
+	}
 	sources, err := f.sources()
-	if err == nil {
-		err = f.server.check()
-	}
 	if err != nil {
-		return exitError{statusUsage, err}
+		return err
 	}
-	sources.Stdin = std.in
-	return f.server.serve(ctx, std, serve.Config{Tailer: sources, Collector: collector.New(f.limits), StateDir: f.stateDir}, nil)
+	f.exporter.sources = sources
+	return f.exporter.web.check()
 }
 
 func (f *serveFlags) sources() (tailer.Config, error) {
@@ -63,9 +72,6 @@ func (f *serveFlags) sources() (tailer.Config, error) {
 	}
 	if config.PodsDir == "" && len(f.files) == 0 {
 		return config, errors.New("nothing to follow: give --source.pods-dir or --source.file")
-	}
-	if f.limits.MaxSeries < 1 || f.limits.MaxClients < 1 {
-		return config, errors.New("--limits.series and --limits.clients must be at least 1")
 	}
 	for _, value := range f.files {
 		file, err := parseSourceFile(value)
@@ -80,7 +86,8 @@ func (f *serveFlags) sources() (tailer.Config, error) {
 // parseSourceFile takes an equals sign after a slash as part of the path.
 func parseSourceFile(value string) (tailer.NamedFile, error) {
 	file := tailer.NamedFile{Pattern: value}
-	if name, path, found := strings.Cut(value, "="); found && !strings.Contains(name, "/") {
+	name, path, found := strings.Cut(value, "=")
+	if found && !strings.Contains(name, "/") {
 		component := parser.ComponentOfContainer(name)
 		if component == parser.UnknownComponent {
 			component = parser.ComponentOfContainer("kube-" + name)

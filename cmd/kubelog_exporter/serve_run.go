@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/go-kit/log/level"
+	"github.com/prometheus/common/version"
+	toolkit "github.com/prometheus/exporter-toolkit/web"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
+	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/internal/web"
+)
+
+// exporter follows logs and serves their metrics, for both serve and demo.
+type exporter struct {
+	web      webFlags
+	log      logFlags
+	sources  tailer.Config
+	limits   collector.Options
+	stateDir string
+	// fixedReport is a page for /report, or nil.
+	fixedReport []byte
+}
+
+func (e *exporter) registerFlags(clause *kingpin.CmdClause) {
+	e.web.register(clause)
+	e.log.register(clause)
+}
+
+// run returns after a signal or a failure.
+func (e *exporter) run(ctx context.Context, std streams) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The exporter must outlive the reader of its own log.
+	signal.Ignore(syscall.SIGPIPE)
+	resourcesFor(e.limits.MaxSeries).apply()
+
+	logger, slogger := e.log.loggers(std.err)
+	if err := toolkit.Validate(*e.web.toolkit.WebConfigFile); err != nil {
+		return fmt.Errorf("--web.config.file=%s: %w", *e.web.toolkit.WebConfigFile, err)
+	}
+	counts := collector.New(e.limits)
+	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Collector: counts, StateDir: e.stateDir, Logger: logger})
+	if err != nil {
+		return err
+	}
+	handler, err := web.NewHandler(web.Config{
+		Collector:     counts,
+		TelemetryPath: e.web.telemetryPath,
+		ZeroFirstHold: e.web.zeroFirstHold,
+		Ready:         pipeline.Ready,
+		Report:        e.fixedReport,
+		Logger:        slogger,
+	})
+	if err != nil {
+		return err
+	}
+	_ = level.Info(logger).Log("msg", "Starting "+program, "version", version.Version, "revision", version.GetRevision())
+
+	// The last checkpoint says that nothing was served after it, so reading stops after serving does.
+	reading, stopReading := context.WithCancel(context.WithoutCancel(ctx))
+	lastSave := make(chan error, 1)
+	go func() { lastSave <- pipeline.Run(reading) }()
+	waitForShortLogs(pipeline)
+	serveErr := web.Serve(ctx, handler, &e.web.toolkit, slogger)
+	stopReading()
+	if err := <-lastSave; err != nil {
+		_ = level.Error(logger).Log("msg", "Cannot save the last checkpoint", "err", err)
+	}
+	if serveErr != nil {
+		return fmt.Errorf("cannot serve: %w; check --web.listen-address", serveErr)
+	}
+	return nil
+}
+
+// waitForShortLogs lets the first scrape of a first start have all of a short log.
+func waitForShortLogs(pipeline *serve.Pipeline) {
+	if !pipeline.Ready() {
+		return
+	}
+	select {
+	case <-pipeline.CaughtUp():
+	case <-time.After(time.Second / 2):
+	}
+}

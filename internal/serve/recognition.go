@@ -1,0 +1,77 @@
+package serve
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
+	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+const (
+	// recognitionDelay is how long a busy source may give text without a record, and how often that is counted again.
+	recognitionDelay = 5 * time.Second
+
+	unrecognizedRemedy = "check that this is the log of kube-apiserver, etcd, kube-controller-manager or kube-scheduler, or an audit log; " +
+		"serve needs UTF-8 with one record a line (docs/exports.md), while analyze also reads archives, JSON documents, CSV and UTF-16"
+)
+
+// content says what a source has held so far. Its values are part of the checkpoint.
+type content string
+
+const (
+	noText content = "empty"
+	// onlyOtherText is text in which the parser has found no record.
+	onlyOtherText content = "unrecognized"
+	someRecord    content = ""
+)
+
+// recognition notices a source in which nothing is a log record, so that its silence does not pass for health.
+type recognition struct {
+	content content
+	// firstText is when content became onlyOtherText, and lastCounted when that was last counted as a fault.
+	firstText   time.Time
+	lastCounted time.Time
+}
+
+func newRecognition(content content) recognition {
+	return recognition{content: content, firstText: time.Now()}
+}
+
+func (r *recognition) read(data []byte) {
+	if r.content == noText && len(bytes.TrimSpace(data)) > 0 {
+		*r = newRecognition(onlyOtherText)
+	}
+}
+
+func (r *recognition) observe(event parser.Event) {
+	if _, isTally := event.(*parser.Tally); isTally {
+		r.content = someRecord
+	}
+}
+
+// failed reports whether the source has been counted as unrecognized, and still is.
+func (r *recognition) failed() bool { return r.content == onlyOtherText && !r.lastCounted.IsZero() }
+
+// reportUnrecognized logs the fault once, and counts it for as long as it lasts.
+func (f *feed) reportUnrecognized(status tailer.Status) {
+	r := &f.recognition
+	if r.content != onlyOtherText || status.Lag > 0 || time.Since(r.lastCounted) < recognitionDelay {
+		return
+	}
+	// Pods that have ended, such as one that refused a flag, are no longer a blind spot.
+	if f.source.Kind == tailer.Container && !status.Reading {
+		return
+	}
+	nothingIsComing := (status.Idle || !status.Reading) && f.parser.Unsettled() == 0
+	if !nothingIsComing && time.Since(r.firstText) < recognitionDelay {
+		return
+	}
+	if !r.failed() {
+		f.pipeline.warn("Nothing in this log is recognized, so its counts of zero mean nothing",
+			"path", f.source.Path, "reason", readfault.Unrecognized, "remedy", unrecognizedRemedy)
+	}
+	r.lastCounted = time.Now()
+	f.pipeline.countFault(f.options.Component, readfault.Unrecognized)
+}

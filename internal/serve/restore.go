@@ -1,0 +1,65 @@
+package serve
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+)
+
+// maxDropped is how many sources are remembered that are no longer asked for.
+const maxDropped = 1000
+
+// load returns nil if there is no checkpoint to go on from.
+func (p *Pipeline) load() (*checkpoint, error) {
+	if p.config.StateDir == "" {
+		return nil, nil
+	}
+	state, err := openStateDir(p.config.StateDir)
+	if err != nil {
+		return nil, err
+	}
+	p.state = state
+	saved, damage := state.read()
+	if !errors.Is(damage, errDamaged) {
+		return saved, damage
+	}
+	aside, err := state.setAside()
+	if err != nil {
+		return nil, err
+	}
+	p.warn("Set a damaged checkpoint aside; starting as if for the first time", "path", aside, "err", damage)
+	p.countError(metrics.Exporter, metrics.CheckpointDamaged)
+	return nil, nil
+}
+
+// restore must come after the tailer has looked for the saved positions.
+func (p *Pipeline) restore(saved *checkpoint) {
+	p.config.Collector.Restore(saved.Counts)
+	maps.Copy(p.unopened, saved.Dropped)
+	for id, source := range saved.Sources {
+		p.unopened[id] = droppedSource{savedSource: source, Since: time.Now()}
+	}
+	if !saved.Clean && !p.canCountAgain(saved) {
+		// To Prometheus, a total slightly below the last one is a burst of the whole total.
+		p.warn("The last run was killed, and lines that it may have counted cannot be read again; all counts restart at zero")
+		p.config.Collector.Reset()
+	}
+}
+
+// canCountAgain reports whether all that a killed run counted after its checkpoint can be counted again.
+func (p *Pipeline) canCountAgain(saved *checkpoint) bool {
+	// The first release did not record whether it read standard input, so the present flags count too.
+	return !saved.Stdin && !p.tailer.ReadsStdin() && p.tailer.Resumed()
+}
+
+func (p *Pipeline) forgetOldestDropped() {
+	newestFirst := slices.SortedFunc(maps.Keys(p.unopened), func(a, b string) int {
+		return p.unopened[b].Since.Compare(p.unopened[a].Since)
+	})
+	for _, id := range newestFirst[min(len(newestFirst), maxDropped):] {
+		delete(p.unopened, id)
+	}
+}
