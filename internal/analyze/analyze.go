@@ -10,7 +10,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -42,13 +41,16 @@ func Run(ctx context.Context, options Options, outputs Outputs) Result {
 		facts:   reader,
 		catalog: options.Catalog,
 		detail:  outputs.Report != nil || outputs.History != nil || options.Window.IsBounded(),
+		overlap: overlap{covered: map[string][]*coverage{}},
 		buffer:  make([]byte, 64<<10),
 	}
 	summary := input.Read(ctx, options.Input, files.read)
 	files.closeParser()
 
-	for _, problem := range summary.Problems {
-		reader.CountError(problem.Component, string(readfault.ReasonOf(problem.Err)))
+	for kind, count := range summary.ProblemCounts {
+		for range count {
+			reader.CountError(kind.Component, string(kind.Reason))
+		}
 	}
 	if outputs.Report != nil {
 		noteInput(outputs.Report, summary)

@@ -1,159 +1,139 @@
 package input
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 )
 
-// fileID is the same for all the names of one file on disk.
+// fileID is the same for all the names of one file on disk. It is zero for anything else.
 type fileID struct{ device, inode uint64 }
 
+// stdinID makes a pipe on standard input count once if it is named twice.
+var stdinID = fileID{inode: 1}
+
 func idOf(info fs.FileInfo) fileID {
-	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return fileID{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS.
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return fileID{}
 	}
-	return fileID{}
+	return fileID{device: uint64(stat.Dev), inode: stat.Ino} //nolint:unconvert // Dev is narrower on macOS.
 }
 
-// list returns the files of an argument, without opening them.
-func (w *walker) list(a *argument) []*entry {
-	if a.name == StdinPath {
-		return []*entry{w.stdin(a)}
-	}
-	absolute, err := filepath.Abs(a.name)
-	info, statErr := os.Stat(a.name)
-	e := &entry{name: a.name, place: locate(absolute), argument: a, named: true}
-	switch err = cmp.Or(statErr, err); {
-	case err != nil:
-		w.problem(e, err)
-		return nil
-	case info.IsDir():
-		// A shell pattern such as /var/log/pods/* names the tenants' pods too.
-		a.answered = isTenantPod(filepath.Base(absolute))
-		return w.listDirectory(nil, a, a.name, absolute)
-	case e.place.unfinished():
-		a.answered = true
-		w.skip(a)
-		return nil
-	default:
-		return []*entry{w.onDisk(e, info)}
-	}
-}
-
-func (w *walker) stdin(a *argument) *entry {
-	a.name = "standard input"
-	e := &entry{name: a.name, place: place{log: StdinPath}, argument: a, named: true, modified: time.Now(), id: fileID{inode: 1}}
-	e.open = func() (io.ReadCloser, error) { return metered{io.NopCloser(w.options.Stdin), w}, nil }
-	if file, ok := w.options.Stdin.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			e.modified, e.id = info.ModTime(), idOf(info)
-			w.total += info.Size()
-			return e
+// list yields the files of the arguments without opening them.
+func list(arguments []*argument) iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, a := range arguments {
+			var more bool
+			switch {
+			case a.stdin != nil:
+				more = yield(stdinEntry(a))
+			case a.err == nil && a.info.IsDir():
+				more = listDirectory(a, a.name, a.path, yield)
+			default:
+				more = yield(namedEntry(a))
+			}
+			if !more {
+				return
+			}
 		}
 	}
-	w.piped = true
+}
+
+func stdinEntry(a *argument) *entry {
+	e := &entry{
+		name:     a.name,
+		location: logpath.Location{Log: StdinPath},
+		argument: a,
+		named:    true,
+		modified: time.Now(),
+		open:     func() (io.ReadCloser, error) { return io.NopCloser(a.stdin), nil },
+		id:       stdinID,
+		piped:    true,
+	}
+	if file, ok := a.stdin.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			e.describe(info)
+		}
+	}
 	return e
 }
 
-func (w *walker) onDisk(e *entry, info fs.FileInfo) *entry {
-	e.modified, e.id = info.ModTime(), idOf(info)
-	if w.total += info.Size(); !info.Mode().IsRegular() {
-		e.modified, w.piped = time.Now(), true
-	}
-	e.open = func() (io.ReadCloser, error) {
-		file, err := os.Open(e.name)
-		return metered{file, w}, err
+func namedEntry(a *argument) *entry {
+	e := &entry{name: a.name, path: a.path, location: logpath.Locate(a.path), argument: a, named: true, err: a.err}
+	if a.err == nil && !a.unwanted {
+		e.describe(a.info)
+		e.open = e.openFile
 	}
 	return e
 }
 
 // listDirectory follows links to files but not to directories: in a copied
 // tree those lead to this machine's own logs.
-func (w *walker) listDirectory(entries []*entry, a *argument, dir, absolute string) []*entry {
-	children, err := os.ReadDir(dir)
-	w.problem(&entry{name: dir, argument: a}, err)
+func listDirectory(a *argument, name, path string, yield func(*entry) bool) (more bool) {
+	children, err := os.ReadDir(name)
+	if err != nil && !yield(&entry{name: name, path: path, argument: a, err: err}) {
+		return false
+	}
 	for _, child := range children {
-		name, path := filepath.Join(dir, child.Name()), filepath.Join(absolute, child.Name())
+		childName := filepath.Join(name, child.Name())
+		childPath := filepath.Join(path, child.Name())
 		if child.IsDir() {
-			entries = w.listDirectory(entries, a, name, path)
-			continue
+			more = listDirectory(a, childName, childPath, yield)
+		} else {
+			more = yield(foundEntry(a, childName, childPath, child.Type()))
 		}
-		e := &entry{name: name, place: locate(path), argument: a}
-		info, err := os.Stat(name)
-		broken := err != nil && !errors.Is(err, fs.ErrPermission)
-		switch {
-		case e.place.foreign:
-			w.skip(a)
-		case broken && e.place.container != "" && !e.place.alias:
-			w.problem(e, errBrokenLink)
-		case err != nil && !broken:
-			w.problem(e, err)
-		case broken || !info.Mode().IsRegular():
-			w.skip(a)
-		default:
-			entries = append(entries, w.onDisk(e, info))
+		if !more {
+			return false
 		}
 	}
-	return entries
+	return true
 }
 
-var errBrokenLink = errors.New("it links to a file that is not there; copy the tree with cp -rL or tar -h")
-
-// withoutTenants drops the other containers that a shell pattern such as
-// /var/log/containers/* names along with those of the control plane.
-func (w *walker) withoutTenants(entries []*entry) []*entry {
-	if !slices.ContainsFunc(entries, func(e *entry) bool { return e.named && e.place.container != "" && !e.place.foreign }) {
-		return entries
+// foundEntry returns the entry of a file in a directory.
+func foundEntry(a *argument, name, path string, kind fs.FileMode) *entry {
+	e := &entry{name: name, path: path, location: logpath.Locate(path), argument: a}
+	if e.location.Foreign || kind == fs.ModeSymlink && linksToOtherContainer(e) {
+		return e
 	}
-	return slices.DeleteFunc(entries, func(e *entry) bool {
-		tenant := e.place.container != "" && e.place.foreign
-		if tenant {
-			e.argument.answered = true
-			w.skip(e.argument)
-		}
-		return tenant
-	})
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		e.err = err
+	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && e.location.Role != logpath.Link:
+		e.err = errBrokenLink
+	case err == nil && info.Mode().IsRegular():
+		e.describe(info)
+		e.open = e.openFile
+	}
+	return e
 }
 
-// distinct keeps one name of each file, the one that says most about it.
-func distinct(entries []*entry) []*entry {
-	rank := func(e *entry) int {
-		return slices.Index([]bool{e.place.container != "" && !e.place.alias, e.place.container != "", e.named, true}, true)
+// linksToOtherContainer reports whether the target of a link shows what the link's own name hides.
+func linksToOtherContainer(link *entry) bool {
+	target, err := filepath.EvalSymlinks(link.path)
+	if err != nil || link.location.Container != "" {
+		return false
 	}
-	slices.SortStableFunc(entries, func(a, b *entry) int { return rank(a) - rank(b) })
-	seen := map[fileID]bool{}
-	return slices.DeleteFunc(entries, func(e *entry) bool {
-		again := seen[e.id] && e.id != fileID{}
-		seen[e.id], e.argument.answered = true, e.argument.answered || again
-		return again
-	})
+	location := logpath.Locate(target)
+	return location.Container != "" && location.Foreign
 }
 
-// metered reports the progress of reading stored bytes, and stops when the walk is cancelled.
-type metered struct {
-	io.ReadCloser
-	w *walker
+func (e *entry) describe(info fs.FileInfo) {
+	e.id = idOf(info)
+	e.size = info.Size()
+	e.piped = !info.Mode().IsRegular()
+	e.modified = info.ModTime()
+	if e.piped {
+		e.modified = time.Now()
+	}
 }
 
-func (m metered) Read(p []byte) (int, error) {
-	w := m.w
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := m.ReadCloser.Read(p)
-	if w.done += int64(n); w.options.Progress != nil {
-		total := max(w.total, w.done)
-		if w.piped {
-			total = 0
-		}
-		w.options.Progress(w.done, total)
-	}
-	return n, err
-}
+func (e *entry) openFile() (io.ReadCloser, error) { return os.Open(e.name) }

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 var saved = time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)
@@ -61,6 +63,13 @@ func gzipped(t testing.TB, content string) string {
 	must(t, err)
 	must(t, w.Close())
 	return out.String()
+}
+
+func zstdPacked(t testing.TB, content string) string {
+	t.Helper()
+	w, err := zstd.NewWriter(nil)
+	must(t, err)
+	return string(w.EncodeAll([]byte(content), nil))
 }
 
 func tarred(t testing.TB, files ...stored) string {

@@ -1,29 +1,41 @@
 // Package input opens saved logs in the forms that people keep them in:
-// directories, archives, compressed files, UTF-16 and cluster dumps. It goes by
-// content, streams everything, and never writes to disk.
+// directories, archives, compressed files, support bundles and dumps. It goes by
+// content and streams everything. Only archives need temporary files.
+//
+// A file passes through these stages: it is listed (disk.go), waits for the
+// other files of its log (order.go), is unpacked (unpack.go), becomes text
+// (text.go), is judged (judge.go), and goes to the Handler (offer.go).
 package input
 
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // StdinPath is the path of standard input.
 const StdinPath = "-"
 
+// bufferSize is the size of one read.
+const bufferSize = 64 << 10
+
 // Options say what to read.
 type Options struct {
 	Paths []string
 	Stdin io.Reader
+	// Components, if set, says whose log some of the Paths are. Each must be a file.
+	Components map[string]parser.Component
+	// WrittenSince, if set, saves reading what is too old to matter. Of a pod log
+	// or an audit log that was last written before it, only the start is read,
+	// where a process logs its version and flags. Set it only if the files' dates
+	// can be trusted.
+	WrittenSince time.Time
 	// Progress, if set, is told how many of the stored bytes have been read.
-	// total is 0 if a pipe is among them.
+	// total is 0 if a pipe is among them. It is called by one goroutine at a time.
 	Progress func(done, total int64)
 }
 
@@ -46,12 +58,14 @@ type File struct {
 	Origin    Origin
 }
 
-// Origin is set for the logs that a sosreport holds several views of.
+// Origin is set for the logs of a bundle, which may hold several views of one program's records.
 type Origin struct {
-	// Host is the directory that holds var/log and sos_commands.
+	// Host is the root of the bundle.
 	Host string
 	// Pod is empty for a journal or a syslog.
 	Pod string
+	// AnyPod marks a copy of the log of a pod that the path does not name.
+	AnyPod bool
 }
 
 // Trust says how much of a File is known to be a control-plane log.
@@ -60,7 +74,7 @@ type Trust int
 const (
 	// Whole means that all of it is.
 	Whole Trust = iota
-	// FromFirstRecord is for a file that was asked for by name, but has no record near its start.
+	// FromFirstRecord is for a file that should be one, but has no record near its start.
 	FromFirstRecord
 	// KnownComponents is for a file that may hold other programs, or nothing else.
 	KnownComponents
@@ -70,46 +84,30 @@ const (
 // file is valid until it returns.
 type Handler func(*File) (used bool, err error)
 
-// Problem is input that could not be read, in whole or in part. Its text holds
-// file names as they are, so escape it for a terminal.
-type Problem struct {
-	Name      string
-	Component parser.Component
-	Err       error
-}
-
-func (p Problem) Error() string {
-	err := p.Err
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return p.Name + ": " + err.Error()
-}
-
-// Summary says what became of the input.
-type Summary struct {
-	// Read counts the files that the handler used, and Skipped those that are
-	// not control-plane logs. A second copy of a file is in neither.
-	Read, Skipped int
-	// Problems holds the first few, and MoreProblems counts the rest.
-	Problems     []Problem
-	MoreProblems int
-}
-
 // Read gives each control-plane log under the paths to handle, a log's files
 // oldest first where it can. No problem stops it, but ctx does.
 func Read(ctx context.Context, options Options, handle Handler) Summary {
-	w := &walker{ctx: ctx, options: options, handle: handle, logs: map[string]*knownLog{}}
-	var arguments []*argument
-	var entries []*entry
-	for _, path := range options.Paths {
-		a := &argument{name: path}
-		arguments, entries = append(arguments, a), append(entries, w.list(a)...)
+	w := &walker{
+		ctx:      ctx,
+		options:  options,
+		handle:   handle,
+		seen:     map[fileID]bool{},
+		copies:   newCopies(),
+		logNames: map[string]string{},
 	}
-	w.readAll(distinct(w.withoutTenants(entries)))
+	arguments := newArguments(options)
+	w.progress = newProgress(options.Progress, list(arguments))
+	files := newSorter(w.readBatch)
+	for e := range list(arguments) {
+		if ctx.Err() != nil {
+			break
+		}
+		files.batchFor(e).add(e)
+	}
+	files.flush()
 	for _, a := range arguments {
-		if !a.answered {
-			w.problem(&entry{name: a.name, argument: a}, a.disappointment())
+		if !a.answered && ctx.Err() == nil {
+			w.problem(&entry{name: a.name, argument: a}, a.noLogError())
 		}
 	}
 	return w.summary
@@ -117,93 +115,62 @@ func Read(ctx context.Context, options Options, handle Handler) Summary {
 
 // walker is the state of one Read.
 type walker struct {
-	ctx     context.Context
-	options Options
-	handle  Handler
-	summary Summary
+	ctx      context.Context
+	options  Options
+	handle   Handler
+	progress *progress
+	summary  Summary
 
-	done, total int64
-	piped       bool
-
-	// logs is keyed by place.log.
-	logs map[string]*knownLog
-	// last is the file that the handler read last, if it may be continued.
-	last *piece
+	// seen holds the files on disk that have been read, under whatever name.
+	seen   map[fileID]bool
+	copies copies
+	// logNames holds the File.Log of each logpath.Location.Log.
+	logNames map[string]string
+	// previous is the file that the handler read last, if it may be continued.
+	previous *previousFile
 	// dated is from the latest log that showed its year.
 	dated time.Time
 	// head is the buffer of the one text that is being read.
 	head bytes.Buffer
-	// held is how much memory the waiting members of all open archives take.
-	held int
 }
 
-// argument is one of Options.Paths.
-type argument struct {
-	name string
-	// answered is set once it has given a log or a problem.
-	answered bool
-	// looksLike describes a file that is neither an archive nor a directory.
-	looksLike string
-	// others counts what it holds besides control-plane logs.
-	others int
-}
-
-func (a *argument) disappointment() error {
-	if a.looksLike != "" {
-		return errors.New("no control-plane log lines: it looks like " + a.looksLike)
-	}
-	if a.others == 0 {
-		return errors.New("no control-plane log: it holds no files")
-	}
-	return fmt.Errorf("no control-plane log among its files (%d skipped); to read one whatever its name or namespace, give its own path or pipe it in", a.others)
-}
-
-// entry is a stream of bytes of a kind that is not known yet.
-type entry struct {
-	name string
-	// section is NAMESPACE/POD/CONTAINER for a part of a dump.
-	section  string
-	place    place
-	argument *argument
-	// named is set for an argument itself, rather than something found in one.
-	named    bool
-	modified time.Time
-	// archives counts the archives that it lies in.
-	archives int
-	id       fileID
-	open     func() (io.ReadCloser, error)
-}
-
-func (w *walker) readAll(entries []*entry) {
+// readBatch reads files that have waited for each other.
+func (w *walker) readBatch(b *batch) {
+	defer b.close()
+	entries := w.withoutRepeats(b.entries)
 	sortOldestFirst(entries)
 	for _, e := range entries {
-		if w.ctx.Err() != nil {
+		switch {
+		case w.ctx.Err() != nil:
 			return
+		case e.err != nil:
+			w.problem(e, e.err)
+		case e.open == nil:
+			w.skip(e)
+		default:
+			w.problem(e, w.readEntry(e))
 		}
-		r, err := e.open()
-		if err == nil {
-			err = w.unwrap(e, r, 0)
-			r.Close()
-		}
-		w.problem(e, err)
 	}
 }
 
-func (w *walker) skip(a *argument) {
-	w.summary.Skipped++
-	a.others++
+func (w *walker) readEntry(e *entry) error {
+	stored, err := e.open()
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	var content io.Reader = stored
+	if e.meter == nil {
+		e.meter = &meter{ctx: w.ctx, progress: w.progress}
+		content = e.meter.stored(stored)
+	}
+	err = w.unpack(e, content, 0)
+	if err == nil && e.member != nil {
+		// The archive may be damaged past the point where the member proved to be no log.
+		return e.member.failure()
+	}
+	return err
 }
 
-// problem ignores a nil error.
-func (w *walker) problem(e *entry, err error) {
-	const mostProblems = 20
-	if err == nil {
-		return
-	}
-	e.argument.answered = true
-	if len(w.summary.Problems) == mostProblems {
-		w.summary.MoreProblems++
-		return
-	}
-	w.summary.Problems = append(w.summary.Problems, Problem{e.name, parser.ComponentOfContainer(e.place.container), err})
-}
+// IsSystemNamespace is logpath.IsSystemNamespace.
+func IsSystemNamespace(namespace string) bool { return logpath.IsSystemNamespace(namespace) }

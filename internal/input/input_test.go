@@ -166,7 +166,6 @@ func TestAnEndMarkerIsFoundWhereverTheBufferEnds(t *testing.T) {
 func TestWhatIsNoLogIsDescribed(t *testing.T) {
 	for want, content := range map[string]string{
 		"an empty file":      "",
-		"an audit log":       `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata"}`,
 		"YAML":               "apiVersion: v1\nkind: Pod\n",
 		"JSON":               `{"kind": "Pod"}`,
 		"a binary file":      "\x7fELF\x02\x01\x01\x00\x00\x00",

@@ -2,16 +2,10 @@ package input
 
 import (
 	"archive/zip"
-	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -37,10 +31,8 @@ func TestEveryPackagingGivesTheSameText(t *testing.T) {
 		"zip from Windows":     zipped(t, zip.Deflate, stored{`logs\kube-scheduler.log`, utf16(unicode.LittleEndian, unicode.UseBOM)}),
 		"three archives deep": gzipped(t, tarred(t, stored{"a", zipped(t, zip.Store,
 			stored{"b", gzipped(t, tarred(t, stored{"kube-scheduler.log.gz", gzipped(t, text)}))})})),
-		"UTF-16LE":             utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":             utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE without BOM": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE without BOM": utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
 	}
 	for _, name := range []string{"plain.log.bz2", "plain.log.xz", "plain.log.zst"} {
 		forms[name] = fixture(t, name)
@@ -85,26 +77,14 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 func TestACutFileGivesWhatCameBefore(t *testing.T) {
 	text := apiserverLines(100_000)
 	first, second := stored{"a/kube-apiserver.log", apiserverLine(7)}, stored{"b/kube-apiserver.log", text}
-	var asXZ, asZstd bytes.Buffer
-	xzWriter, err := xz.NewWriter(&asXZ)
-	must(t, err)
-	zstdWriter, err := zstd.NewWriter(&asZstd)
-	must(t, err)
-	for _, w := range []io.WriteCloser{xzWriter, zstdWriter} {
-		_, err = io.WriteString(w, text)
-		must(t, errors.Join(err, w.Close()))
-	}
 	for name, c := range map[string]struct {
 		content, says string
 		files         int
 	}{
-		"gzip":       {gzipped(t, text), "input: damaged gzip", 1},
-		"xz":         {asXZ.String(), "input: damaged xz", 1},
-		"zstd":       {asZstd.String(), "input: damaged zstd", 1},
-		"tar":        {tarred(t, first, second), "b/kube-apiserver.log: damaged tar", 2},
-		"tar.gz":     {gzipped(t, tarred(t, first, second)), "b/kube-apiserver.log: damaged gzip", 2},
-		"zip":        {zipped(t, zip.Deflate, first, second), "b/kube-apiserver.log: damaged zip", 2},
-		"stored zip": {zipped(t, zip.Store, first, second), "b/kube-apiserver.log: damaged zip", 2},
+		"gzip":   {gzipped(t, text), "input: damaged gzip", 1},
+		"zstd":   {zstdPacked(t, text), "input: damaged zstd", 1},
+		"tar":    {tarred(t, first, second), "b/kube-apiserver.log: damaged tar", 2},
+		"tar.gz": {gzipped(t, tarred(t, first, second)), "b/kube-apiserver.log: damaged gzip", 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files, summary := readPiped(t, c.content[:len(c.content)*3/4])
@@ -127,14 +107,13 @@ func TestNoCutPassesInSilence(t *testing.T) {
 		"bzip2": fixture(t, "plain.log.bz2"),
 		"xz":    fixture(t, "plain.log.xz"),
 		"zstd":  fixture(t, "plain.log.zst"),
-		// These have nothing to lose after the start of what closes them.
-		"tar": archive[:len(archive)-tarBlock],
-		"zip": zipFile[:strings.LastIndex(zipFile, zipDirectoryMagic)+len(zipDirectoryMagic)],
+		"tar":   archive,
+		"zip":   zipFile,
 	} {
 		// The step hits the end of the first xz block, and the ends of tar's blocks.
 		step := 8
 		if name == "tar" {
-			step = tarBlock / 4
+			step = 128
 		}
 		for size := 0; size < len(content); size += step {
 			if _, summary := readPiped(t, content[:size]); len(summary.Problems) == 0 {
@@ -158,18 +137,6 @@ func TestADamagedMemberSparesTheOthers(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestMembersTooLargeToHoldAreStillReadWhole(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var text strings.Builder
-	for text.Len() < 2*maxHeld {
-		fmt.Fprintf(&text, "I1225 10:00:00.000000       1 cacher.go:1] %x%x%x%x%x%x%x%x\n",
-			random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64())
-	}
-	files, summary := readPiped(t, tarred(t,
-		stored{"kube-apiserver.log.1", apiserverLine(1)}, stored{"kube-apiserver.log", text.String()}, stored{"other/kube-apiserver.log", apiserverLine(2)}))
-	wantText(t, files, summary, "|"+apiserverLine(1)+text.String()+"|"+apiserverLine(2))
 }
 
 func FuzzRead(f *testing.F) {

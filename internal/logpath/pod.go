@@ -53,16 +53,20 @@ func ParseRunFile(name string) (RunFile, bool) {
 	return RunFile{Run: run, Rotation: Rotation(m[2])}, true
 }
 
+const unfinishedSuffix = ".tmp"
+
 // IsUnfinished reports whether a file is the copy that the kubelet writes while
 // it compresses a rotated log. The original is still there.
 func IsUnfinished(name string) bool {
-	return strings.HasSuffix(name, ".tmp")
+	return strings.HasSuffix(name, unfinishedSuffix)
 }
+
+const kubeSystem = "kube-system"
 
 // IsSystemNamespace reports whether a namespace can hold the control plane. A
 // tenant's pod must not pass for part of it, whatever its name.
 func IsSystemNamespace(namespace string) bool {
-	return namespace == "kube-system" || strings.HasPrefix(namespace, "openshift-")
+	return namespace == kubeSystem || strings.HasPrefix(namespace, "openshift-")
 }
 
 // ComponentOf returns the part of the control plane that a container is, or
@@ -72,4 +76,9 @@ func ComponentOf(namespace, container string) parser.Component {
 		return parser.UnknownComponent
 	}
 	return parser.ComponentOfContainer(container)
+}
+
+// IsControlPlane reports whether a container is part of the control plane.
+func IsControlPlane(namespace, container string) bool {
+	return ComponentOf(namespace, container) != parser.UnknownComponent
 }

@@ -1,0 +1,90 @@
+package input
+
+import (
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+)
+
+// entry is a stream of bytes of a kind that is not known yet.
+type entry struct {
+	// name is for people, and path is absolute and goes on through archives.
+	name, path string
+	// section is the title of a part of a dump.
+	section  string
+	location logpath.Location
+	argument *argument
+	// named is set for an argument itself, rather than something found in one.
+	named    bool
+	modified time.Time
+
+	// open is nil for a file that is skipped unread, or that has an err.
+	open func() (io.ReadCloser, error)
+	err  error
+
+	// id, size and piped describe a file on disk.
+	id    fileID
+	size  int64
+	piped bool
+
+	// archives counts the archives that the entry lies in.
+	archives int
+	// meter is shared by all that is unpacked from one file on disk.
+	meter *meter
+	// member is the stream of a member of a tar archive.
+	member *stickyReader
+}
+
+// child returns the entry of a member of the archive that e is.
+func (e *entry) child(member string, modified time.Time) *entry {
+	member = path.Clean("/" + member)
+	return &entry{
+		name:     e.name + ":" + strings.TrimPrefix(member, "/"),
+		path:     e.path + member,
+		location: logpath.Locate(e.path + member),
+		argument: e.argument,
+		modified: plausibleDate(modified, e.modified),
+		archives: e.archives + 1,
+		meter:    e.meter,
+	}
+}
+
+// isControlPlanePod reports whether the path alone proves that the entry is a control-plane log.
+func (e *entry) isControlPlanePod() bool {
+	return e.location.Container != "" && !e.location.Foreign
+}
+
+// logName names a log after e, which is the first of its files.
+func (e *entry) logName() string {
+	location := e.location
+	dir := path.Dir(e.name)
+	beforeLogs, _, inLogs := cutLast(dir+"/", "/logs/")
+	switch {
+	case e.section != "":
+		return e.name + ":" + e.section
+	case location.PodUID != "" && dir != ".":
+		return dir
+	case location.Container != "" && inLogs && path.Base(beforeLogs) == location.Container:
+		return beforeLogs
+	case location.Rotation != logpath.Current:
+		before, after, _ := cutLast(logpath.TrimCompression(e.name), string(location.Rotation))
+		return before + after
+	case location.Run < 0:
+		before, after, _ := cutLast(e.name, "-previous")
+		return before + after
+	default:
+		return e.name
+	}
+}
+
+// cutLast is strings.Cut at the last separator.
+func cutLast(s, separator string) (before, after string, found bool) {
+	i := strings.LastIndex(s, separator)
+	if i < 0 {
+		return s, "", false
+	}
+	return s[:i], s[i+len(separator):], true
+}

@@ -1,0 +1,63 @@
+package input
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// verdict says whether to read a text, and as whose log.
+type verdict struct {
+	wanted bool
+	// Where component is unknown, the parser goes on to infer one from the records.
+	component parser.Component
+	trust     Trust
+}
+
+// judge decides by a file's path and by what its head shows.
+func judge(e *entry, found evidence) verdict {
+	if given := e.argument.component; e.named && given != "" && given != parser.UnknownComponent {
+		return verdict{wanted: true, component: given, trust: Whole}
+	}
+	component := e.location.Component()
+	if !e.isControlPlanePod() {
+		component = weigh(component, found)
+	}
+	isKnown := component != parser.UnknownComponent
+	switch {
+	case found.records == 0 && (e.named || isKnown && e.location.IsLog()):
+		return verdict{wanted: true, component: component, trust: FromFirstRecord}
+	case found.records == 0:
+		// A system log may say nothing of the control plane until well past its head.
+		return verdict{wanted: e.location.IsSystemLog(), component: parser.UnknownComponent, trust: KnownComponents}
+	case e.location.Foreign && len(found.components) == 0:
+		e.argument.looksLike = "the log of another program"
+		return verdict{wanted: true, component: component, trust: KnownComponents}
+	case e.named, isKnown, len(found.components) > 0 && len(found.emitters) == 0:
+		return verdict{wanted: true, component: component, trust: Whole}
+	default:
+		return verdict{wanted: true, component: component, trust: KnownComponents}
+	}
+}
+
+// weigh sets the guess from a file's name against its content.
+func weigh(guess parser.Component, found evidence) parser.Component {
+	for _, emitter := range found.emitters {
+		// The parser would give the component to every program that it cannot name.
+		program := emitter[strings.LastIndexByte(emitter, ' ')+1:]
+		if len(found.emitters) > 1 || parser.ComponentOfPath(program) != parser.UnknownComponent {
+			return parser.UnknownComponent
+		}
+	}
+	switch {
+	case slices.Contains(found.components, parser.APIServer):
+		return parser.APIServer
+	case slices.Contains(found.components, guess):
+		return guess
+	case len(found.components) > 0, guess == parser.Etcd && found.hasKlogHeader:
+		return parser.UnknownComponent
+	default:
+		return guess
+	}
+}

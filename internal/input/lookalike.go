@@ -1,0 +1,70 @@
+package input
+
+import (
+	"bytes"
+	"regexp"
+	"unicode/utf8"
+)
+
+// lookalike is something that gets taken for a log.
+type lookalike struct {
+	pattern *regexp.Regexp
+	what    string
+}
+
+var (
+	emptyText  = regexp.MustCompile(`\A\s*\z`)
+	fetchError = regexp.MustCompile(`\A\W{0,3}(Error from server|error: |Unable to connect|The connection to the server|` +
+		`unable to retrieve container logs|failed to try resolving symlinks|previous terminated container)`)
+)
+
+// The first match wins.
+var lookalikes = []lookalike{
+	{pattern: emptyText, what: "an empty file"},
+	{pattern: fetchError, what: "the error message of the command that was to fetch the log"},
+	{pattern: regexp.MustCompile(`(?m)^\S+ AUDIT: id=`), what: "an audit log in the legacy format; set --audit-log-format=json"},
+	{pattern: regexp.MustCompile(`(?m)^-- No entries --`), what: "an empty journal"},
+	{pattern: regexp.MustCompile(`(?m)^# (HELP|TYPE) `), what: "Prometheus metrics"},
+	{
+		pattern: regexp.MustCompile(`(?m)^__CURSOR=|^\s+MESSAGE=`),
+		what:    "a journal in export or verbose form; save it with journalctl -o short-iso",
+	},
+	{pattern: regexp.MustCompile(`(?m)\A---\s|^\W{0,3}(apiVersion|kind|metadata):\s`), what: "YAML"},
+	{pattern: regexp.MustCompile(`(?i)\A\W*<(!doctype|html|\?xml)`), what: "HTML or XML; save the raw log"},
+	{pattern: regexp.MustCompile(`\A\s*(\{\s*"|\[\s*\{)`), what: "JSON, but not that of a log or of a known export"},
+}
+
+// describe completes "it looks like".
+func describe(head []byte) string {
+	switch {
+	case hasPrefix(head, "LPKSHHRH"):
+		return "a binary journal; pipe it through journalctl --file"
+	case hasPrefix(head, "7z\xbc\xaf"), hasPrefix(head, "Rar!\x1a"), hasPrefix(head, "\x04\x22\x4d\x18"):
+		return "a binary 7z, RAR or LZ4 file; unpack it first"
+	case isBinary(head):
+		return "a binary file, or UTF-16 with no byte order mark; convert that with iconv"
+	}
+	start := head[:min(len(head), bufferSize/4)]
+	for _, l := range lookalikes {
+		if l.pattern.Match(start) {
+			return l.what
+		}
+	}
+	return "text of some other kind"
+}
+
+// isAbsentLog reports whether a file only stands where a container had no log to give.
+func isAbsentLog(head []byte) bool {
+	return emptyText.Match(head) || fetchError.Match(head)
+}
+
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), bufferSize)]
+	odd := 0
+	for _, r := range string(head) {
+		if r == utf8.RuneError || r < '\a' {
+			odd++
+		}
+	}
+	return bytes.IndexByte(head, 0) >= 0 || odd > len(head)/8
+}

@@ -1,0 +1,121 @@
+package input
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+)
+
+const (
+	// batchFiles bounds the memory that the list of waiting files takes.
+	batchFiles = 4096
+	// batchBytes is how much of a tar archive is unpacked before parsing starts beside it.
+	batchBytes = 16 << 20
+)
+
+// batch is files that are sorted together, and then read.
+type batch struct {
+	entries []*entry
+	// spool holds the content of those that come from a tar archive.
+	spool spool
+}
+
+func (b *batch) add(e *entry) { b.entries = append(b.entries, e) }
+
+func (b *batch) close() { b.spool.close() }
+
+// holds reports whether a file of a log is in the batch.
+func (b *batch) holds(log string) bool {
+	return slices.ContainsFunc(b.entries, func(e *entry) bool { return e.location.Log == log })
+}
+
+// endsBefore reports whether the batch is full, and next is unlikely to belong
+// to any log in it. Listings and archives keep the files of a directory together.
+func (b *batch) endsBefore(next *entry) bool {
+	if len(b.entries) == 0 {
+		return false
+	}
+	last := b.entries[len(b.entries)-1]
+	if last.location.Log == next.location.Log {
+		return false
+	}
+	leavesDirectory := path.Dir(last.path) != path.Dir(next.path)
+	return len(b.entries) >= batchFiles || b.spool.size >= batchBytes && leavesDirectory
+}
+
+// sorter gathers files, which come in any order, into batches. Links and excerpts
+// wait in a batch of their own, so that the more complete originals are read first.
+type sorter struct {
+	originals, others *batch
+	release           func(*batch)
+}
+
+func newSorter(release func(*batch)) *sorter {
+	return &sorter{originals: &batch{}, others: &batch{}, release: release}
+}
+
+// batchFor returns the batch to add e to.
+func (s *sorter) batchFor(e *entry) *batch {
+	if e.location.Role == logpath.Original || e.location.Foreign {
+		if s.originals.endsBefore(e) {
+			s.release(s.originals)
+			s.originals = &batch{}
+		}
+		return s.originals
+	}
+	if len(s.others.entries) >= batchFiles {
+		s.flush()
+	}
+	return s.others
+}
+
+// flush releases all that waits.
+func (s *sorter) flush() {
+	s.release(s.originals)
+	s.release(s.others)
+	s.originals = &batch{}
+	s.others = &batch{}
+}
+
+// sortOldestFirst puts the files of each log together, in the order they were written.
+func sortOldestFirst(entries []*entry) {
+	// Nothing in the UID of a pod says whether it is the older.
+	podModified := map[string]time.Time{}
+	for _, e := range entries {
+		if uid := e.location.PodUID; uid != "" && e.modified.After(podModified[uid]) {
+			podModified[uid] = e.modified
+		}
+	}
+	slices.SortStableFunc(entries, func(x, y *entry) int {
+		a, b := &x.location, &y.location
+		return cmp.Or(
+			cmp.Compare(x.readingRank(), y.readingRank()),
+			cmp.Compare(a.Log, b.Log),
+			podModified[a.PodUID].Compare(podModified[b.PodUID]),
+			cmp.Compare(a.PodUID, b.PodUID),
+			cmp.Compare(a.Run, b.Run),
+			a.Rotation.Compare(b.Rotation),
+			cmp.Compare(x.path, y.path),
+		)
+	})
+}
+
+// readingRank is lowest for the files that are likely to hold most of a log's records.
+func (e *entry) readingRank() int {
+	const (
+		wholeLog = iota
+		containerOutput
+		otherExcerpt
+	)
+	switch {
+	case e.location.Role != logpath.Excerpt:
+		return wholeLog
+	case e.location.Container != "":
+		return containerOutput
+	default:
+		return otherExcerpt
+	}
+}
