@@ -46,6 +46,8 @@ func (c *counts) save() savedCounts {
 			}
 			list = append(list, one)
 		}
+		// In a stable order, two snapshots differ only where the counts do.
+		slices.SortFunc(list, func(a, b savedSeries) int { return slices.Compare(a.Labels, b.Labels) })
 		saved[set.Metric.Name] = list
 	}
 	return saved
