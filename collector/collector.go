@@ -26,12 +26,16 @@ type Options struct {
 	Now func() time.Time
 	// Catalog holds the rules, and must be that of the parsers. The default is the built-in one.
 	Catalog *catalog.Catalog
+	// AuditUserNames lets the names of people into the user label of the audit
+	// metrics. Without it, every user whose name does not start with "system:" is "external".
+	AuditUserNames bool
 }
 
 // Collector is a prometheus.Collector. It is safe for concurrent use.
 type Collector struct {
-	limits metrics.Limits
-	clock  func() time.Time
+	limits         metrics.Limits
+	clock          func() time.Time
+	auditUserNames bool
 
 	mu sync.Mutex
 	// now is the wall clock as the holder of mu read it.
@@ -50,8 +54,9 @@ func New(options Options) *Collector {
 			Series:  cmp.Or(options.MaxSeries, metrics.DefaultSeriesLimit),
 			Clients: cmp.Or(options.MaxClients, metrics.DefaultClientLimit),
 		},
-		clock:   options.Now,
-		sources: map[string]*Source{},
+		clock:          options.Now,
+		auditUserNames: options.AuditUserNames,
+		sources:        map[string]*Source{},
 	}
 	if c.clock == nil {
 		c.clock = time.Now
@@ -59,6 +64,7 @@ func New(options Options) *Collector {
 	c.counts = newCounts(metrics.NewTable(options.Catalog), c.limits, c.clock())
 
 	reading := facts.Options{Catalog: options.Catalog, Mode: facts.Live, Now: func() time.Time { return c.now }}
+	reading.AuditUserNames = options.AuditUserNames
 	if options.SavedLogs {
 		reading.Mode = facts.Saved
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -80,8 +81,34 @@ func (c *Collector) restore(s *saved) {
 	c.lock()
 	defer c.mu.Unlock()
 	c.counts = newCounts(c.counts.table, c.limits, c.now)
-	c.counts.restore(s.Series, s.Definitions)
+	series := s.Series
+	if !c.auditUserNames {
+		series = withoutUserNames(series, c.counts.table)
+	}
+	c.counts.restore(series, s.Definitions)
 	c.reader.Restore(&s.State)
+}
+
+// withoutUserNames returns a copy in which people are external, so that names
+// do not outlast the option that showed them.
+func withoutUserNames(saved savedCounts, table *metrics.Table) savedCounts {
+	saved = maps.Clone(saved)
+	for _, metric := range table.Metrics {
+		user := slices.IndexFunc(metric.Labels, func(label metrics.Label) bool { return label.IsUser })
+		list := slices.Clone(saved[metric.Name])
+		if user < 0 || len(list) == 0 {
+			continue
+		}
+		for i := range list {
+			labels := slices.Clone(list[i].Labels)
+			if labels[user] != metrics.Other {
+				labels[user] = facts.UserLabel(labels[user], false)
+			}
+			list[i].Labels = labels
+		}
+		saved[metric.Name] = list
+	}
+	return saved
 }
 
 // Reset restarts every counter and histogram at zero. It keeps the stall

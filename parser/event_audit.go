@@ -1,6 +1,9 @@
 package parser
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Audit is the component of the events of an audit log, also where
 // kube-apiserver writes that to its own log.
@@ -118,3 +121,11 @@ const (
 	WebhookFailedClosed WebhookOutcome = "failed_closed"
 	WebhookDenied       WebhookOutcome = "denied"
 )
+
+// AuditVerbs returns every value of AuditedRequest.Verb.
+func AuditVerbs() []string { return slices.Clone(auditVerbs[:]) }
+
+// auditVerbs is closed, because a client can send any method to a URL that names no resource.
+var auditVerbs = [...]string{
+	"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "post", "put", "head", "other",
+}

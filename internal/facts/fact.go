@@ -44,6 +44,8 @@ type Fact struct {
 	// Unavailable is the time in the window since the process last failed to
 	// reach etcd, if the event is another such failure soon after.
 	Unavailable Interval
+	// AuditStall is the time in the window for which an audited request probably waited for a write to etcd.
+	AuditStall Interval
 }
 
 // SlowWrite is a write to etcd, or to what stands in for it, that was slow enough to be a stall.
@@ -67,6 +69,10 @@ type Summary struct {
 	// Stall is the time in which a slow write was outstanding, and Unavailable
 	// that in which an apiserver could not reach etcd.
 	Stall, Unavailable Periods
+	// AuditStall estimates Stall from audit logs, and is never part of it.
+	AuditStall Periods
+	// AuditLatency says whether that estimate can move, and is empty if there is no audit log.
+	AuditLatency LatencyState
 
 	// Gauges are the samples of every gauge.
 	Gauges []metrics.Sample

@@ -40,6 +40,10 @@ func (s *Source) follow(event parser.Event, origin *parser.Origin, position Posi
 		} else {
 			p.Flagged = e.Time
 		}
+	case *parser.AuditedRequest:
+		if position != After {
+			s.reader.noteLatency(p, e)
+		}
 	case *parser.Start:
 		s.startRun(p, e)
 	}

@@ -14,6 +14,9 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 	if summary.Traces != "" {
 		gauges = append(gauges, r.stateGauge(metrics.TracesState, string(summary.Traces))...)
 	}
+	if summary.AuditLatency != "" {
+		gauges = append(gauges, r.stateGauge(metrics.AuditLatencyState, string(summary.AuditLatency))...)
+	}
 	for component, t := range r.lastLine {
 		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: metrics.LabelValues{string(component)}, Value: unixSeconds(t)})
 	}

@@ -30,6 +30,8 @@ func (s *Source) Observe(event parser.Event) {
 		r.sample(metrics.WebhookFailures, 1, metrics.LabelValues{e.Webhook, string(e.Mode), string(e.Reason)})
 	case *parser.EtcdSlow:
 		r.readEtcdSlow(e)
+	case *parser.AuditedRequest:
+		r.readAudit(e)
 	case *parser.Signal:
 		r.readSignal(e)
 	case *parser.Match:

@@ -39,6 +39,8 @@ type Process struct {
 	Flagged time.Time `json:"flagged,omitzero"`
 	// EtcdFailures is what the process has lately logged of failing to reach etcd.
 	EtcdFailures etcdFailures `json:"etcd_failures,omitzero"`
+	// Latency is set for an audit log.
+	Latency latencyEvidence `json:"audit_latency,omitzero"`
 
 	// ended holds the runs, and the parts of runs in other files, that were read before Run.
 	ended []Run

@@ -27,6 +27,8 @@ type Options struct {
 	Window  Window
 	// Now is the wall clock, which only Live logs need.
 	Now func() time.Time
+	// AuditUserNames lets the names of people into the user label; see UserLabel.
+	AuditUserNames bool
 }
 
 // Reader turns the events of any number of logs into facts. It is not safe for concurrent use.
@@ -37,6 +39,8 @@ type Reader struct {
 	table  *metrics.Table
 	sinks  []Sink
 
+	auditUserNames bool
+
 	sources map[string]*Source
 	// folded holds, by component, the stand-ins for the sources past MaxProcesses.
 	folded map[parser.Component]*Source
@@ -45,6 +49,7 @@ type Reader struct {
 	runsDropped            bool
 
 	stall, unavailable meter
+	auditStall         meter
 	lastLine           map[parser.Component]time.Time
 	// latestSlowTxns is for live logs, oldest first, and savedSlowTxns for saved ones.
 	latestSlowTxns [slowTxnsAsProof]time.Time
@@ -66,6 +71,8 @@ func NewReader(options Options, sinks ...Sink) *Reader {
 		sources:  map[string]*Source{},
 		folded:   map[parser.Component]*Source{},
 		lastLine: map[parser.Component]time.Time{},
+
+		auditUserNames: options.AuditUserNames,
 	}
 }
 
@@ -109,6 +116,7 @@ func (r *Reader) begin(event parser.Event, origin parser.Origin, file string) *F
 	f.Samples = f.Samples[:0]
 	f.SlowWrites = f.SlowWrites[:0]
 	f.Unavailable = Interval{}
+	f.AuditStall = Interval{}
 	return f
 }
 

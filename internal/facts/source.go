@@ -58,8 +58,8 @@ func (r *Reader) Source(name string, component parser.Component) *Source {
 	for _, process := range s.processes {
 		s.infer(process.Component)
 	}
-	// An apiserver has a traces state even before its first line.
-	if component == parser.APIServer && len(s.processes) == 0 {
+	// An apiserver has a traces state even before its first line, and an audit log a latency state.
+	if (component == parser.APIServer || component == parser.Audit) && len(s.processes) == 0 {
 		s.processOf(component, "")
 	}
 	return s

@@ -12,6 +12,7 @@ import (
 type State struct {
 	Stall       meter                          `json:"stall"`
 	Unavailable meter                          `json:"etcd_unavailable,omitzero"`
+	AuditStall  meter                          `json:"audit_stall,omitzero"`
 	Processes   savedProcesses                 `json:"processes"`
 	LastLine    map[parser.Component]time.Time `json:"last_line,omitempty"`
 }
@@ -26,13 +27,16 @@ type savedSource struct {
 }
 
 // IsValid reports whether a State from outside is one that a Reader could have had.
-func (s *State) IsValid() bool { return s.Stall.isValid() && s.Unavailable.isValid() }
+func (s *State) IsValid() bool {
+	return s.Stall.isValid() && s.Unavailable.isValid() && s.AuditStall.isValid()
+}
 
 // State returns a copy of the reader's.
 func (r *Reader) State() State {
 	state := State{
 		Stall:       r.stall.clone(),
 		Unavailable: r.unavailable.clone(),
+		AuditStall:  r.auditStall.clone(),
 		Processes:   savedProcesses{Sources: map[string]savedSource{}, SlowTxns: r.latestSlowTxns},
 		LastLine:    maps.Clone(r.lastLine),
 	}
@@ -53,6 +57,7 @@ func (r *Reader) State() State {
 func (r *Reader) Restore(state *State) {
 	r.stall = r.restoreMeter(&state.Stall)
 	r.unavailable = r.restoreMeter(&state.Unavailable)
+	r.auditStall = r.restoreMeter(&state.AuditStall)
 
 	r.latestSlowTxns = state.Processes.SlowTxns
 	for i, start := range r.latestSlowTxns {
@@ -64,7 +69,10 @@ func (r *Reader) Restore(state *State) {
 
 	clear(r.lastLine)
 	for component, t := range state.LastLine {
-		r.lastLine[parser.ComponentOfContainer(string(component))] = t
+		if component != parser.Audit {
+			component = parser.ComponentOfContainer(string(component))
+		}
+		r.lastLine[component] = t
 	}
 	r.restoreProcesses(state.Processes.Sources)
 }
@@ -110,4 +118,5 @@ func (r *Reader) restoreProcesses(saved map[string]savedSource) {
 func (r *Reader) ResetTotals() {
 	r.stall.resetTotal()
 	r.unavailable.resetTotal()
+	r.auditStall.resetTotal()
 }

@@ -16,6 +16,7 @@ func (r *Reader) Summary() *Summary {
 		Window:          r.window,
 		Stall:           r.stall.periods(),
 		Unavailable:     r.unavailable.periods(),
+		AuditStall:      r.auditStall.periods(),
 		ProcessesFolded: len(r.folded) > 0,
 		RunsDropped:     r.runsDropped,
 	}
@@ -33,6 +34,7 @@ func (r *Reader) Summary() *Summary {
 		}
 	}
 	s.Traces = worstTraces(running)
+	s.AuditLatency = auditLatency(s.Processes)
 	s.StallObservable = slices.ContainsFunc(running, func(p *Process) bool { return p.ShowsStalls(&p.Run) })
 	if r.mode == Saved && s.Stall.Total > 0 {
 		s.StallObservable = true
@@ -41,6 +43,7 @@ func (r *Reader) Summary() *Summary {
 	s.Measured = []Measured{
 		{Metric: metrics.WriteStall, Periods: &s.Stall},
 		{Metric: metrics.EtcdUnavailable, Periods: &s.Unavailable},
+		{Metric: metrics.AuditWriteStall, Periods: &s.AuditStall},
 	}
 	return s
 }
@@ -58,11 +61,20 @@ func (s *Source) describeProcesses() []*Process {
 	for _, p := range s.processes {
 		// In a journal, the place held for an apiserver before its first line stays empty.
 		isEmpty := p.Since.IsZero() && p.Records == 0 && len(p.ended) == 0
-		if !isEmpty || len(s.processes) == 1 {
+		if !isEmpty || s.awaitsFirstLine() {
 			described = append(described, s.reader.describe(p))
 		}
 	}
 	return described
+}
+
+// awaitsFirstLine reports whether nothing has taken the place held for an apiserver.
+// In its live log, audit events can come long before its own next line.
+func (s *Source) awaitsFirstLine() bool {
+	if s.reader.mode == Live && len(s.processes) == 2 {
+		return s.processes[1].Component == parser.Audit
+	}
+	return len(s.processes) == 1
 }
 
 func (r *Reader) describe(p *Process) *Process {

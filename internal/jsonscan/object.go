@@ -62,6 +62,9 @@ func (o *Object) Leave() {
 	o.Closed = false
 }
 
+// Unread returns the length of the text after the current member.
+func (o *Object) Unread() int { return len(o.rest) }
+
 func (o *Object) next(enter bool) bool {
 	rest := scan.TrimIndent(o.rest)
 	if scan.HasPrefix(rest, ",") {

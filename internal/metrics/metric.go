@@ -45,6 +45,8 @@ type Label struct {
 	Values []string
 	// IsClient puts an open label under Limits.Clients.
 	IsClient bool
+	// IsUser marks a label that can hold the name of a person.
+	IsUser bool
 }
 
 // IsOpen reports whether the label's values come from the log.

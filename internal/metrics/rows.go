@@ -35,6 +35,16 @@ const (
 	Unexplained
 	EtcdUnavailable
 	ReloadSuccessful
+	AuditRequests
+	AuditSeconds
+	AuditSlowRequests
+	AuditSlowDuration
+	AuditWebhookOutcomes
+	AuditDeprecated
+	AuditWriteStall
+	AuditLatencyState
+
+	fixedCount
 )
 
 // Label values that are not the parser's.
@@ -59,12 +69,15 @@ func fixedRows() []Metric {
 		webhook   = Label{Name: "webhook"}
 		client    = Label{Name: "client", IsClient: true}
 
+		// An audit log is read and counted like any other, but has no traces, banners or problems.
+		logComponent = closed("component", append(component.Values, string(parser.Audit))...)
+
 		cause = closed("cause", parser.CauseEtcdWrite, parser.CauseStorageRead, parser.CauseWebhook,
 			parser.CauseStorageDelete, parser.CauseResponse, parser.CauseOther)
 		etcdOperation = closed("operation", parser.OpRange, parser.OpTxn, parser.OpPut, parser.OpDelete,
 			parser.OpLease, parser.OpCompact, parser.OpOther)
 	)
-	return []Metric{
+	rows := [fixedCount]Metric{
 		TxnDuration: {
 			Name: "kubelog_etcd_txn_duration_seconds", Type: Histogram,
 			Labels: []Label{closed("operation", parser.OpCreate, parser.OpUpdate), group, resource, closed("result", "ok", "error")},
@@ -117,8 +130,9 @@ func fixedRows() []Metric {
 			Help: "Duration in etcd's slow fsync warnings, which are logged from 1 s.",
 		},
 		LogLines: {
-			Name: "kubelog_log_lines_total", Type: Counter, Labels: []Label{component, closed("severity", "info", "warning", "error", "fatal")},
-			Help: "Log records. A trace block or a multi-line message is one record. In klog's JSON format warnings read as info.",
+			Name: "kubelog_log_lines_total", Type: Counter,
+			Labels: []Label{logComponent, closed("severity", "info", "warning", "error", "fatal")},
+			Help:   "Log records. A trace block or a multi-line message is one record. In klog's JSON format warnings read as info.",
 		},
 		Starts: {
 			Name: "kubelog_component_starts_total", Type: Counter, Labels: []Label{component},
@@ -129,32 +143,33 @@ func fixedRows() []Metric {
 			Help: "1 for the version in a component's latest start-up banner; absent if that was rotated away.",
 		},
 		SourceFiles: {
-			Name: "kubelog_source_files", Type: Gauge, Labels: []Label{component},
+			Name: "kubelog_source_files", Type: Gauge, Labels: []Label{logComponent},
 			Help: "Logs being read. A container's log counts once, however many rotated files it has.",
 		},
 		SourceLag: {
-			Name: "kubelog_source_lag_bytes", Type: Gauge, Labels: []Label{component},
+			Name: "kubelog_source_lag_bytes", Type: Gauge, Labels: []Label{logComponent},
 			Help: "Bytes that were written and not yet read. A gzip file counts with its compressed size.",
 		},
 		SourceLastLine: {
-			Name: "kubelog_source_last_line_timestamp_seconds", Type: Gauge, Labels: []Label{component},
+			Name: "kubelog_source_last_line_timestamp_seconds", Type: Gauge, Labels: []Label{logComponent},
 			Help: "The time in the latest record read; absent until one was.",
 		},
 		SourceBytes: {
-			Name: "kubelog_source_read_bytes_total", Type: Counter, Labels: []Label{component},
+			Name: "kubelog_source_read_bytes_total", Type: Counter, Labels: []Label{logComponent},
 			Help: "Bytes of log read, after decompression.",
 		},
 		SourceErrors: {
 			Name: "kubelog_source_errors_total", Type: Counter,
-			Labels:  []Label{component, closed("reason", readfault.Reasons()...)},
+			Labels:  []Label{logComponent, closed("reason", readfault.Reasons()...)},
 			Presets: []LabelValues{{Exporter, CheckpointDamaged}, {Exporter, CheckpointWrite}},
 			Help:    "Failures to read a log, or to load or save the checkpoint. A lasting fault is counted again every few seconds.",
 		},
 		ParseErrors: {
 			Name: "kubelog_parse_errors_total", Type: Counter,
-			Labels: []Label{component, closed("reason", parser.BadFrame, parser.BadRecord, parser.BadDuration, parser.IncompleteTrace,
+			Labels: []Label{logComponent, closed("reason", parser.BadFrame, parser.BadRecord, parser.BadDuration, parser.IncompleteTrace,
 				parser.LineTooLong, parser.TraceTooLong, parser.TraceTooDeep, TooLate)},
-			Help: "Input that was skipped as malformed or past a limit. An ordinary line that makes no event is not an error.",
+			Presets: []LabelValues{{string(parser.Audit), string(parser.LegacyAudit)}},
+			Help:    "Input that was skipped as malformed or past a limit. An ordinary line that makes no event is not an error.",
 		},
 		Overflow: {
 			Name: "kubelog_series_overflow_total", Type: Counter, Labels: []Label{closed[string]("metric")},
@@ -179,6 +194,8 @@ func fixedRows() []Metric {
 			Help: "1 unless the last reload of the rule files was refused.",
 		},
 	}
+	addAuditRows(rows[:])
+	return rows[:]
 }
 
 // signalRow is a counter of one kind of signal, whose one label is the signal's value.

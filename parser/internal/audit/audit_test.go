@@ -174,11 +174,11 @@ func TestACutLineCountsOnlyWithItsStatus(t *testing.T) {
 }
 
 func shrink(line string, pieceSize int) string {
-	var shrinker Shrinker
+	shrinker := NewShrinker(0)
 	for piece := range slices.Chunk([]byte(line), pieceSize) {
-		shrinker.Write(piece)
+		shrinker.Add(piece)
 	}
-	return string(shrinker.Event())
+	return string(shrinker.Bytes())
 }
 
 func TestShrinkerKeepsAllButTheBulk(t *testing.T) {

@@ -50,19 +50,10 @@ type Event struct {
 	// mutatorCalled is set if a mutating webhook was called, whatever came of it.
 	mutatorCalled bool
 
+	// unread is the length of the line from the event's closing brace on.
+	unread    int
 	unescaped []byte
 }
-
-// usualStart is how kube-apiserver begins each event.
-const usualStart = `{"kind":"Event","apiVersion":"audit.k8s.io/`
-
-// HasUsualStart reports whether a line starts as kube-apiserver writes it.
-// Decode also knows an event whose members a log shipper has put in another order.
-func HasUsualStart(line []byte) bool { return scan.HasPrefix(line, usualStart) }
-
-// IsLegacy reports whether a line, without its leading time, is in the text
-// format of --audit-log-format=legacy.
-func IsLegacy(line []byte) bool { return scan.HasPrefix(line, `AUDIT: id="`) }
 
 // Decode replaces e by the event in line, and reports whether line is an audit
 // event. A line that was cut short is read as far as it goes.
@@ -85,6 +76,7 @@ func (e *Event) Decode(line []byte) bool {
 		}
 	}
 	e.Closed = members.Closed
+	e.unread = members.Unread()
 	if apiVersion == nil {
 		return e.ID != nil && e.stage != nil
 	}

@@ -7,9 +7,11 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// annotatedFrom is the duration from which kube-apiserver writes latency
-// annotations, with a margin for the moment between measuring and logging.
-const annotatedFrom = 510 * time.Millisecond
+// SlowFrom is the duration from which kube-apiserver writes latency annotations.
+const SlowFrom = 500 * time.Millisecond
+
+// annotatedFrom adds a margin for the moment between measuring and logging.
+const annotatedFrom = SlowFrom + 10*time.Millisecond
 
 // latency holds the annotations under apiserver.latency.k8s.io.
 type latency struct {

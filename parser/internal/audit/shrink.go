@@ -14,9 +14,10 @@ const (
 // Shrinker takes an event of any length in pieces, and keeps what Decode needs.
 // That includes the times and annotations, which come after the bodies. It
 // empties the bodies and whatever else is nested deeply, and shortens long strings.
-// The zero value is ready for an event.
 type Shrinker struct {
-	kept  []byte
+	kept []byte
+	// frame counts the bytes that are still to come before the event.
+	frame int
 	place place
 	depth int
 	// dropFrom is the depth of the array or object that is being emptied, or 0.
@@ -34,9 +35,15 @@ const (
 	afterBackslash
 )
 
-// Write takes the next piece of the event.
-func (s *Shrinker) Write(piece []byte) {
-	for _, c := range piece {
+// NewShrinker is for a line whose event starts at this index. What comes before is kept as it is.
+func NewShrinker(start int) *Shrinker { return &Shrinker{frame: start} }
+
+// Add takes the next piece of the line.
+func (s *Shrinker) Add(piece []byte) {
+	frame := min(s.frame, len(piece))
+	s.kept = append(s.kept, piece[:frame]...)
+	s.frame -= frame
+	for _, c := range piece[frame:] {
 		switch s.place {
 		case betweenStrings:
 			s.takeStructure(c)
@@ -52,8 +59,8 @@ func (s *Shrinker) Write(piece []byte) {
 	}
 }
 
-// Event returns what was kept. It is not Closed if the pieces did not make a whole event.
-func (s *Shrinker) Event() []byte { return s.kept }
+// Bytes returns what was kept. Its event is not Closed if the pieces did not make a whole one.
+func (s *Shrinker) Bytes() []byte { return s.kept }
 
 func (s *Shrinker) takeText(c byte) {
 	switch {
