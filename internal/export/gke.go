@@ -1,0 +1,152 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
+
+// headerless matches what a component writes without a klog header: the rest of a trace or of a
+// value, and what the Go runtime prints.
+var headerless = regexp.MustCompile(`^(\s|Trace\[\d+\]: [-\[ ]|panic: |fatal error: |goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
+
+// googleLine puts back the klog header that Cloud Logging has turned into fields.
+func googleLine(m *match) ([]byte, error) {
+	r := m.record
+	text := m.text.text()
+	if len(text) == 0 {
+		// A CSV download has both columns, of which one is empty.
+		payload, _ := r.find("textpayload")
+		text = payload.text()
+	}
+	if kind := r.get("resource.type"); kind != "" && kind != "k8s_control_plane_component" && kind != "k8s_container" {
+		m.writer.foreign = true
+	}
+	if _, name, found := strings.Cut(r.get("logname"), "container.googleapis.com%2F"); found {
+		m.writer.category = cmp.Or(m.writer.category, name)
+	}
+	_, foreign := m.writer.component()
+	if foreign || len(text) == 0 || klogStamp(text) != nil || scan.HasPrefix(text, `{"`) {
+		return text, nil
+	}
+	file := r.get("sourcelocation.file")
+	firstLine, _, _ := scan.CutByte(text, '\n')
+	if (file == "" || scan.HasAnyPrefix(text, "Trace[", " ", "\t")) && headerless.Match(firstLine) {
+		return text, nil
+	}
+	at, err := m.exactTime(m.time)
+	if err != nil {
+		return nil, err
+	}
+	number, _ := strconv.Atoi(r.get("sourcelocation.line"))
+	letter := severityLetter(r.get("severity"))
+	return fmt.Appendf(nil, "%c%s %7d %s:%d] %s", letter, at.Format("0102 15:04:05.000000"), 1, cmp.Or(file, "unknown"), number, text), nil
+}
+
+func severityLetter(severity string) byte {
+	switch severity {
+	case "WARNING":
+		return 'W'
+	case "ERROR":
+		return 'E'
+	case "CRITICAL", "ALERT", "EMERGENCY":
+		return 'F'
+	default:
+		return 'I'
+	}
+}
+
+// httpStatuses is indexed by the gRPC code that an audit entry has in place of the HTTP status.
+var httpStatuses = []int{200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401}
+
+// googleAuditEvent restores as much of an audit event as Cloud Audit Logs keep.
+func googleAuditEvent(m *match) ([]byte, error) {
+	r := m.record
+	method := r.get("protopayload.methodname")
+	if method == "" {
+		// This is a row of a component's log, in a CSV download that has both kinds.
+		m.text, _ = r.find("jsonpayload.message")
+		return googleLine(m)
+	}
+	if service := r.get("protopayload.servicename"); service != "" && service != "k8s.io" {
+		return foreignRecord(m)
+	}
+	m.writer.category = "apiserver"
+	end, err := m.exactTime(m.time)
+	if err != nil {
+		return nil, err
+	}
+	code, _ := strconv.Atoi(r.get("protopayload.status.code"))
+	if code < 0 || code >= len(httpStatuses) {
+		return nil, errDamaged
+	}
+	event := &auditEvent{
+		AuditID:     r.get("operation.id", "insertid"),
+		Verb:        method[strings.LastIndexByte(method, '.')+1:],
+		User:        auditUser{Name: r.get("protopayload.authenticationinfo.principalemail")},
+		SourceIPs:   strings.Fields(r.get("protopayload.requestmetadata.callerip")),
+		UserAgent:   r.get("protopayload.requestmetadata.callersupplieduseragent"),
+		Status:      auditStatus{Code: httpStatuses[code], Message: r.get("protopayload.status.message")},
+		StageTime:   auditStamp(end),
+		Annotations: annotationsUnder(r, "labels."),
+	}
+	name := r.get("protopayload.resourcename")
+	if method == "io.k8s."+event.Verb {
+		event.RequestURI = "/" + name
+	} else {
+		event.Object = googleObject(name)
+	}
+	event.Stage = googleStage(event, strings.EqualFold(r.get("operation.first"), "true"), strings.EqualFold(r.get("operation.last"), "true"))
+	if total, err := time.ParseDuration(event.Annotations["apiserver.latency.k8s.io/total"]); err == nil {
+		event.Received = auditStamp(end.Add(-total))
+	}
+	return event.line()
+}
+
+// googleObject reads GROUP/VERSION[/namespaces/NAMESPACE]/RESOURCE[/NAME[/SUBRESOURCE]].
+func googleObject(name string) auditObject {
+	parts := strings.Split(name, "/")
+	if len(parts) < 3 {
+		return auditObject{}
+	}
+	object := auditObject{APIVersion: parts[1]}
+	if parts[0] != "core" {
+		object.APIGroup = parts[0]
+	}
+	parts = parts[2:]
+	if len(parts) > 2 && parts[0] == "namespaces" && parts[2] != "status" && parts[2] != "finalize" {
+		object.Namespace = parts[1]
+		parts = parts[2:]
+	}
+	object.Resource = parts[0]
+	if len(parts) > 1 {
+		object.Name = parts[1]
+	}
+	if len(parts) > 2 {
+		object.Subresource = parts[2]
+	}
+	return object
+}
+
+// googleStage gives each request the one stage at which an audit log counts it. A request that has
+// two entries marks them as the first and the last of an operation.
+func googleStage(event *auditEvent, first, last bool) string {
+	longRunning := event.Verb == "watch" || slices.Contains([]string{"exec", "attach", "log", "portforward", "proxy"}, event.Object.Subresource)
+	switch {
+	case last && !first:
+		return "ResponseComplete"
+	case longRunning, event.Status.Code == http.StatusUnauthorized:
+		return "ResponseStarted"
+	case first && !last:
+		return "RequestReceived"
+	default:
+		return "ResponseComplete"
+	}
+}
