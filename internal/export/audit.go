@@ -122,6 +122,9 @@ func (e *auditEvent) setTimes(m *match, received, stage field) error {
 // parsedAuditEvent restores an event whose members stand under prefix, in any order.
 func parsedAuditEvent(prefix string) func(*match) ([]byte, error) {
 	return func(m *match) ([]byte, error) {
+		if _, shipped := m.record.find("kubernetes"); m.alone && !shipped && prefix == "" {
+			return nil, errNoExport
+		}
 		event := readAuditEvent(m.record, prefix)
 		received, _ := m.record.find(prefix + "requestreceivedtimestamp")
 		stage, _ := m.record.find(prefix+"stagetimestamp", prefix+"timestamp")

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
@@ -104,9 +103,6 @@ func googleAuditEvent(m *match) ([]byte, error) {
 		event.Object = googleObject(name)
 	}
 	event.Stage = googleStage(event, strings.EqualFold(r.get("operation.first"), "true"), strings.EqualFold(r.get("operation.last"), "true"))
-	if total, err := time.ParseDuration(event.Annotations["apiserver.latency.k8s.io/total"]); err == nil {
-		event.Received = auditStamp(end.Add(-total))
-	}
 	return event.line()
 }
 

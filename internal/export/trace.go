@@ -10,8 +10,12 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// maxTraceLines is the longest trace whose lines are put in order by their content.
-const maxTraceLines = 1000
+const (
+	// maxTraceLines is the longest trace whose lines are put in order by their content.
+	maxTraceLines = 1000
+	// rounding allows for a clock and a duration that are both cut to whole milliseconds.
+	rounding = 2 * time.Millisecond
+)
 
 // traceLine is a line of a trace, with the further entries that belong to it.
 type traceLine struct {
@@ -38,6 +42,7 @@ const (
 	endLine
 )
 
+var traceStart = regexp.MustCompile(`\.(\d{3})\) \(total time: `)
 var traceLineTail = regexp.MustCompile(` (\d+)ms \((\d\d:\d\d:\d\d\.\d{3})\)(\]*)\s*$`)
 
 // inTraceOrder returns the entries of one trace in the order in which they were written. An export
@@ -57,7 +62,11 @@ func inTraceOrder(items []item) []item {
 			canArrange = canArrange && line.kind != unclearLine
 		}
 	}
-	if canArrange {
+	switch {
+	case !canArrange:
+	case len(header) > 0 && lacksSeconds(header[0], body):
+		body = chain(header[0], body)
+	default:
 		body = arrange(body)
 	}
 	ordered := make([]item, 0, len(items))
@@ -115,6 +124,38 @@ func readTraceLine(it item) *traceLine {
 	return line
 }
 
+// lacksSeconds knows the traces of Kubernetes 1.20 and its neighbours, which print 00 for the seconds of every clock.
+func lacksSeconds(header *traceLine, body []*traceLine) bool {
+	hasSeconds := slices.ContainsFunc(body, func(line *traceLine) bool { return line.clock%time.Minute >= time.Second })
+	return !hasSeconds && !scan.Contains(klogStamp(header.items[0].text), ":00.")
+}
+
+// chain orders steps by their milliseconds alone: the next is the one that began soonest after the last one ended.
+func chain(header *traceLine, steps []*traceLine) []*traceLine {
+	start := traceStart.FindSubmatch(header.items[0].text)
+	if start == nil || slices.ContainsFunc(steps, func(line *traceLine) bool { return line.kind == spanLine }) {
+		return steps
+	}
+	milliseconds, _ := scan.LeadingNumber(start[1])
+	ended := time.Duration(milliseconds) * time.Millisecond
+	wait := func(step *traceLine) time.Duration {
+		return ((step.clock-step.took-ended+rounding)%time.Second + time.Second) % time.Second
+	}
+	var ordered []*traceLine
+	for len(steps) > 0 {
+		next := slices.MinFunc(steps, func(a, b *traceLine) int {
+			if (wait(a) - wait(b)).Abs() <= rounding {
+				return cmp.Compare(a.took, b.took)
+			}
+			return cmp.Compare(wait(a), wait(b))
+		})
+		steps = slices.DeleteFunc(steps, func(step *traceLine) bool { return step == next })
+		ordered = append(ordered, next)
+		ended = next.clock
+	}
+	return ordered
+}
+
 // arrange orders steps and spans by their clocks, with each line inside the span that was open at its time.
 func arrange(lines []*traceLine) []*traceLine {
 	const day = 24 * time.Hour
@@ -156,8 +197,6 @@ func (l *traceLine) placeInTie() int {
 
 // spanAround returns the first span one level up that had begun at the line's time and had not ended, or nil.
 func spanAround(line *traceLine, sorted []*traceLine) *traceLine {
-	// Both a clock and a duration are cut to whole milliseconds.
-	const rounding = 2 * time.Millisecond
 	var latest *traceLine
 	for _, span := range sorted {
 		if span.kind != spanLine || span.empty || span.depth != line.depth-1 || span.clock > line.clock {

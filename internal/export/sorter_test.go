@@ -1,0 +1,202 @@
+package export_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+)
+
+// replayed is what a Sorter gave out.
+type replayed struct {
+	// texts and places, which are FILE:LINE, are keyed by the log's name.
+	texts, places map[string][]string
+	// problems holds the errors of Add, and its descriptions of unused files.
+	problems []string
+}
+
+// replay sorts exports that are named 0, 1 and so on.
+func replay(t testing.TB, sorter *export.Sorter, files ...string) replayed {
+	t.Helper()
+	defer sorter.Close()
+	got := replayed{texts: map[string][]string{}, places: map[string][]string{}}
+	for i, file := range files {
+		format := export.Detect([]byte(file))
+		if format == nil {
+			t.Fatalf("not taken for an export:\n%.300s", file)
+		}
+		contents, err := sorter.Add(fmt.Sprint(i), format, strings.NewReader(file))
+		if err != nil {
+			got.problems = append(got.problems, err.Error())
+		} else if !contents.Used {
+			got.problems = append(got.problems, contents.Description)
+		}
+	}
+	err := sorter.Replay(func(log *export.Log, file string, e *export.Entry) error {
+		got.texts[log.Name] = append(got.texts[log.Name], string(e.Text))
+		got.places[log.Name] = append(got.places[log.Name], fmt.Sprintf("%s:%d", file, e.Line))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got
+}
+
+func textOf(l labLine) string { return l.text }
+
+func wantLines(t *testing.T, got, want []string) {
+	t.Helper()
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			t.Fatalf("line %d is\n%s\nwant\n%s", i+1, got[i], want[i])
+		}
+	}
+	if len(got) != len(want) {
+		t.Fatalf("got %d lines, want %d", len(got), len(want))
+	}
+}
+
+func TestShuffledTracesComeBackAsTheyWereWritten(t *testing.T) {
+	for _, version := range []string{"1.20.3-default", "1.25.3-default", "1.29.4-default", "1.34.3-vmodule"} {
+		t.Run(version, func(t *testing.T) {
+			log := labLog{path: "versions/kube-apiserver-" + version + ".log", pod: "kube-apiserver-0a1b"}
+			lines := slices.DeleteFunc(interleaved(t, log), func(l labLine) bool { return !strings.Contains(l.text, "Trace[") })
+			// Three files, and runs so small that they are merged in two passes.
+			var files []string
+			for part := range slices.Chunk(orders["shuffled"](lines), len(lines)/3+1) {
+				files = append(files, textLines(tailLine)(part))
+			}
+			sorter := export.NewSorter()
+			sorter.SetRunSize(1 << 10)
+			wantLines(t, replay(t, sorter, files...).texts["0:kube-apiserver-0a1b"], each(lines, textOf))
+		})
+	}
+}
+
+func TestTraceOrderWithinOneMillisecondAndOverMidnight(t *testing.T) {
+	want := []string{
+		`I0102 00:00:01.300000       1 trace.go:236] Trace[7]: "Patch" url:/a (01-Jan-2026 23:59:59.900) (total time: 1400ms):`,
+		`Trace[7]: ["GuaranteedUpdate etcd3" key:/a 700ms (23:59:59.900)`,
+		`Trace[7]:  ["Call mutating webhook" webhook:w 99ms (23:59:59.901)]`,
+		`Trace[7]:  ---"Txn call completed" 600ms (00:00:00.600)`,
+		`Trace[7]:  ---"Retry" 0ms (00:00:00.600)]`,
+		`Trace[7]: ["GuaranteedUpdate etcd3" key:/b 700ms (00:00:00.600)`,
+		`Trace[7]:  ---"Txn call completed" 699ms (00:00:01.300)]`,
+		`Trace[7]: ---"Object stored in database" 0ms (00:00:01.300)`,
+		`Trace[7]: [1.4s] [1.4s] END`,
+	}
+	for shift := range want {
+		rotated := slices.Concat(want[shift:], want[:shift])
+		slices.Reverse(rotated)
+		const prefix = "2026-01-02T00:00:01.300Z "
+		wantLines(t, replay(t, export.NewSorter(), prefix+strings.Join(rotated, "\n"+prefix)).texts["0"], want)
+	}
+}
+
+func TestNewestFirstKeepsTheLinesOfAValueBehindTheirRecord(t *testing.T) {
+	lines := []labLine{
+		{text: `I1225 10:00:00.000000       1 a.go:1] first`},
+		{text: `E1225 10:00:01.000000       1 a.go:1] "Unhandled Error" err=<`},
+		{text: "\tone"},
+		{text: "\ttwo"},
+		{text: " >"},
+		{text: `I1225 10:00:02.000000       1 a.go:1] last`},
+	}
+	for i := range lines {
+		lines[i].time = timeOfLine(lines[i].text)
+		if lines[i].time.IsZero() {
+			lines[i].time = lines[i-1].time
+		}
+	}
+	newestFirst := orders["newest first"](lines)
+	wantLines(t, replay(t, export.NewSorter(), wrappings["EKS S3"].write(newestFirst)).texts["0"], each(lines, textOf))
+}
+
+func TestBareLinesNewestFirstAreTurnedRound(t *testing.T) {
+	lines := slices.DeleteFunc(interleaved(t, labLogs[0]), func(l labLine) bool { return !strings.Contains(l.text, "Trace[") })
+	raw := textLines(textOf)(orders["newest first"](lines))
+	wantLines(t, replay(t, export.NewSorter(), raw).texts["0"], each(lines, textOf))
+}
+
+func TestCopiesCountOnceAcrossFiles(t *testing.T) {
+	audit := interleaved(t, labLogs[2])[:40]
+	all := wrappings["AKS storage"].write(audit)
+	admin := strings.ReplaceAll(wrappings["AKS storage"].write(audit[10:]), `"kube-audit"`, `"kube-audit-admin"`)
+	table := wrappings["AKS AKSAudit CSV"].write(audit)
+	entry := func(id string) string {
+		return `{"insertId":"` + id + `","timestamp":"2026-01-01T00:00:00Z","textPayload":"same","sourceLocation":{"file":"a.go","line":"1"},` +
+			`"resource":{"labels":{"component_name":"apiserver"}}}` + "\n"
+	}
+	for name, c := range map[string]struct {
+		files []string
+		want  int
+	}{
+		"AKS categories": {files: []string{admin, all}, want: 40},
+		"AKS tables":     {files: []string{table, table}, want: 40},
+		"GKE":            {files: []string{entry("a") + entry("b") + entry("a"), entry("b")}, want: 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := replay(t, export.NewSorter(), c.files...)
+			if len(got.texts) != 1 {
+				t.Errorf("got %d logs, want 1", len(got.texts))
+			}
+			for _, texts := range got.texts {
+				if len(texts) != c.want {
+					t.Errorf("got %d entries, want %d", len(texts), c.want)
+				}
+			}
+		})
+	}
+}
+
+func TestPlacesAreThoseOfTheExport(t *testing.T) {
+	lines := interleaved(t, labLogs[3])
+	for name, w := range wrappings {
+		if w.holds != nil && !w.holds(lines[0]) || name == "EKS Lambda" {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			file := w.write(orders["newest first"](lines))
+			fileLines := strings.Split(file, "\n")
+			got := replay(t, export.NewSorter(), file)
+			for log, places := range got.places {
+				for i, place := range places {
+					var number int
+					_, _ = fmt.Sscanf(place, "0:%d", &number)
+					// A line that is nested in its record is placed at the member around it.
+					around := strings.Join(fileLines[number-1:min(number+16, len(fileLines))], "\n")
+					if !strings.Contains(name, "Elastic") && !strings.Contains(name, "GKE logging") {
+						around = fileLines[number-1]
+					}
+					if minute := got.texts[log][i][6:21]; !strings.Contains(around, minute) {
+						t.Fatalf("%s does not hold the record of %s:\n%.300s", place, minute, around)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestSortingLeavesNoFileAndNamesALackOfSpace(t *testing.T) {
+	file := wrappings["EKS S3"].write(interleaved(t, labLogs[3]))
+	directory := t.TempDir()
+	t.Setenv("TMPDIR", directory)
+	sorter := export.NewSorter()
+	sorter.SetRunSize(100)
+	replay(t, sorter, file)
+	if left, _ := os.ReadDir(directory); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+
+	t.Setenv("TMPDIR", filepath.Join(directory, "absent"))
+	sorter = export.NewSorter()
+	sorter.SetRunSize(100)
+	if problems := replay(t, sorter, file).problems; len(problems) != 1 || !strings.Contains(problems[0], "set TMPDIR") {
+		t.Errorf("problems = %q", problems)
+	}
+}
