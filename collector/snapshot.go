@@ -60,24 +60,8 @@ func (c *Collector) Snapshot() *Snapshot {
 // Restore replaces the counts by those of a snapshot. A source's traces state
 // comes back when Source is called with its name. The series of a rule that has
 // changed since are left out, and those past this collector's caps are folded.
-func (c *Collector) Restore(snapshot *Snapshot) { c.restore(&snapshot.saved) }
-
-// RestoreAfterKill is Restore for a snapshot after which more may have been
-// counted and scraped. If the rules have changed, the lines that are read again
-// may now be explained, so the unexplained records start at zero.
-func (c *Collector) RestoreAfterKill(snapshot *Snapshot) {
-	c.mu.Lock()
-	current := c.counts
-	c.mu.Unlock()
-	s := snapshot.saved
-	if !maps.Equal(s.Definitions.Problems, current.definitions.Problems) {
-		s.Series = maps.Clone(s.Series)
-		delete(s.Series, current.table.Metrics[metrics.Unexplained].Name)
-	}
-	c.restore(&s)
-}
-
-func (c *Collector) restore(s *saved) {
+func (c *Collector) Restore(snapshot *Snapshot) {
+	s := &snapshot.saved
 	c.lock()
 	defer c.mu.Unlock()
 	c.counts = newCounts(c.counts.table, c.limits, c.now)

@@ -30,6 +30,7 @@ type analyzeCommand struct {
 	output, failOn string
 	since, until   string
 	paths          []string
+	auditUserNames bool
 }
 
 func newAnalyzeCommand(app *kingpin.Application) command {
@@ -41,6 +42,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
+	addUserNamesFlag(clause, &a.auditUserNames)
 	clause.Arg("path", `Log files, directories or archives. "-", or none, is standard input.`).StringsVar(&a.paths)
 	return command{clause, a.run}
 }
@@ -79,7 +81,7 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 }
 
 func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
-	options := analyze.Options{Input: input.Options{Stdin: std.in}}
+	options := analyze.Options{Input: input.Options{Stdin: std.in}, AuditUserNames: a.auditUserNames}
 	var err error
 	options.Window, err = analyze.ParseWindow(a.since, a.until, time.Now())
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -28,7 +29,7 @@ func newServeCommand(app *kingpin.Application) command {
 	clause.Flag("source.pods-dir", "The kubelet's pod log directory. It is not searched if --source.file is given without it.").
 		Default("/var/log/pods").IsSetByUser(&f.podsDirSet).StringVar(&f.podsDir)
 	clause.Flag("source.file", "A log to follow: a path, a glob, or - for standard input. COMPONENT is kube-apiserver, etcd, "+
-		"kube-controller-manager or kube-scheduler, and by default comes from the path or the content. Repeatable.").
+		"kube-controller-manager, kube-scheduler or audit, and by default comes from the path or the content. Repeatable.").
 		PlaceHolder("[COMPONENT=]PATH").StringsVar(&f.files)
 	clause.Flag("source.start", "Where to begin a log that is there at start-up and has no saved position: auto, beginning or end. "+
 		"auto reads named files from the beginning and pod logs from the end.").
@@ -40,8 +41,14 @@ func newServeCommand(app *kingpin.Application) command {
 		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.exporter.limits.MaxSeries)
 	clause.Flag("limits.clients", "Most distinct values of the client label.").
 		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.exporter.limits.MaxClients)
+	addUserNamesFlag(clause, &f.exporter.limits.AuditUserNames)
 	f.exporter.registerFlags(clause)
 	return command{clause: clause, run: f.run}
+}
+
+func addUserNamesFlag(clause *kingpin.CmdClause, target *bool) {
+	clause.Flag("audit.user-names", "Show the names of people in the user label of the audit metrics. Without it they are all external.").
+		BoolVar(target)
 }
 
 func (f *serveFlags) run(ctx context.Context, std streams) error {
@@ -88,12 +95,12 @@ func parseSourceFile(value string) (tailer.NamedFile, error) {
 	file := tailer.NamedFile{Pattern: value}
 	name, path, found := strings.Cut(value, "=")
 	if found && !strings.Contains(name, "/") {
-		component := parser.ComponentOfContainer(name)
+		component := logpath.ComponentNamed(name)
 		if component == parser.UnknownComponent {
-			component = parser.ComponentOfContainer("kube-" + name)
+			component = logpath.ComponentNamed("kube-" + name)
 		}
 		if component == parser.UnknownComponent {
-			return file, fmt.Errorf("%q is not kube-apiserver, etcd, kube-controller-manager or kube-scheduler; "+
+			return file, fmt.Errorf("%q is not kube-apiserver, etcd, kube-controller-manager, kube-scheduler or audit; "+
 				"if it is part of the file's name, start the path with ./", name)
 		}
 		file = tailer.NamedFile{Label: string(component), Pattern: path}

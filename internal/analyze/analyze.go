@@ -19,6 +19,8 @@ type Options struct {
 	Window facts.Window
 	// Catalog is nil for the built-in one.
 	Catalog *catalog.Catalog
+	// AuditUserNames lets the names of people into metrics. A report always has them.
+	AuditUserNames bool
 }
 
 // Outputs are the sinks to fill. Those that are not wanted are nil.
@@ -36,7 +38,8 @@ type Result struct {
 
 // Run reads saved logs once. Every output takes the same facts.
 func Run(ctx context.Context, options Options, outputs Outputs) Result {
-	reader := facts.NewReader(facts.Options{Catalog: options.Catalog, Window: options.Window}, outputs.sinks()...)
+	reading := facts.Options{Catalog: options.Catalog, Window: options.Window, AuditUserNames: options.AuditUserNames}
+	reader := facts.NewReader(reading, outputs.sinks()...)
 	files := &fileReader{
 		facts:   reader,
 		catalog: options.Catalog,

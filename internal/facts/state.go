@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -69,10 +70,7 @@ func (r *Reader) Restore(state *State) {
 
 	clear(r.lastLine)
 	for component, t := range state.LastLine {
-		if component != parser.Audit {
-			component = parser.ComponentOfContainer(string(component))
-		}
-		r.lastLine[component] = t
+		r.lastLine[logpath.ComponentNamed(string(component))] = t
 	}
 	r.restoreProcesses(state.Processes.Sources)
 }

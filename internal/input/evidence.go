@@ -101,5 +101,5 @@ func (v *evidence) takeTally(tally *parser.Tally) {
 }
 
 func (v *evidence) isAuditLog() bool {
-	return len(v.components) == 1 && v.components[0] == "audit"
+	return len(v.components) == 1 && v.components[0] == parser.Audit
 }
