@@ -1,8 +1,9 @@
 package parser
 
 import (
-	"bytes"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // Component is a control-plane program.
@@ -60,71 +61,4 @@ func ComponentOfPath(path string) Component {
 	return found
 }
 
-func startsWithDigit(s string) bool { return s != "" && isDigit(s[0]) }
-
-// emitter is one program that writes to the log, and what is known about it.
-type emitter struct {
-	name string
-	// component wrote the klog records. Unless it is named, by the caller or by
-	// the framing, it is inferred from them.
-	component Component
-	named     bool
-	// etcd is set once a record could only have come from an etcd server.
-	etcd bool
-}
-
-func newEmitter(name string, c Component) *emitter {
-	return &emitter{name: name, component: c, named: c != UnknownComponent}
-}
-
-// emitterOfProgram knows a program by its name in the journal.
-func emitterOfProgram(name, program string) *emitter {
-	if strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy") {
-		return &emitter{name: name, component: UnknownComponent, named: true}
-	}
-	return newEmitter(name, ComponentOfPath(program))
-}
-
-// foreign reports whether the program shares the control plane's libraries, and so its messages, but is no part of it.
-func (e *emitter) foreign() bool { return e.named && e.component == UnknownComponent }
-
-// infer takes evidence about the component. In a combined log the apiserver wins.
-func (e *emitter) infer(c Component) {
-	if !e.named && (c == APIServer || e.component == UnknownComponent) {
-		e.component = c
-	}
-}
-
-// inferFromRecord knows a component by what only it logs.
-func (e *emitter) inferFromRecord(r *record) {
-	if e.named || e.component == APIServer {
-		return
-	}
-	switch string(r.file()) {
-	case "cacher.go", "dispatcher.go", "apf_controller.go", "storage_rbac.go", "storage_scheduling.go",
-		"crd_finalizer.go", "autoregister_controller.go", "apiservice_controller.go", "aggregator.go",
-		"available_controller.go", "remote_available_controller.go", "alloc.go", "cidrallocator.go":
-		e.infer(APIServer)
-	case "garbagecollector.go", "replica_set.go", "deployment_controller.go", "job_controller.go",
-		"node_lifecycle_controller.go", "resource_quota_monitor.go", "resource_quota_controller.go",
-		"namespace_controller.go", "endpointslice_controller.go", "attach_detach_controller.go":
-		e.infer(ControllerManager)
-	case "schedule_one.go", "scheduling_queue.go", "eventhandlers.go":
-		e.infer(Scheduler)
-	case "options.go", "server.go", "controller.go", "handler.go", "watcher.go":
-		if hasAnyPrefix(r.message, "external host was not specified", "quota admission added", "Adding GroupVersion", "watch chan error") {
-			e.infer(APIServer)
-		}
-	}
-}
-
-// isEtcdPackage reports whether a zap caller or a capnslog package is etcd's
-// own. Other programs use both formats too.
-func isEtcdPackage(name []byte) bool {
-	name, _, _ = bytes.Cut(name, []byte("/"))
-	switch string(name) {
-	case "etcdserver", "etcdmain", "embed", "mvcc", "raft", "rafthttp", "traceutil", "v3rpc", "wal", "txn", "etcdhttp":
-		return true
-	}
-	return false
-}
+func startsWithDigit(s string) bool { return s != "" && scan.IsDigit(s[0]) }

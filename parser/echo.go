@@ -41,6 +41,6 @@ func (p *Parser) isEcho(role echoRole, s *Signal) bool {
 	if len(p.echoes) >= maxEchoes {
 		p.echoes = slices.Delete(p.echoes, 0, 1)
 	}
-	p.echoes = append(p.echoes, echo{key, s.Time})
+	p.echoes = append(p.echoes, echo{Key: key, Time: s.Time})
 	return false
 }

@@ -1,6 +1,12 @@
 package parser
 
-import "time"
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
+)
 
 // Event is one thing that a log says happened. Each event is a pointer to one
 // of this package's structs, and it and its slices are valid only until the
@@ -32,10 +38,10 @@ type Severity int
 
 // The severities, which index Tally.Records.
 const (
-	Info Severity = iota
-	Warning
-	Error
-	Fatal
+	Info    = Severity(record.Info)
+	Warning = Severity(record.Warning)
+	Error   = Severity(record.Error)
+	Fatal   = Severity(record.Fatal)
 )
 
 func (s Severity) String() string { return [...]string{"info", "warning", "error", "fatal"}[s] }
@@ -49,7 +55,7 @@ type Tally struct {
 }
 
 // Unknown is the value of any name that the log does not give.
-const Unknown = "unknown"
+const Unknown = resource.UnknownName
 
 // Resource names a kind of API object, the same way on every Kubernetes
 // version. The core group is empty.
@@ -86,8 +92,11 @@ type Trace struct {
 	// Request is nil unless the trace is that of an API request.
 	Request *Request
 	Txns    []Txn
-	// Steps is filled only with Options.Detail.
+	// Steps is filled only with Options.Detail, or by FillDetail.
 	Steps []Step
+
+	// undetailed is what FillDetail reads, until it has done so.
+	undetailed *trace.Trace
 }
 
 // Request describes a slow API request.
@@ -98,8 +107,11 @@ type Request struct {
 	// Client is the user agent up to its first slash or space.
 	Client string
 	Cause  Cause
-	// URL is filled only with Options.Detail.
+	// URL is filled only with Options.Detail, or by Trace.FillDetail.
 	URL string
+	// Address is the client's IP address, or empty. A proxy or the client itself
+	// can set it with the header X-Forwarded-For.
+	Address string
 }
 
 // Cause is where a slow request spent most of its time.
@@ -107,12 +119,12 @@ type Cause string
 
 // CauseOther means that the other causes together explain less than half.
 const (
-	CauseEtcdWrite     Cause = "etcd_write"
-	CauseStorageRead   Cause = "storage_read"
-	CauseWebhook       Cause = "webhook"
-	CauseStorageDelete Cause = "storage_delete"
-	CauseResponse      Cause = "response"
-	CauseOther         Cause = "other"
+	CauseEtcdWrite     = Cause(trace.EtcdWrite)
+	CauseStorageRead   = Cause(trace.StorageRead)
+	CauseWebhook       = Cause(trace.Webhook)
+	CauseStorageDelete = Cause(trace.StorageDelete)
+	CauseResponse      = Cause(trace.Response)
+	CauseOther         = Cause(trace.Other)
 )
 
 // Txn is one etcd transaction as the apiserver timed it.
@@ -148,6 +160,8 @@ type WebhookFailure struct {
 	Reason  WebhookReason
 	// Error is the apiserver's own wording.
 	Error string
+	// Detail is Error without the words that only name the webhook.
+	Detail string
 }
 
 // FailureMode says what became of the request whose webhook call failed.
@@ -192,6 +206,10 @@ type Signal struct {
 	Subject string
 	// Text is the message or error.
 	Text string
+	// Detail is the part of Text that a reader needs: a webhook's reason for a
+	// denial, the error that lost a lease, or the ID of an etcd leader. It is
+	// empty for other signals.
+	Detail string
 	// Rule is the name of the rule that made the signal.
 	Rule string
 }
@@ -265,9 +283,9 @@ type Fault string
 const (
 	BadFrame        Fault = "bad_frame"
 	BadRecord       Fault = "bad_record"
-	BadDuration     Fault = "bad_duration"
-	IncompleteTrace Fault = "incomplete_trace"
+	BadDuration           = Fault(trace.BadDuration)
+	IncompleteTrace       = Fault(trace.Incomplete)
 	LineTooLong     Fault = "line_too_long"
-	TraceTooLong    Fault = "trace_too_long"
-	TraceTooDeep    Fault = "trace_too_deep"
+	TraceTooLong          = Fault(trace.TooLong)
+	TraceTooDeep          = Fault(trace.TooDeep)
 )

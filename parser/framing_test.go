@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
 )
 
 func jsonString(s string) string {
@@ -80,7 +82,7 @@ func TestEveryFormGivesTheSameEvents(t *testing.T) {
 func TestFlattenedLog(t *testing.T) {
 	log := fixture(t, "versions/kube-apiserver-1.34.3-vmodule.log")
 	// Past the line limit too. The log's multi-line values do not survive flattening.
-	log = strings.Repeat(log[:strings.LastIndex(log, " END\n")+5], maxLine/len(log)+2)
+	log = strings.Repeat(log[:strings.LastIndex(log, " END\n")+5], lines.Max/len(log)+2)
 	flat, want := strings.Join(strings.Fields(log), " "), parse(log).timed()
 	expectLines(t, parseWith(Options{}, flat).timed(), want...)
 
@@ -93,7 +95,7 @@ func TestFlattenedLog(t *testing.T) {
 }
 
 func TestMalformedLinesAreCounted(t *testing.T) {
-	framed := func(line string) string { return criPieces(line, maxLine) }
+	framed := func(line string) string { return criPieces(line, lines.Max) }
 	for name, test := range map[string]struct{ lines, want []string }{
 		"ordinary lines": {[]string{"Flag --x has been deprecated", "{", `{"a":1}`, "goroutine 1 [running]:", "Trace[", "I", "2"}, nil},
 		"klog header":    {[]string{"I1325 10:00:01.000000       1 a.go:1] x", "E1225 10:00:0"}, []string{"malformed bad_record", "malformed bad_record"}},
@@ -109,10 +111,10 @@ func TestMalformedLinesAreCounted(t *testing.T) {
 }
 
 func TestLongLineKeepsItsHead(t *testing.T) {
-	long := refused + strings.Repeat(" "+refused, 3*maxLine/len(refused))
+	long := refused + strings.Repeat(" "+refused, 3*lines.Max/len(refused))
 	want := []string{refusedEvent, "malformed line_too_long", createEvent}
 	expectLines(t, parse("first", long, createBlock()).briefs(), want...)
-	for _, size := range []int{16384, 10 * maxLine} {
+	for _, size := range []int{16384, 10 * lines.Max} {
 		expectLines(t, parse(mapLines(long+"\n"+createBlock(), func(line string) string { return criPieces(line, size) })).briefs(), want...)
 	}
 }

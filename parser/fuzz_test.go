@@ -1,14 +1,15 @@
 package parser
 
 import (
-	"encoding/json"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-	"time"
-	"unicode/utf8"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
 )
 
 func seedLogs(f *testing.F, add func(log string)) {
@@ -39,7 +40,7 @@ func checkSplitIntoWrites(t *testing.T, log string, seed uint64, longest int) {
 	whole := parseWith(options, log)
 	expectLines(t, parseWith(options, splitAtRandom(log, rand.New(rand.NewPCG(seed, 0)), longest)...).timed(), whole.timed()...)
 	for _, trace := range only[*Trace](whole) {
-		if trace.Duration < 0 || slices.ContainsFunc(trace.Txns, func(txn Txn) bool { return txn.Duration < 0 || txn.Duration > maxCallDuration }) {
+		if trace.Duration < 0 || slices.ContainsFunc(trace.Txns, func(txn Txn) bool { return txn.Duration < 0 || txn.Duration > clock.MaxCall }) {
 			t.Fatalf("impossible duration in %s", brief(trace))
 		}
 	}
@@ -59,7 +60,7 @@ func FuzzPartialRecords(f *testing.F) {
 		framed := func(size int) []string {
 			return parseWith(Options{Framed: true}, mapLines(log, func(line string) string { return criPieces(line, size) })).timed()
 		}
-		expectLines(t, framed(int(size)+1), framed(maxLine/2)...)
+		expectLines(t, framed(int(size)+1), framed(lines.Max/2)...)
 	})
 }
 
@@ -73,74 +74,27 @@ func FuzzTraceBlock(f *testing.F) {
 	})
 }
 
-// FuzzJSON compares the scanner with encoding/json.
-func FuzzJSON(f *testing.F) {
-	f.Add(`{"a":"b\"\\\u00e9\ud83d\ude00\n","c":[1,{"d":"]"}], "e" : null,"f":-1.5e3}`)
-	f.Fuzz(func(t *testing.T, line string) {
-		var want map[string]json.RawMessage
-		// A log line holds no raw line break.
-		if !strings.HasPrefix(line, "{") || strings.ContainsAny(line, "\r\n") || !utf8.ValidString(line) || json.Unmarshal([]byte(line), &want) != nil {
-			return
-		}
-		got := map[string]string{}
-		var keys, values []byte
-		o := newObject([]byte(line))
-		for o.next() {
-			got[string(unescape(&keys, o.key))] = string(unescape(&values, o.value))
-		}
-		if !o.closed || len(got) != len(want) {
-			t.Fatalf("got %q, closed: %v", got, o.closed)
-		}
-		for key, raw := range want {
-			var value string
-			if raw[0] == '"' && json.Unmarshal(raw, &value) == nil && got[key] != value {
-				t.Fatalf("%q: got %q, want %q", key, got[key], value)
-			}
-		}
-	})
-}
-
-// FuzzStamp compares the reading of RFC 3339 times with the standard library's.
-func FuzzStamp(f *testing.F) {
-	f.Add(int64(1798192800_123456789), int16(330))
-	f.Add(int64(951782400_000000000), int16(-480))
-	f.Fuzz(func(t *testing.T, nanoseconds int64, minutes int16) {
-		want := time.Unix(0, nanoseconds).In(time.FixedZone("", int(minutes)%(15*60)*60))
-		if want.Year() < 1900 || want.Year() > 2199 {
-			return
-		}
-		if got, ok := parseStamp([]byte(want.Format(time.RFC3339Nano))); !ok || got != instant(nanoseconds) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	})
-}
-
-// FuzzDuration compares the reading of durations with how Go prints them.
-func FuzzDuration(f *testing.F) {
-	for _, d := range []time.Duration{0, 3068, 888_700_001, 4_997_946_904, 61 * time.Second, 2 * time.Hour, -time.Second} {
-		f.Add(int64(d))
-	}
-	f.Fuzz(func(t *testing.T, nanoseconds int64) {
-		want := time.Duration(nanoseconds)
-		if got, ok := parseDuration([]byte(want.String()), time.Hour); ok != (want >= 0 && want <= time.Hour) || ok && got != want {
-			t.Fatalf("%v: got %v, %v", want, got, ok)
-		}
-	})
-}
-
-// FuzzSkim compares the fast path with the slow one, which Options.Detail forces.
+// FuzzSkim compares the fast path with the plain one, down to the bounds of each tally.
 func FuzzSkim(f *testing.F) {
 	seedLogs(f, func(log string) { f.Add(log) })
 	f.Add(fixture(f, "quorum-loss-default/kube-apiserver.log.gz"))
 	f.Fuzz(func(t *testing.T, log string) {
 		log = mapLines(infoHeader+"first\n"+log, prefixed("2026-12-25T10:00:01.123456789Z stderr F ")) + log
-		fast := parseWith(Options{Component: APIServer, Framed: true}, log)
-		slow := parseWith(Options{Component: APIServer, Framed: true, Detail: true}, log)
-		expectLines(t, fast.timed(), slow.timed()...)
-		for i, event := range fast.events {
-			if event.From() != slow.events[i].From() {
-				t.Fatalf("got %+v, want %+v", event.From(), slow.events[i].From())
+		for _, detail := range []bool{false, true} {
+			eventsOf := func(withoutSkim bool) []string {
+				var events []string
+				p := New(Options{Component: APIServer, Framed: true, Detail: detail, Date: fileDate}, func(event Event) {
+					events = append(events, fmt.Sprint(brief(event), event.From()))
+					if tally, ok := event.(*Tally); ok {
+						events = append(events, fmt.Sprint(tally.First, tally.Records))
+					}
+				})
+				p.withoutSkim = withoutSkim
+				_, _ = io.WriteString(p, log)
+				p.Close()
+				return events
 			}
+			expectLines(t, eventsOf(false), eventsOf(true)...)
 		}
 	})
 }

@@ -1,9 +1,12 @@
 // Package parser turns the logs of Kubernetes control-plane components into
 // typed events.
 //
-// It works in layers: lines, framing (CRI, Docker, journald, kubectl or none),
-// records (klog text and JSON, zap, capnslog), trace blocks and rule tables. It
-// does no I/O and reads no clock, so the same bytes always give the same
+// It works in layers, each a package under internal: lines, framing (CRI,
+// Docker, journald, kubectl or none), records (klog text and JSON, zap,
+// capnslog) and traces. This package passes the input through them, applies the
+// rules, and makes the events.
+//
+// It does no I/O and reads no clock, so the same bytes always give the same
 // events, however they are split into writes. Only the way in which records
 // are grouped into Tally events depends on that.
 package parser
@@ -11,15 +14,19 @@ package parser
 import (
 	"bytes"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/webhook"
 )
 
 // Limits that keep a parser's memory bounded.
 const (
-	maxLine     = 1 << 20
-	maxBlock    = 1 << 20
-	maxDepth    = 64
 	maxEmitters = 64
-	maxText     = 1024
 	// maxUnsettled is how long one stream may hold back the position of the
 	// others with a line or block that it never finishes.
 	maxUnsettled = 4 << 20
@@ -38,20 +45,35 @@ type Options struct {
 	// Detail is for reports. It fills in Trace.Steps and Request.URL, and ends
 	// each Tally within one second of the log's time.
 	Detail bool
+	// DetailOnDemand is Detail at less cost, for a handler that keeps few
+	// traces: only Trace.FillDetail fills in the steps and the URL.
+	DetailOnDemand bool
 }
+
+func (o *Options) wantDetail() bool { return o.Detail || o.DetailOnDemand }
 
 // Parser reads one log. It is not safe for concurrent use.
 type Parser struct {
 	options Options
 	emit    func(Event)
 
-	lines     lineBuffer
-	lineNo    int64
-	unsettled int64
-	// cut is set while the head of an over-long line is parsed, whose end
-	// must not be trusted.
-	cut     bool
-	framing framing
+	// The line being read. lineNo is its number, and frameTime the stamp of its
+	// frame. cut is set while it is only the head of an over-long line.
+	held       lines.Buffer
+	cleaned    []byte
+	lineNo     int64
+	frameTime  []byte
+	cut        bool
+	sawNewline bool
+	unsettled  int64
+
+	// The layers.
+	frames   framing.Reader
+	record   record.Record
+	clock    clock.Clock
+	traces   trace.Context
+	webhooks webhook.Classifier
+	names    intern.Table
 
 	// streams holds stderr, which also takes unframed lines, then stdout, then
 	// one for each emitter that the framing names.
@@ -60,22 +82,21 @@ type Parser struct {
 	// othersOpen is whether a stream other than current is in mid-record.
 	othersOpen bool
 
-	clock  clock
-	tally  Tally
-	record record
 	echoes []echo
 	// clientLogs is set once the etcd client has logged a failed call.
 	clientLogs bool
-	names      interner
-	// resources holds recent answers of Parser.resource.
-	resources [128]Resource
-	trace     traceBuilder
-	// reasons remembers how recent webhook errors were classified.
-	reasons map[string]WebhookReason
+
+	// tally counts the records since the last Tally event. There are some if tallyOpen is set.
+	tally     Tally
+	tallyOpen bool
+	// The memory of the other frequent events is reused too.
+	trace   Trace
+	request Request
 	slow    EtcdSlow
 
-	// Reused buffers, one for each layer that rewrites text.
-	plain, unframed, message, attribute []byte
+	syslogStamp [clock.KlogSecondLen]byte
+	// withoutSkim lets tests compare the fast path with the plain one.
+	withoutSkim bool
 }
 
 // New returns a parser that calls emit for each event, from within Write,
@@ -84,12 +105,21 @@ func New(options Options, emit func(Event)) *Parser {
 	if options.Component == "" {
 		options.Component = UnknownComponent
 	}
+	p := &Parser{options: options, emit: emit, lineNo: 1}
+	p.traces = trace.Context{
+		Clock:    &p.clock,
+		Names:    &p.names,
+		KeepText: options.wantDetail(),
+		OnTrace:  p.emitTrace,
+		OnSkip:   func(fault trace.Fault) { p.malformed(Fault(fault)) },
+	}
 	who := newEmitter("", options.Component)
-	p := &Parser{options: options, emit: emit, streams: []*stream{{who: who}, {who: who}}}
-	p.current = p.streams[stderr]
+	p.addStream(who) // stderr
+	p.addStream(who) // stdout
+	p.current = p.streams[framing.Stderr]
 	p.SetDate(options.Date)
 	if options.Framed {
-		p.framing = runtimeFraming
+		p.frames.Kind = framing.Runtime
 	}
 	return p
 }
@@ -97,19 +127,22 @@ func New(options Options, emit func(Event)) *Parser {
 // SetDate says when the log was last written. A klog header has no year: where
 // neither the framing nor an earlier trace gives one, it is the latest that
 // does not put the record after this date.
-func (p *Parser) SetDate(date time.Time) { p.clock.date = instantOf(date) }
+func (p *Parser) SetDate(date time.Time) { p.clock.Date = clock.InstantOf(date) }
 
 // NextFile restarts the line numbers, for a log that goes on in another file.
 // An unfinished line or block carries over.
-func (p *Parser) NextFile() { p.lineNo = 0 }
+func (p *Parser) NextFile() { p.SetLine(1) }
+
+// SetLine gives the next line this number, for a log that is only a part of its file.
+func (p *Parser) SetLine(number int64) { p.lineNo = number }
 
 // Write parses the next bytes of the log. It keeps no reference to data, and
 // never fails.
 func (p *Parser) Write(data []byte) (int, error) {
 	size := len(data)
-	mayHaveColour := !p.options.Framed && bytes.IndexByte(data, escape) >= 0
+	isClean := p.options.Framed || !lines.NeedsCleaning(data)
 	for len(data) > 0 {
-		if !mayHaveColour && !p.lines.holding() {
+		if isClean && !p.held.Open() && !p.withoutSkim {
 			data = data[p.skim(data):]
 		}
 		end := bytes.IndexByte(data, '\n')
@@ -118,13 +151,16 @@ func (p *Parser) Write(data []byte) (int, error) {
 			p.unsettled += int64(len(data))
 			break
 		}
-		if p.lines.holding() || end > maxLine {
+		switch {
+		case p.held.Open() || end > lines.Max:
 			p.hold(data[:end])
 			p.endHeldLine()
-		} else {
-			p.line(data[:end], mayHaveColour)
+		case isClean:
+			p.line(data[:end])
+		default:
+			p.line(p.clean(data[:end]))
 		}
-		p.lines.sawNewline = true
+		p.sawNewline = true
 		p.endLine(end + 1)
 		data = data[end+1:]
 	}
@@ -149,7 +185,7 @@ func (p *Parser) Unsettled() int64 { return p.unsettled }
 // Flush is for a source that has gone idle. If it is unframed, its last line
 // and an open block count now. In a framed log, time never closes anything.
 func (p *Parser) Flush() {
-	if p.framing == noFraming && !startsLikeFrame(p.lines.held) {
+	if p.isUnframed() {
 		p.finish()
 	}
 }
@@ -158,13 +194,16 @@ func (p *Parser) Flush() {
 // what it showed. The parser can then read the next log of the same source.
 func (p *Parser) Close() {
 	p.finish()
-	p.lineNo, p.lines, p.echoes, p.clientLogs = 0, lineBuffer{}, nil, false
+	p.NextFile()
+	p.sawNewline = false
+	p.echoes = nil
+	p.clientLogs = false
 }
 
 func (p *Parser) finish() {
-	if p.lines.holding() {
+	if p.held.Open() {
 		if p.mayBeFlattened() {
-			p.splitFlattened()
+			p.splitHeldLine()
 		}
 		p.endHeldLine()
 	}
@@ -172,43 +211,23 @@ func (p *Parser) finish() {
 		p.current = s
 		p.endStream()
 	}
-	p.current, p.othersOpen, p.unsettled = p.streams[stderr], false, 0
+	p.current = p.streams[framing.Stderr]
+	p.othersOpen = false
+	p.unsettled = 0
 	p.flushTally()
 }
 
 // origin is that of the record being parsed.
 func (p *Parser) origin() Origin {
-	return Origin{Time: timeOf(p.clock.now()), Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo + 1}
+	return Origin{Time: p.clock.Now().Time(), Component: p.tally.Component, Emitter: p.current.who.name, Line: p.lineNo}
 }
 
 func (p *Parser) malformed(fault Fault) {
 	who := p.current.who
-	component := who.component
-	if component == UnknownComponent && who.etcd {
-		component = Etcd
+	origin := p.origin()
+	origin.Component = who.component
+	if who.component == UnknownComponent && who.etcd {
+		origin.Component = Etcd
 	}
-	p.emit(&Malformed{Origin{Time: timeOf(p.clock.now()), Component: component, Emitter: who.name, Line: p.lineNo + 1}, fault})
-}
-
-// count adds a record to the tally and makes its stamp the current time.
-func (p *Parser) count(component Component, severity Severity, format stampFormat, stamp []byte) {
-	t := &p.tally
-	if t.Component != component || p.options.Detail && !p.clock.sameSecond(format, stamp) {
-		p.flushTally()
-		t.Component = component
-	}
-	p.clock.set(format, stamp)
-	if t.Line == 0 {
-		t.Line, t.Emitter, t.First = p.lineNo+1, p.current.who.name, timeOf(p.clock.now())
-	}
-	t.Records[severity]++
-}
-
-func (p *Parser) flushTally() {
-	if p.tally.Line == 0 {
-		return
-	}
-	p.tally.Time = timeOf(p.clock.now())
-	p.emit(&p.tally)
-	p.tally = Tally{Origin: Origin{Component: p.tally.Component}}
+	p.emit(&Malformed{Origin: origin, Fault: fault})
 }

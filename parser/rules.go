@@ -1,6 +1,12 @@
 package parser
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
+)
 
 // rule makes an event of the records whose message starts with prefix.
 // Anchoring is what keeps client text further along a line, and one
@@ -19,12 +25,12 @@ type rule struct {
 	reasons  []reason
 	errorKey string
 	// subject finds the Signal's Subject. For a kind with open values, that is its Value.
-	subject func(p *Parser, r *record) []byte
+	subject func(p *Parser, r *record.Record) []byte
 	// role marks lines that come in pairs; see isEcho.
 	role echoRole
 
 	// Any other event is made by parse.
-	parse func(p *Parser, r *record)
+	parse func(p *Parser, r *record.Record)
 }
 
 // fits also takes a quoted message that has not been cut from its attributes.
@@ -44,7 +50,7 @@ const otherReason = "other"
 
 func classify(reasons []reason, text []byte) string {
 	for _, r := range reasons {
-		if slices.ContainsFunc(r.phrases, func(phrase string) bool { return contains(text, phrase) }) {
+		if slices.ContainsFunc(r.phrases, func(phrase string) bool { return scan.Contains(text, phrase) }) {
 			return r.value
 		}
 	}
@@ -91,21 +97,21 @@ func (k SignalKind) Values() []string {
 }
 
 // applyRules runs every rule that fits the record.
-func (p *Parser) applyRules(r *record) {
-	if len(r.message) == 0 || p.current.who.foreign() {
+func (p *Parser) applyRules(r *record.Record) {
+	if len(r.Message) == 0 || p.current.who.foreign() {
 		return
 	}
 	index := klogIndex
-	if r.format == zapJSON || r.format == capnslog {
+	if r.Format == record.Zap || r.Format == record.Capnslog {
 		index = etcdIndex
 	}
-	for _, rule := range index[r.message[0]] {
-		if !rule.fits(r.message) {
+	for _, rule := range index[r.Message[0]] {
+		if !rule.fits(r.Message) {
 			continue
 		}
-		p.resolve(r)
+		r.Resolve()
 		switch {
-		case rule.holds != "" && !contains(r.message, rule.holds):
+		case rule.holds != "" && !scan.Contains(r.Message, rule.holds):
 		case rule.parse != nil:
 			rule.parse(p, r)
 		default:
@@ -114,7 +120,7 @@ func (p *Parser) applyRules(r *record) {
 	}
 }
 
-func (p *Parser) signal(rule *rule, r *record) {
+func (p *Parser) signal(rule *rule, r *record.Record) {
 	// The libraries that log these are in every component, so where the
 	// component is certain it has the last word.
 	if who := p.current.who; rule.kind == APIServerEvent && who.named && who.component != APIServer {
@@ -126,10 +132,10 @@ func (p *Parser) signal(rule *rule, r *record) {
 			return
 		}
 	}
-	s := Signal{Origin: p.origin(), Kind: rule.kind, Value: rule.value, Subject: p.names.get(subject)}
-	detail := r.message
+	s := Signal{Origin: p.origin(), Kind: rule.kind, Value: rule.value, Subject: p.names.Get(subject)}
+	detail := r.Message
 	if rule.errorKey != "" {
-		if cause := p.attr(r, rule.errorKey); len(cause) > 0 {
+		if cause := r.Attr(rule.errorKey); len(cause) > 0 {
 			detail = cause
 		}
 	}
@@ -140,7 +146,8 @@ func (p *Parser) signal(rule *rule, r *record) {
 		s.Value, s.Subject = orUnknown(s.Subject), ""
 	}
 	if !p.isEcho(rule.role, &s) {
-		s.Text = text(detail)
+		s.Text = scan.Text(detail)
+		s.Detail = signalDetail(&s)
 		p.emit(new(s))
 	}
 }
@@ -162,16 +169,49 @@ func unnamed(subject []byte) []byte {
 }
 
 // subjectBetween finds the subject in the message.
-func subjectBetween(opening, closing string) func(*Parser, *record) []byte {
-	return func(_ *Parser, r *record) []byte { return unnamed(between(r.message, opening, closing)) }
+func subjectBetween(opening, closing string) func(*Parser, *record.Record) []byte {
+	return func(_ *Parser, r *record.Record) []byte { return unnamed(scan.Between(r.Message, opening, closing)) }
 }
 
 // subjectAfter takes the rest of the message, or else an attribute.
-func subjectAfter(opening, key string) func(*Parser, *record) []byte {
-	return func(p *Parser, r *record) []byte {
-		if _, rest, found := cut(r.message, opening); found {
-			return trimEnd(rest)
+func subjectAfter(opening, key string) func(*Parser, *record.Record) []byte {
+	return func(p *Parser, r *record.Record) []byte {
+		if _, rest, found := scan.Cut(r.Message, opening); found {
+			return scan.TrimEnd(rest)
 		}
-		return unnamed(p.attr(r, key))
+		return unnamed(r.Attr(key))
 	}
+}
+
+// mayStartEvent holds the first two bytes of every message that a rule may fit. It is never changed.
+var mayStartEvent = func() (starts [128][128]bool) {
+	starts[record.UnhandledError[0]][record.UnhandledError[1]] = true
+	for _, rule := range klogRules {
+		for second := range starts {
+			if len(rule.prefix) == 1 || rule.prefix[1] == byte(second) {
+				starts[rule.prefix[0]][second] = true
+			}
+		}
+	}
+	return starts
+}()
+
+// mayMakeEvent tells the fast path whether a klog message needs more than counting.
+// It errs towards true, and is true for one that may open a trace or a multi-line value.
+func mayMakeEvent(message []byte) bool {
+	if len(message) < 3 || message[len(message)-1] == '<' || trace.MayStart(message) {
+		return true
+	}
+	if message[0] == '"' {
+		message = message[1:]
+	}
+	if !mayStartEvent[message[0]&127][message[1]&127] {
+		return false
+	}
+	for _, rule := range klogIndex[message[0]] {
+		if rule.fits(message) {
+			return true
+		}
+	}
+	return message[0] == record.UnhandledError[0] && scan.HasPrefix(message, record.UnhandledError)
 }

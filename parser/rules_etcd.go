@@ -1,6 +1,14 @@
 package parser
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
+)
 
 const etcdClientRetry = "retrying of unary invoker failed"
 
@@ -13,8 +21,10 @@ var etcdRules = []rule{
 	{prefix: "apply request took too long", parse: slowApply},
 	{prefix: "request ", holds: tookTooLong, parse: slowApplyText},
 	{prefix: "read-only ", holds: tookTooLong, parse: slowApplyText},
-	{prefix: "slow fdatasync", parse: func(p *Parser, r *record) { p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, p.attr(r, "took")) }},
-	{prefix: "sync duration of ", parse: func(p *Parser, r *record) { p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, between(r.message, " of ", ",")) }},
+	{prefix: "slow fdatasync", parse: func(p *Parser, r *record.Record) { p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, r.Attr("took")) }},
+	{prefix: "sync duration of ", parse: func(p *Parser, r *record.Record) {
+		p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, scan.Between(r.Message, " of ", ","))
+	}},
 
 	{prefix: "raft.node: ", holds: " elected leader ", kind: EtcdServerEvent, value: "leader_elected", subject: raftTerm},
 	{prefix: "raft.node: ", holds: " changed leader ", kind: EtcdServerEvent, value: "leader_changed", subject: raftTerm},
@@ -29,8 +39,8 @@ var etcdRules = []rule{
 	{prefix: "alarm raised", kind: EtcdServerEvent, value: "quota_exceeded", subject: noSpaceAlarm, role: trailing},
 	{prefix: "alarm NOSPACE raised", kind: EtcdServerEvent, value: "quota_exceeded", role: trailing},
 
-	{prefix: "starting an etcd server", parse: func(p *Parser, r *record) { p.start(Etcd, p.attr(r, "etcd-version")) }},
-	{prefix: "etcd Version: ", parse: func(p *Parser, r *record) { p.start(Etcd, r.message[len("etcd Version: "):]) }},
+	{prefix: "starting an etcd server", parse: func(p *Parser, r *record.Record) { p.start(Etcd, r.Attr("etcd-version")) }},
+	{prefix: "etcd Version: ", parse: func(p *Parser, r *record.Record) { p.start(Etcd, r.Message[len("etcd Version: "):]) }},
 }
 
 // A deadline that passes while the client cannot connect names both, so
@@ -50,8 +60,8 @@ var etcdClientReasons = []reason{
 
 var raftTerm = subjectAfter(" at term ", "term")
 
-func noSpaceAlarm(p *Parser, r *record) []byte {
-	if string(p.attr(r, "alarm")) != "NOSPACE" {
+func noSpaceAlarm(p *Parser, r *record.Record) []byte {
+	if string(r.Attr("alarm")) != "NOSPACE" {
 		return nil
 	}
 	return []byte{}
@@ -59,42 +69,42 @@ func noSpaceAlarm(p *Parser, r *record) []byte {
 
 // requestStats reads the time of a whole request. At debug level etcd logs
 // this for every request; only the warning is for a slow one.
-func requestStats(p *Parser, r *record) {
-	if r.format != zapJSON || r.severity != Warning {
+func requestStats(p *Parser, r *record.Record) {
+	if r.Format != record.Zap || r.Severity != record.Warning {
 		return
 	}
-	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: unknownResource}
+	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: Resource(resource.Unknown)}
 	var spent []byte
-	for o := newObject(r.attributes); o.next() && (o.whole || string(o.key) == "request content"); {
-		switch string(o.key) {
+	for o := jsonscan.NewObject(r.Attributes); o.Next() && (o.Whole || string(o.Key) == "request content"); {
+		switch string(o.Key) {
 		case "start time":
-			if start, ok := parseStamp(o.value); ok {
-				slow.Start = timeOf(start)
+			if start, ok := clock.Parse(o.Value); ok {
+				slow.Start = start.Time()
 			}
 		case "time spent":
-			spent = o.value
+			spent = o.Value
 		case "response type":
-			slow.Operation = operationOfMethod(o.value)
+			slow.Operation = operationOfMethod(o.Value)
 		case "request content":
-			slow.Resource = p.resourceOfRequest(o.value)
+			slow.Resource = p.resourceOfRequest(o.Value)
 		}
 	}
 	p.etcdSlow(slow, spent)
 }
 
-func slowApply(p *Parser, r *record) {
-	if r.format != zapJSON {
+func slowApply(p *Parser, r *record.Record) {
+	if r.Format != record.Zap {
 		return
 	}
 	var took, prefix, request []byte
-	for o := newObject(r.attributes); request == nil && o.next() && (o.whole || string(o.key) == "request"); {
-		switch string(o.key) {
+	for o := jsonscan.NewObject(r.Attributes); request == nil && o.Next() && (o.Whole || string(o.Key) == "request"); {
+		switch string(o.Key) {
 		case "took":
-			took = o.value
+			took = o.Value
 		case "prefix":
-			prefix = o.value
+			prefix = o.Value
 		case "request":
-			request = o.value
+			request = o.Value
 		}
 	}
 	p.apply(prefix, request, took)
@@ -103,10 +113,10 @@ func slowApply(p *Parser, r *record) {
 const tookTooLong = " took too long ("
 
 // slowApplyText reads `PREFIXrequest "REQ" with result "RES" took too long (D) to execute`.
-func slowApplyText(p *Parser, r *record) {
-	prefix, rest, _ := cut(r.message, `request "`)
-	request, _, _ := cutQuoted(rest)
-	p.apply(prefix, request, between(r.message[bytes.LastIndex(r.message, []byte(tookTooLong)):], "(", ")"))
+func slowApplyText(p *Parser, r *record.Record) {
+	prefix, rest, _ := scan.Cut(r.Message, `request "`)
+	request, _, _ := scan.CutQuoted(rest)
+	p.apply(prefix, request, scan.Between(r.Message[bytes.LastIndex(r.Message, []byte(tookTooLong)):], "(", ")"))
 }
 
 func (p *Parser) apply(prefix, request, took []byte) {
@@ -115,7 +125,7 @@ func (p *Parser) apply(prefix, request, took []byte) {
 
 func (p *Parser) etcdSlow(slow EtcdSlow, duration []byte) {
 	var ok bool
-	if slow.Duration, ok = parseDuration(duration, maxCallDuration); !ok {
+	if slow.Duration, ok = clock.ParseDuration(duration, clock.MaxCall); !ok {
 		p.malformed(BadDuration)
 		return
 	}
@@ -140,7 +150,7 @@ func operationOfMethod(method []byte) Operation {
 	case "/etcdserverpb.KV/Compact":
 		return OpCompact
 	}
-	if hasPrefix(method, "/etcdserverpb.Lease/") {
+	if scan.HasPrefix(method, "/etcdserverpb.Lease/") {
 		return OpLease
 	}
 	return OpOther
@@ -148,17 +158,17 @@ func operationOfMethod(method []byte) Operation {
 
 // operationOfApply reads a write from its protobuf text: "header:<...> txn:<...>".
 func (p *Parser) operationOfApply(prefix, request []byte) Operation {
-	if hasPrefix(prefix, "read-only range") {
+	if scan.HasPrefix(prefix, "read-only range") {
 		return OpRange
 	}
-	if hasPrefix(prefix, "read-only txn") {
+	if scan.HasPrefix(prefix, "read-only txn") {
 		return OpTxn
 	}
-	request = unescape(&p.attribute, request)
-	if end := bytes.IndexAny(request, ">}"); end >= 0 && hasPrefix(request, "header:") {
-		request = trimIndent(request[end+1:])
+	request = p.record.Unescape(request)
+	if end := bytes.IndexAny(request, ">}"); end >= 0 && scan.HasPrefix(request, "header:") {
+		request = scan.TrimIndent(request[end+1:])
 	}
-	field, _, _ := cutByte(request, ':')
+	field, _, _ := scan.CutByte(request, ':')
 	switch string(field) {
 	case "txn":
 		return OpTxn
@@ -181,13 +191,13 @@ func (p *Parser) operationOfApply(prefix, request []byte) Operation {
 // a quoted string. Kubernetes puts its keys under /registry, and OpenShift
 // under /kubernetes.io and /openshift.io.
 func (p *Parser) resourceOfRequest(request []byte) Resource {
-	key := between(request, `key:\"`, `\"`)
-	if _, rest, found := cut(key, "/registry/"); found {
-		return p.resourceOfKey(rest)
+	key := scan.Between(request, `key:\"`, `\"`)
+	if _, rest, found := scan.Cut(key, "/registry/"); found {
+		return Resource(resource.OfKey(&p.names, rest))
 	}
-	if hasAnyPrefix(key, "/kubernetes.io/", "/openshift.io/") {
-		_, rest, _ := cutByte(key[1:], '/')
-		return p.resourceOfKey(rest)
+	if scan.HasAnyPrefix(key, "/kubernetes.io/", "/openshift.io/") {
+		_, rest, _ := scan.CutByte(key[1:], '/')
+		return Resource(resource.OfKey(&p.names, rest))
 	}
-	return unknownResource
+	return Resource(resource.Unknown)
 }

@@ -3,6 +3,9 @@ package parser
 import (
 	"bytes"
 	"path"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 )
 
 const (
@@ -68,7 +71,7 @@ var authenticationReasons = []reason{
 
 // unlessClientLogs stands in for the etcd client's own line, which comes first
 // where it exists. The APIServerTracing gate silences it from 1.27 to 1.33.
-func unlessClientLogs(p *Parser, _ *record) []byte {
+func unlessClientLogs(p *Parser, _ *record.Record) []byte {
 	if p.clientLogs {
 		return nil
 	}
@@ -76,45 +79,45 @@ func unlessClientLogs(p *Parser, _ *record) []byte {
 }
 
 // realPanic leaves out the panic by which old apiservers abort a timed-out response.
-func realPanic(_ *Parser, r *record) []byte {
-	if contains(r.message, "killing connection/stream because serving request timed out") {
+func realPanic(_ *Parser, r *record.Record) []byte {
+	if scan.Contains(r.Message, "killing connection/stream because serving request timed out") {
 		return nil
 	}
 	return []byte{}
 }
 
 // apiService finds the name in "v1beta1.metrics.k8s.io failed with: ...".
-func apiService(_ *Parser, r *record) []byte {
-	name, rest, _ := cutByte(r.message, ' ')
-	cause, found := cutPrefix(rest, "failed with: ")
+func apiService(_ *Parser, r *record.Record) []byte {
+	name, rest, _ := scan.CutByte(r.Message, ' ')
+	cause, found := scan.CutPrefix(rest, "failed with: ")
 	// The same line reports a failed update of the APIService's status, which is routine with several apiservers.
-	probe := hasAnyPrefix(cause, "failing or missing", "bad status", "Get ", "no ", "service ", "endpoints ", "unsupported service")
-	if len(name) < 2 || !isDigit(name[1]) || !found || !probe {
+	probe := scan.HasAnyPrefix(cause, "failing or missing", "bad status", "Get ", "no ", "service ", "endpoints ", "unsupported service")
+	if len(name) < 2 || !scan.IsDigit(name[1]) || !found || !probe {
 		return nil
 	}
 	return name
 }
 
 // unavailableAPIService leaves out services that are up, but have no OpenAPI document.
-func unavailableAPIService(_ *Parser, r *record) []byte {
-	if !contains(r.message, "ResponseCode: 503") {
+func unavailableAPIService(_ *Parser, r *record.Record) []byte {
+	if !scan.Contains(r.Message, "ResponseCode: 503") {
 		return nil
 	}
-	return between(r.message, `"`, `"`)
+	return scan.Between(r.Message, `"`, `"`)
 }
 
 // printfBanner reads "Version: v1.28.13", which the apiserver logs, as did the
 // other two components in their time.
-func printfBanner(p *Parser, r *record) {
-	version := r.message[len("Version: "):]
+func printfBanner(p *Parser, r *record.Record) {
+	version := r.Message[len("Version: "):]
 	component := APIServer
 	if who := p.current.who; who.named && who.component != Etcd {
 		component = who.component
 	}
-	if contains(r.caller, "controllermanager.go:") {
+	if scan.Contains(r.Caller, "controllermanager.go:") {
 		// From 1.27 this is the cloud controller manager, in a combined log.
-		_, minor, _ := cutByte(version, '.')
-		if n, _ := leadingNumber(minor); n >= 27 {
+		_, minor, _ := scan.CutByte(version, '.')
+		if n, _ := scan.LeadingNumber(minor); n >= 27 {
 			return
 		}
 		component = ControllerManager
@@ -122,17 +125,17 @@ func printfBanner(p *Parser, r *record) {
 	p.start(component, version)
 }
 
-func schedulerStart(p *Parser, r *record) {
-	version, printf := cutPrefix(r.message, schedulerBanner+" version ")
+func schedulerStart(p *Parser, r *record.Record) {
+	version, printf := scan.CutPrefix(r.Message, schedulerBanner+" version ")
 	if !printf {
-		version = p.attr(r, "version")
+		version = r.Attr("version")
 	}
 	p.start(Scheduler, version)
 }
 
-func controllerManagerStart(p *Parser, r *record) {
-	if contains(r.caller, "controllermanager.go:") {
-		p.start(ControllerManager, p.attr(r, "version"))
+func controllerManagerStart(p *Parser, r *record.Record) {
+	if scan.Contains(r.Caller, "controllermanager.go:") {
+		p.start(ControllerManager, r.Attr("version"))
 	}
 }
 
@@ -142,23 +145,23 @@ func (p *Parser) start(component Component, version []byte) {
 	}
 	start := Start{Origin: p.origin(), Version: Unknown}
 	start.Component = component
-	if _, isCut := trimPagerMark(version); !isCut {
-		start.Version = orUnknown(text(trimEnd(version)))
+	if _, isCut := scan.TrimPagerMark(version); !isCut {
+		start.Version = orUnknown(scan.Text(scan.TrimEnd(version)))
 	}
 	p.emit(&start)
 }
 
 // verbosityFlag reads the flag dump that precedes the banner from -v=1 up.
 // Traces need level 2 in trace.go.
-func verbosityFlag(p *Parser, r *record) {
-	enough := func(level []byte) bool { n, _ := leadingNumber(level); return n >= 2 }
+func verbosityFlag(p *Parser, r *record.Record) {
+	enough := func(level []byte) bool { n, _ := scan.LeadingNumber(level); return n >= 2 }
 	traces := false
-	if level, found := cutPrefix(r.message, `FLAG: --v="`); found {
+	if level, found := scan.CutPrefix(r.Message, `FLAG: --v="`); found {
 		traces = enough(level)
-	} else if patterns, found := cutPrefix(r.message, `FLAG: --vmodule="`); found {
+	} else if patterns, found := scan.CutPrefix(r.Message, `FLAG: --vmodule="`); found {
 		for setting := range bytes.SplitSeq(patterns, []byte(",")) {
-			pattern, level, _ := cutByte(setting, '=')
-			if matches, _ := path.Match(text(pattern), "trace"); matches {
+			pattern, level, _ := scan.CutByte(setting, '=')
+			if matches, _ := path.Match(scan.Text(pattern), "trace"); matches {
 				traces = enough(level)
 				break
 			}

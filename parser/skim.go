@@ -3,21 +3,21 @@ package parser
 import (
 	"bytes"
 	"encoding/binary"
-)
 
-const wholeStderrLine = " stderr F "
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+)
 
 // skim is the fast path for nearly every line of a pod log: a whole line on
 // stderr, with no other stream in mid-record. It parses the run of such lines
 // at the start of data, which must be the start of a line, and returns its
-// length. The result is that of Parser.line, at a fraction of the cost.
+// length. FuzzSkim holds its result to that of Parser.line, and BenchmarkSkim
+// compares their speed.
 func (p *Parser) skim(data []byte) int {
-	s := p.current
-	if p.options.Detail || p.framing != runtimeFraming || s != p.streams[stderr] || len(s.partial) > 0 || s.skipping || p.othersOpen {
-		return 0
-	}
 	done := 0
-	for {
+	for p.maySkim() {
 		var next skimmedLine
 		if p.mayJustCount() {
 			done, next = p.countRun(data, done)
@@ -25,107 +25,99 @@ func (p *Parser) skim(data []byte) int {
 			next = skimLine(data[done:])
 		}
 		if next.length == 0 {
-			p.clock.frame = nil
-			return done
+			break
 		}
-		line := data[done : done+next.length-1]
-		p.clock.frame = line[:next.frame]
-		if record := line[next.frame+len(wholeStderrLine):]; next.message > 0 {
-			p.klogRecordAt(record, next.message, 0)
+		p.frameTime = data[done : done+next.timeLen]
+		content := next.content(data[done:])
+		if next.messageAt > 0 {
+			p.record.Cut = false
+			p.record.DecodeKlog(content, next.messageAt)
+			p.recordLine(&p.record, content, 0)
 		} else {
-			p.framedContent(record)
+			p.writtenLine(content)
 		}
 		p.endLine(next.length)
 		done += next.length
 	}
+	p.frameTime = nil
+	return done
 }
 
-// skimmedLine holds the length of a line with its newline, that of its
-// timestamp, and where the message starts if its klog header has been checked.
-type skimmedLine struct{ length, frame, message int }
+func (p *Parser) maySkim() bool {
+	return p.frames.Kind == framing.Runtime && p.current == p.streams[framing.Stderr] && !p.current.partial.Open() && !p.othersOpen
+}
 
-// skimLine returns no length unless data starts with a line for the fast path.
+// skimmedLine is a line for the fast path.
+type skimmedLine struct {
+	// length includes the newline. It is 0 if the line is not for the fast path.
+	length  int
+	timeLen int
+	// messageAt is set once the content is known to have a klog header.
+	messageAt int
+}
+
+// content takes data that starts with the line.
+func (l skimmedLine) content(data []byte) []byte {
+	return data[l.timeLen+len(framing.WholeStderr) : l.length-1]
+}
+
 func skimLine(data []byte) skimmedLine {
 	end := bytes.IndexByte(data, '\n')
-	if end < 0 || end > maxLine {
+	if end < 0 || end > lines.Max {
 		return skimmedLine{}
 	}
-	frame := usualTimestampLen
-	if line := data[:end]; !hasUsualTimestamp(line) {
-		frame = timestampLen(line)
-	}
-	if frame == 0 || end < frame+len(wholeStderrLine) || string(data[frame:frame+len(wholeStderrLine)]) != wholeStderrLine || data[end-1] == '\r' {
+	timeLen := framing.WholeStderrAt(data[:end])
+	if timeLen == 0 {
 		return skimmedLine{}
 	}
-	return skimmedLine{length: end + 1, frame: frame}
-}
-
-// countRun only counts klog records that no rule fits, in the same minute as
-// the one before. It returns where they end, and what it saw of the next line.
-func (p *Parser) countRun(data []byte, from int) (end int, next skimmedLine) {
-	// Two overlapping words hold the minute.
-	minute := p.clock.own.text[:klogMinuteLen]
-	head, tail := binary.LittleEndian.Uint64(minute), binary.LittleEndian.Uint32(minute[klogMinuteLen-4:])
-	last, lastFrame := -1, 0
-	for end = from; ; end += next.length {
-		if next = skimLine(data[end:]); next.length == 0 {
-			break
-		}
-		record := data[end+next.frame+len(wholeStderrLine) : end+next.length-1]
-		if len(record) <= klogStampLen || !isSeverityLetter(record[0]) ||
-			binary.LittleEndian.Uint64(record[1:]) != head || binary.LittleEndian.Uint32(record[1+klogMinuteLen-4:]) != tail {
-			break
-		}
-		if next.message = klogMessageAfterMinute(record); next.message == 0 || mayMakeEvent(record[next.message:]) {
-			break
-		}
-		p.tally.Records[severityOfLetter(record[0])]++
-		p.lineNo++
-		last, lastFrame = end, next.frame
-	}
-	// The clock needs only the last, and not even that if a record follows.
-	if last >= 0 && next.message == 0 {
-		p.clock.frame = data[last : last+lastFrame]
-		p.clock.set(klogStamp, data[last+lastFrame+len(wholeStderrLine):][1:klogStampLen])
-	}
-	return end, next
+	return skimmedLine{length: end + 1, timeLen: timeLen}
 }
 
 // mayJustCount reports whether a klog record that makes no event would change nothing but the tally and the clock.
 func (p *Parser) mayJustCount() bool {
 	s := p.current
-	return !s.block.open && !s.inValue && p.tally.Line != 0 && p.clock.own.format == klogStamp &&
-		p.tally.Component == s.who.component && (s.who.named || s.who.component == APIServer)
+	return !s.traces.IsOpen() && s.value.state == noValue && p.tallyOpen && p.clock.Stamp().Format == clock.Klog &&
+		p.tally.Component == s.who.component && s.who.isSettled()
 }
 
-// mayStartEvent holds the first two bytes of every message that a rule may fit. It is never changed.
-var mayStartEvent = func() (starts [128][128]bool) {
-	starts[unhandledError[0]][unhandledError[1]] = true
-	for _, rule := range klogRules {
-		for second := range starts {
-			if len(rule.prefix) == 1 || rule.prefix[1] == byte(second) {
-				starts[rule.prefix[0]][second] = true
-			}
-		}
+// countRun only counts klog records that make no event and are in the same
+// minute as the one before, or the same second if tallies end with that. It
+// returns where they end, and what it saw of the next line.
+func (p *Parser) countRun(data []byte, from int) (end int, next skimmedLine) {
+	periodLen := clock.KlogMinuteLen
+	if p.options.wantDetail() {
+		periodLen = clock.KlogSecondLen
 	}
-	return starts
-}()
+	period := periodOf(p.clock.Stamp().Text[:periodLen])
+	var last skimmedLine
+	for end = from; ; end += next.length {
+		next = skimLine(data[end:])
+		if next.length == 0 {
+			break
+		}
+		content := next.content(data[end:])
+		if len(content) <= record.KlogStampEnd || !record.IsKlogLetter(content[0]) || periodOf(content[1:1+periodLen]) != period {
+			break
+		}
+		next.messageAt = record.KlogMessageAfterMinute(content)
+		if next.messageAt == 0 || mayMakeEvent(content[next.messageAt:]) {
+			break
+		}
+		p.tally.Records[record.SeverityOfLetter(content[0])]++
+		p.lineNo++
+		last = next
+	}
+	// The clock needs only the last, and not even that if a record of the same period follows.
+	if last.length > 0 && next.messageAt == 0 {
+		line := data[end-last.length:]
+		p.clock.Set(record.KlogStamp(last.content(line)), line[:last.timeLen])
+	}
+	return end, next
+}
 
-// mayMakeEvent errs towards true. So does a message that may open a multi-line value.
-func mayMakeEvent(message []byte) bool {
-	if len(message) < 3 || message[len(message)-1] == '<' || hasPrefix(message, "Trace[") {
-		return true
-	}
-	if message[0] == '"' {
-		message = message[1:]
-	}
-	if !mayStartEvent[message[0]&127][message[1]&127] {
-		return false
-	}
-	for _, rule := range klogIndex[message[0]] {
-		if rule.fits(message) {
-			return true
-		}
-	}
-	return message[0] == unhandledError[0] && hasPrefix(message, unhandledError)
+// period holds the start of a klog stamp in two words that overlap, which compare faster than bytes.
+type period struct{ head, tail uint64 }
+
+func periodOf(text []byte) period {
+	return period{head: binary.LittleEndian.Uint64(text), tail: binary.LittleEndian.Uint64(text[len(text)-8:])}
 }

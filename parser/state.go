@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 )
 
 // state is what a parser has learned from lines that it will not see again.
@@ -21,8 +24,16 @@ type state struct {
 // as the component and the year. It holds no unfinished line or block; see
 // Unsettled.
 func (p *Parser) Snapshot() ([]byte, error) {
-	who := p.streams[stderr].who
-	return json.Marshal(state{who.component, who.etcd, p.clientLogs, p.clock.zone, timeOf(p.clock.anchor), timeOf(p.clock.now()), p.echoes})
+	who := p.streams[framing.Stderr].who
+	return json.Marshal(state{
+		Component:  who.component,
+		Etcd:       who.etcd,
+		ClientLogs: p.clientLogs,
+		Zone:       p.clock.Zone,
+		Anchor:     p.clock.Anchor.Time(),
+		Latest:     p.clock.Now().Time(),
+		Echoes:     p.echoes,
+	})
 }
 
 // Restore takes a Snapshot of this or any earlier release. On error it changes nothing.
@@ -31,10 +42,13 @@ func (p *Parser) Restore(snapshot []byte) error {
 	if err := json.Unmarshal(snapshot, &s); err != nil {
 		return fmt.Errorf("parser snapshot: %w", err)
 	}
-	who := p.streams[stderr].who
+	who := p.streams[framing.Stderr].who
 	who.infer(ComponentOfContainer(string(s.Component)))
-	who.etcd, p.clientLogs = s.Etcd, s.ClientLogs
-	p.clock.zone, p.clock.anchor, p.echoes = s.Zone, instantOf(s.Anchor), s.Echoes
-	p.clock.own, p.clock.at, p.clock.minuteOf = stamp{}, instantOf(s.Latest), minuteKey{}
+	who.etcd = s.Etcd
+	p.clientLogs = s.ClientLogs
+	p.echoes = s.Echoes
+	p.clock.Zone = s.Zone
+	p.clock.Anchor = clock.InstantOf(s.Anchor)
+	p.clock.Resume(clock.InstantOf(s.Latest))
 	return nil
 }

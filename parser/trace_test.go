@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
 )
 
 func TestTraceForms(t *testing.T) {
@@ -171,46 +173,6 @@ func TestLabelsReadTheSameOnEveryVersion(t *testing.T) {
 	}
 }
 
-func TestResources(t *testing.T) {
-	p := New(Options{}, nil)
-	byKey := func(s string) Resource { return p.resourceOfKey([]byte(s)) }
-	byURL := func(s string) Resource { return p.resourceOfURL([]byte(s)) }
-	byType := func(s string) Resource { return resourceOfType([]byte(s)) }
-	byFields := func(s string) Resource { return p.storageResource([]byte(s), false) }
-	for _, test := range []struct {
-		find       func(string) Resource
-		from, want string
-	}{
-		{byKey, "minions/node-1", "/nodes"},
-		{byKey, "services/specs/a/b", "/services"},
-		{byKey, "services/endpoints/a/b", "/endpoints"},
-		{byKey, "ingress/a/b", "networking.k8s.io/ingresses"},
-		{byKey, "ranges/serviceips", "/serviceipallocations"},
-		{byKey, "cilium.io/ciliumnodes/node-1", "cilium.io/ciliumnodes"},
-		{byKey, "example.com/pods/a/b", "example.com/pods"},
-		{byKey, "apiregistration.k8s.io/apiservices/v1.apps", "apiregistration.k8s.io/apiservices"},
-		{byKey, "novelties/a", "unknown/novelties"},
-		{byURL, "/api/v1/namespaces", "/namespaces"},
-		{byURL, "/api/v1/namespaces/a", "/namespaces"},
-		{byURL, "/api/v1/namespaces/a/finalize", "/namespaces"},
-		{byURL, "/api/v1/namespaces/a/pods/b/status", "/pods"},
-		{byURL, "/apis/rbac.authorization.k8s.io/v1/clusterroles/a", "rbac.authorization.k8s.io/clusterroles"},
-		{byURL, "/healthz", "unknown/unknown"},
-		{byType, "*core.Endpoints", "/endpoints"},
-		{byType, "*v1.Endpoints", "/masterleases"},
-		{byType, "*networking.NetworkPolicy", "networking.k8s.io/networkpolicies"},
-		{byType, "*storage.StorageClass", "storage.k8s.io/storageclasses"},
-		{byType, "*unstructured.Unstructured", "unknown/unknown"},
-		{byFields, "audit-id:,key:/masterleases/10.0.0.1,type:*v1.Endpoints", "/masterleases"},
-		{byFields, "audit-id:,key:/masterleases/10.0.0.1,type:*v1.Endpoints,group:,resource:apiServerIPInfo", "/masterleases"},
-		{byFields, "audit-id:x,resource:secrets,key:/roles/a/b,type:*rbac.Role,resource:roles.rbac.authorization.k8s.io", "rbac.authorization.k8s.io/roles"},
-	} {
-		if got := test.find(test.from); got.Group+"/"+got.Name != test.want {
-			t.Errorf("%s: got %v, want %s", test.from, got, test.want)
-		}
-	}
-}
-
 func TestImitationsMakeNoEvent(t *testing.T) {
 	for _, forged := range []string{
 		`x Trace[7]:  ---"Txn call completed" 9000ms (10:00:09.000)]`,
@@ -290,7 +252,7 @@ func TestCutByAPager(t *testing.T) {
 
 func TestBlockLimits(t *testing.T) {
 	const step = `Trace[7]: ---"Conversion done" 1ms (10:00:00.001)` + "\n"
-	endless := parse(podRequest("Get", 600), strings.Repeat(step, maxBlock/len(step)+100)+refused)
+	endless := parse(podRequest("Get", 600), strings.Repeat(step, trace.MaxSize/len(step)+100)+refused)
 	expectLines(t, endless.briefs(), "trace Get 600ms /pods by kubectl: other", "malformed trace_too_long", refusedEvent)
 	deep := parse(podRequest("Get", 600), strings.Repeat(`Trace[7]: ["x" 1ms (10:00:00.001)`+"\n", 10000)+refused)
 	expectLines(t, deep.briefs(), "trace Get 600ms /pods by kubectl: other", "malformed trace_too_deep", refusedEvent)

@@ -1,17 +1,33 @@
-package parser
+// Package resource names kinds of API object in one way, whether a log gives
+// a storage key, a URL or a Go type.
+package resource
 
 import (
 	"bytes"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 )
+
+// Resource is a kind of API object. The core group is empty.
+type Resource struct {
+	Group string
+	Name  string
+}
+
+// UnknownName is a group or a name that the log does not give.
+const UnknownName = "unknown"
 
 var (
-	unknownResource = Resource{Unknown, Unknown}
-	masterLeases    = Resource{Name: "masterleases"}
+	// Unknown is a resource that the log does not give.
+	Unknown = Resource{Group: UnknownName, Name: UnknownName}
+	// MasterLeases are the keys by which apiservers announce themselves. They are in no API.
+	MasterLeases = Resource{Name: "masterleases"}
 )
 
-// builtInGroups has the group of each built-in resource, which its storage key leaves out.
-var builtInGroups = invert(map[string]string{
+// builtIn has each built-in resource by name, since its storage key leaves out the group.
+var builtIn = invert(map[string]string{
 	"": "configmaps endpoints events limitranges masterleases namespaces nodes peerserverleases persistentvolumeclaims " +
 		"persistentvolumes pods podtemplates rangeallocations replicationcontrollers resourcequotas secrets serviceaccounts " +
 		"serviceipallocations servicenodeportallocations services",
@@ -42,105 +58,100 @@ func invert(groups map[string]string) map[string]Resource {
 	resources := map[string]Resource{}
 	for group, names := range groups {
 		for name := range strings.FieldsSeq(names) {
-			resources[name] = Resource{group, name}
+			resources[name] = Resource{Group: group, Name: name}
 		}
 	}
 	return resources
 }
 
-// resourceOfKey reads a storage key that has lost its leading slash:
+// OfKey reads a storage key that has lost its leading slash:
 // "RESOURCE/..." for a built-in resource, else "GROUP/RESOURCE/...".
-func (p *Parser) resourceOfKey(key []byte) Resource {
-	first, rest, _ := cutByte(key, '/')
-	second, _, _ := cutByte(rest, '/')
+func OfKey(names *intern.Table, key []byte) Resource {
+	first, rest, _ := scan.CutByte(key, '/')
+	second, _, _ := scan.CutByte(rest, '/')
 	// Some keys keep a name from before Kubernetes 1.0.
 	switch string(first) {
 	case "minions":
-		return builtInGroups["nodes"]
+		return builtIn["nodes"]
 	case "controllers":
-		return builtInGroups["replicationcontrollers"]
+		return builtIn["replicationcontrollers"]
 	case "ingress":
-		return builtInGroups["ingresses"]
+		return builtIn["ingresses"]
 	case "podsecuritypolicy":
-		return builtInGroups["podsecuritypolicies"]
+		return builtIn["podsecuritypolicies"]
 	case "health":
-		return unknownResource
+		return Unknown
 	case "services":
 		if string(second) == "endpoints" {
-			return builtInGroups["endpoints"]
+			return builtIn["endpoints"]
 		}
 	case "ranges":
 		if string(second) == "serviceips" {
-			return builtInGroups["serviceipallocations"]
+			return builtIn["serviceipallocations"]
 		}
 		if string(second) == "servicenodeports" {
-			return builtInGroups["servicenodeportallocations"]
+			return builtIn["servicenodeportallocations"]
 		}
-		return builtInGroups["rangeallocations"]
+		return builtIn["rangeallocations"]
 	}
-	if resource, known := builtInGroups[string(first)]; known {
+	if resource, known := builtIn[string(first)]; known {
 		return resource
 	}
 	if bytes.IndexByte(first, '.') >= 0 {
-		return p.resource(first, second)
+		return Named(names, first, second)
 	}
-	return p.resource([]byte(Unknown), first)
+	return Named(names, []byte(UnknownName), first)
 }
 
-// resourceOfType reads a Go type, such as "*core.Pod".
-func resourceOfType(goType []byte) Resource {
+// OfType reads a Go type, such as "*core.Pod".
+func OfType(goType []byte) Resource {
 	if string(goType) == "*v1.Endpoints" {
-		return masterLeases
+		return MasterLeases
 	}
-	_, kind, _ := cutLastByte(goType, '.')
-	name := strings.ToLower(text(kind))
+	_, kind, _ := scan.CutLastByte(goType, '.')
+	name := strings.ToLower(scan.Text(kind))
 	for _, plural := range [...]string{name + "s", name + "es", strings.TrimSuffix(name, "y") + "ies", name} {
-		if resource, known := builtInGroups[plural]; known {
+		if resource, known := builtIn[plural]; known {
 			return resource
 		}
 	}
-	return unknownResource
+	return Unknown
 }
 
-// resourceOfURL reads the path of an API request.
-func (p *Parser) resourceOfURL(path []byte) Resource {
-	var group []byte
-	rest, core := cutPrefix(path, "/api/")
-	if !core {
-		var found bool
-		if rest, found = cutPrefix(path, "/apis/"); !found {
-			return unknownResource
-		}
-		group, rest, _ = cutByte(rest, '/')
+// OfURL reads the path of an API request.
+func OfURL(names *intern.Table, path []byte) Resource {
+	var group, rest []byte
+	switch {
+	case scan.HasPrefix(path, "/api/"):
+		rest = path[len("/api/"):]
+	case scan.HasPrefix(path, "/apis/"):
+		group, rest, _ = scan.CutByte(path[len("/apis/"):], '/')
+	default:
+		return Unknown
 	}
-	_, rest, _ = cutByte(rest, '/') // the version
-	rest, _ = cutPrefix(rest, "watch/")
-	name, rest, _ := cutByte(rest, '/')
+	_, rest, _ = scan.CutByte(rest, '/') // the version
+	rest = scan.TrimPrefix(rest, "watch/")
+	name, rest, _ := scan.CutByte(rest, '/')
 	if string(name) == "namespaces" {
-		_, rest, _ = cutByte(rest, '/')
-		if inner, _, _ := cutByte(rest, '/'); len(inner) > 0 && string(inner) != "status" && string(inner) != "finalize" {
+		_, rest, _ = scan.CutByte(rest, '/')
+		if inner, _, _ := scan.CutByte(rest, '/'); len(inner) > 0 && string(inner) != "status" && string(inner) != "finalize" {
 			name = inner
 		}
 	}
-	return p.resource(group, name)
+	return Named(names, group, name)
 }
 
-// resource accepts only what can be the name of a group and of a resource.
-func (p *Parser) resource(group, name []byte) Resource {
-	recent := &p.resources[slot(name)%uint(len(p.resources))]
-	if len(name) > 0 && recent.Name == string(name) && recent.Group == string(group) {
-		return *recent
-	}
+// Named accepts only what can be the name of a group and of a resource.
+func Named(names *intern.Table, group, name []byte) Resource {
 	if len(name) == 0 || !isName(group) || !isName(name) {
-		return unknownResource
+		return Unknown
 	}
-	*recent = Resource{p.names.get(group), p.names.get(name)}
-	return *recent
+	return Resource{Group: names.Get(group), Name: names.Get(name)}
 }
 
 func isName(b []byte) bool {
 	for _, c := range b {
-		if !isLetter(c) && !isDigit(c) && c != '-' && c != '.' {
+		if !scan.IsLetter(c) && !scan.IsDigit(c) && c != '-' && c != '.' {
 			return false
 		}
 	}

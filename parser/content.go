@@ -1,0 +1,118 @@
+package parser
+
+import (
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
+)
+
+// writtenLine parses a line just as the component wrote it, so an indented one
+// is never the start of a record.
+func (p *Parser) writtenLine(line []byte) {
+	s := p.current
+	switch {
+	case len(line) == 0:
+	case line[0] != ' ' && line[0] != '\t':
+		p.content(line, 0)
+	case s.value.holds(1):
+		p.valueLine(scan.TrimIndent(line))
+	case s.traces.AwaitsRest():
+		s.traces.Continue(line, p.cut)
+	}
+}
+
+// content parses a line without its framing and indentation, and reports
+// whether it is part of a record.
+func (p *Parser) content(line []byte, indent int) bool {
+	s := p.current
+	if s.value.holds(indent) {
+		p.valueLine(line)
+		return true
+	}
+	s.value.state = noValue
+	if trace.MayStart(line) {
+		if taken := s.traces.Line(line, p.cut); taken {
+			return true
+		}
+	}
+	r := &p.record
+	switch result := r.Decode(line, p.cut); {
+	case result == record.Damaged:
+		p.malformed(BadRecord)
+	case result == record.Decoded && r.Format != record.Bare:
+		p.recordLine(r, line, indent)
+	case s.traces.AwaitsRest():
+		// A client can put a newline in a field of a trace, and then anything.
+		s.traces.Continue(line, p.cut)
+	case result == record.Decoded && indent == 0 && s.who.component == APIServer:
+		p.bareRecord(r)
+	default:
+		return false
+	}
+	return true
+}
+
+// recordLine takes a record that has a header, and the line that it came from.
+func (p *Parser) recordLine(r *record.Record, line []byte, indent int) {
+	switch r.Format {
+	case record.Zap, record.Capnslog:
+		p.etcdRecord(r)
+	case record.KlogText:
+		p.klogRecord(r)
+		if scan.HasSuffix(line, "=<") {
+			p.current.value.open(r, line, indent)
+		}
+	default:
+		p.klogRecord(r)
+	}
+}
+
+// klogRecord counts a klog record of either format and looks for its event.
+func (p *Parser) klogRecord(r *record.Record) {
+	s := p.current
+	s.traces.Close()
+	s.who.inferFromRecord(r)
+	p.count(s.who.component, r)
+	if trace.IsHeader(r) {
+		s.traceOrigin = Origin{Component: s.who.component, Emitter: s.who.name, Line: p.lineNo}
+		s.traces.Open(r)
+		return
+	}
+	p.applyRules(r)
+}
+
+// etcdRecord counts a record of etcd or of its client, and looks for its
+// event. The client writes past klog's lock, so an open trace stays open.
+func (p *Parser) etcdRecord(r *record.Record) {
+	who := p.current.who
+	isRetry := scan.HasPrefix(r.Message, etcdClientRetry)
+	if isRetry {
+		p.clientLogs = true
+	}
+	fromClient := isRetry || scan.HasSuffix(r.Logger, "client")
+	revealsEtcd := !who.etcd && !fromClient && (who.component == Etcd || isEtcdPackage(r.Caller) || string(r.Logger) == "raft")
+	if revealsEtcd {
+		who.etcd = true
+	}
+	component := who.component
+	if who.etcd && !fromClient {
+		component = Etcd
+	}
+	p.count(component, r)
+	if zoneAt := len(r.Stamp.Text) - len("+0100"); component == Etcd && r.Format == record.Zap && p.frameTime == nil && zoneAt > 0 {
+		// In a combined log this is the zone of the klog records too, which a short journal line does not give.
+		p.clock.Zone = clock.ParseZone(r.Stamp.Text[zoneAt:])
+	}
+	if revealsEtcd && r.Format == record.Zap {
+		p.emit(&TxnLogging{Origin: p.origin()})
+	}
+	p.applyRules(r)
+}
+
+// bareRecord looks for the event of a line that has no header, and so no time of its own.
+func (p *Parser) bareRecord(r *record.Record) {
+	p.flushTally()
+	p.tally.Component = p.current.who.component
+	p.applyRules(r)
+}

@@ -1,0 +1,37 @@
+package parser
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// failureDetail drops the words with which the apiserver leads into the error of a webhook call.
+func failureDetail(err string) string {
+	rest, named := strings.CutPrefix(err, `failed calling webhook "`)
+	_, cause, found := strings.Cut(rest, `": `)
+	if !named || !found {
+		return err
+	}
+	return strings.TrimPrefix(cause, "failed to call webhook: ")
+}
+
+// signalDetail finds Signal.Detail in the signal's Text.
+func signalDetail(s *Signal) string {
+	switch {
+	case s.Kind == WebhookDenial:
+		// The denial is logged as a Go value, which has the webhook's words in a field.
+		_, rest, _ := strings.Cut(s.Text, " Message:")
+		quoted, _ := strconv.QuotedPrefix(rest)
+		message, _ := strconv.Unquote(quoted)
+		return cmp.Or(message, rest, s.Text)
+	case s.Kind == LeaseLost:
+		return strings.TrimPrefix(s.Text, "failed to renew lease "+s.Value+": ")
+	case s.Kind == EtcdServerEvent && strings.HasPrefix(s.Value, "leader_"):
+		_, rest, _ := strings.Cut(s.Text, " leader ")
+		id, _, _ := strings.Cut(rest, " ")
+		return id
+	default:
+		return ""
+	}
+}

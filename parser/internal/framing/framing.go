@@ -1,0 +1,90 @@
+// Package framing takes off what a container runtime, a journal or a viewer of
+// logs puts around each line that a program wrote. A new framing is a row in
+// framings.
+package framing
+
+// Kind is a family of framings.
+type Kind uint8
+
+// The kinds.
+const (
+	None    Kind = iota
+	Runtime      // CRI or Docker JSON, which leave no line unframed
+	Viewer       // journalctl, kubectl and the like, which do
+)
+
+// Stream is the file descriptor that a line was written to.
+type Stream uint8
+
+// A framing that does not say gives Stderr.
+const (
+	Stderr Stream = iota
+	Stdout
+)
+
+// Frame is one framed line. Its slices are valid until the next line is read.
+type Frame struct {
+	Kind Kind
+	// Damaged is set if the line has a known framing, but nothing else could be read.
+	Damaged bool
+	// Time is an ISO or epoch stamp with a known zone, or nil.
+	Time []byte
+	// PrintedTime starts with a time in any other form.
+	PrintedTime []byte
+
+	Stream Stream
+	// Emitter tells apart the programs that share the log, and is nil if the
+	// framing names none. With it comes the name of a Program or of a Container.
+	Emitter, Program, Container []byte
+
+	Content []byte
+	// Partial is set if the line goes on in the next frame of its stream.
+	Partial bool
+	// Multiline is set if Content can hold newlines.
+	Multiline bool
+}
+
+// framings are tried in order. Each reports whether the line is of its
+// framing, and only then sets Reader.frame.
+var framings = [...]func(r *Reader, line []byte) bool{
+	readCRI,
+	readDocker,
+	readJournalJSON,
+	readJournal,
+	readKubectl,
+}
+
+// Reader reads the frames of one log. The zero value is ready.
+type Reader struct {
+	// Kind is that of the latest frame. Lines that could be framed or not are judged by it.
+	Kind Kind
+
+	frame Frame
+	// cut is set if the end of the line is known to be missing.
+	cut bool
+	// content and emitter hold text that is not in the line as it stands.
+	content, emitter []byte
+}
+
+// Read returns the frame of a line that is not empty, or nil if it has none.
+// The caller sets cut if it knows that the end of the line is missing.
+func (r *Reader) Read(line []byte, cut bool) *Frame {
+	r.cut = cut
+	for _, read := range framings {
+		if read(r, line) {
+			r.Kind = r.frame.Kind
+			return &r.frame
+		}
+	}
+	return nil
+}
+
+// ReadCRI is Read for the CRI framing alone. Try it on a line before trimming
+// that, since the spaces at the end of a partial line are content.
+func (r *Reader) ReadCRI(line []byte) *Frame {
+	if !readCRI(r, line) {
+		return nil
+	}
+	r.Kind = Runtime
+	return &r.frame
+}

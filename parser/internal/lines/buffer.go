@@ -1,0 +1,46 @@
+// Package lines holds a line until its end arrives, and undoes what terminals,
+// editors and ticket systems do to lines.
+package lines
+
+import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
+
+// Max is the length from which only the head of a line is read.
+const Max = 1 << 20
+
+// Buffer holds a line whose end has not arrived. The zero value is empty.
+type Buffer struct {
+	held []byte
+	// skipping is set from SkipRest until the end of the line.
+	skipping bool
+}
+
+// Open reports whether a line has begun.
+func (b *Buffer) Open() bool { return len(b.held) > 0 || b.skipping }
+
+// Bytes returns what is held. It is empty after SkipRest.
+func (b *Buffer) Bytes() []byte { return b.held }
+
+// Add appends data, and returns the part of it that would make the line longer than Max.
+func (b *Buffer) Add(data []byte) (excess []byte) {
+	if b.skipping {
+		return nil
+	}
+	room := min(Max-len(b.held), len(data))
+	b.held = append(b.held, data[:room]...)
+	return data[room:]
+}
+
+// Keep drops all that is held but tail.
+func (b *Buffer) Keep(tail []byte) { b.held = append(b.held[:0], tail...) }
+
+// SkipRest drops what is held, and all that is added until End.
+func (b *Buffer) SkipRest() {
+	b.held = nil
+	b.skipping = true
+}
+
+// End makes the buffer ready for the next line.
+func (b *Buffer) End() {
+	b.held = scan.Recycle(b.held)
+	b.skipping = false
+}

@@ -1,0 +1,75 @@
+package record
+
+import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
+
+// Result says what a line turned out to be.
+type Result uint8
+
+// A Damaged line starts as a record does, but cannot be read.
+const (
+	NotARecord Result = iota
+	Damaged
+	Decoded
+)
+
+// format is one way in which a line can hold a record.
+type format struct {
+	// starts is a cheap test of the start of a line. No line passes that of two formats.
+	starts func(line []byte) bool
+	// decode is called only for a line that passes starts. It may change r whatever the result.
+	decode func(r *Record, line []byte) Result
+}
+
+var formats = [...]format{
+	{starts: startsLikeKlog, decode: decodeKlog},
+	{starts: startsLikeJSON, decode: decodeJSON},
+	{starts: startsLikeCapnslog, decode: decodeCapnslog},
+	{starts: startsLikeRaft, decode: decodeRaft},
+	{starts: startsLikeCrash, decode: decodeCrash},
+}
+
+// Decode reads a line, without its framing and indentation, into r. The caller
+// sets cut if it knows that the end of the line is missing.
+func (r *Record) Decode(line []byte, cut bool) Result {
+	r.Cut = cut
+	for i := range formats {
+		if formats[i].starts(line) {
+			return formats[i].decode(r, line)
+		}
+	}
+	return NotARecord
+}
+
+// Starts reports whether a line is surely a component's own: it starts a record
+// that has a header, or belongs to a trace.
+func Starts(line []byte) bool {
+	return KlogMessageAt(line) > 0 || scan.HasAnyPrefix(line, `{"`, "Trace[") || startsLikeCapnslog(line) || startsLikeRaft(line)
+}
+
+// SeverityOfLetter reads the letter by which klog and capnslog give a level.
+func SeverityOfLetter(letter byte) Severity {
+	switch letter {
+	case 'W':
+		return Warning
+	case 'E':
+		return Error
+	case 'F', 'C':
+		return Fatal
+	default:
+		return Info
+	}
+}
+
+// severityOfLevel reads the word by which zap and logrus give a level.
+func severityOfLevel(level []byte) Severity {
+	switch string(level) {
+	case "warn", "warning":
+		return Warning
+	case "error":
+		return Error
+	case "dpanic", "panic", "fatal":
+		return Fatal
+	default:
+		return Info
+	}
+}

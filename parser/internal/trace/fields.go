@@ -1,0 +1,194 @@
+package trace
+
+import (
+	"bytes"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
+)
+
+// A trace's fields are "key:value" joined by commas, with nothing escaped, and
+// several values come from the client. So they are found by their place in the
+// order that the apiserver prints, never by searching for a key.
+
+// readRequest reads the fields of a handler's trace. Up to 1.25 they are
+//
+//	url, user-agent, [audit-id,] client, [accept, protocol]
+//
+// and from 1.26
+//
+//	accept, audit-id, client, [api-group ... namespace,] protocol, resource, scope, url, user-agent, verb
+func (a *Assembler) readRequest(fields []byte, cut bool) {
+	r := &a.block.root
+	var resourceField, address []byte
+	fromURL, urlFirst := scan.CutPrefix(fields, "url:")
+	if !urlFirst {
+		if _, fromID, found := cutAtKey(fields, ",audit-id:", len(",audit")); found {
+			fields = fromID
+			address = addressAt(r.setAuditID(fromID), cut)
+		}
+		resourceField, fromURL = cutAtURL(fields)
+	}
+	url, fromAgent, hasAgent := cutAtKey(fromURL, ",user-agent:", 0)
+	if urlFirst {
+		r.setAuditID(afterKey(fromAgent, ",audit-id:"))
+		if before, _, found := cutAtKey(fromAgent, ",client:", 0); found {
+			address = addressAt(fromAgent[len(before)+1:], cut)
+		}
+	}
+
+	urlIsWhole := hasAgent || !cut
+	if !urlIsWhole {
+		url, _, _ = scan.CutLastByte(url, '/')
+	} else if a.context.KeepText {
+		r.url = a.block.keep(url)
+	}
+	r.request.Resource = requestResource(a.context.Names, url, resourceField, urlIsWhole)
+	r.request.Address = a.context.addresses.Get(address)
+	r.request.Client = unknown
+	if end := clientEnd(fromAgent); end > 0 && (end < len(fromAgent) || !cut) {
+		r.request.Client = a.context.Names.Get(fromAgent[:end])
+	}
+}
+
+// addressAt returns the value of the field "client" if fields start with that.
+func addressAt(fields []byte, cut bool) []byte {
+	const longest = len("ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255")
+	rest, found := scan.CutPrefix(fields, "client:")
+	address, _, more := scan.CutByte(rest, ',')
+	if !found || cut && !more || len(address) > longest || string(address) == "<nil>" {
+		return nil
+	}
+	return address
+}
+
+// cutAtURL finds ",protocol:P,resource:R,scope:S,url:", whose values
+// no client chooses, and returns R and what follows. A client that imitates
+// the whole run in its Accept header can mislabel its own request.
+func cutAtURL(fields []byte) (resourceField, fromURL []byte) {
+	rest := fields
+	for {
+		_, fromProtocol, found := cutAtKey(rest, ",protocol:HTTP", len(",protocol:"))
+		if !found {
+			return nil, afterKey(fields, ",url:")
+		}
+		_, after, _ := scan.CutByte(fromProtocol, ',')
+		after, hasResource := scan.CutPrefix(after, "resource:")
+		resourceField, after, _ = scan.CutByte(after, ',')
+		after, hasScope := scan.CutPrefix(after, "scope:")
+		_, after, _ = scan.CutByte(after, ',')
+		after, hasURL := scan.CutPrefix(after, "url:")
+		if hasResource && hasScope && hasURL {
+			return resourceField, after
+		}
+		rest = fromProtocol
+	}
+}
+
+// requestResource takes the group from the URL, and the resource from its field if there is one.
+func requestResource(names *intern.Table, url, field []byte, urlIsWhole bool) resource.Resource {
+	if len(field) == 0 {
+		found := resource.OfURL(names, url)
+		// In a cut URL, "namespaces" may be just the way to the resource.
+		if !urlIsWhole && found.Name == "namespaces" {
+			return resource.Unknown
+		}
+		return found
+	}
+	if rest, found := scan.CutPrefix(url, "/apis/"); found {
+		group, _, _ := scan.CutByte(rest, '/')
+		return resource.Named(names, group, field)
+	}
+	if scan.HasPrefix(url, "/api/") || string(url) == "/api" {
+		return resource.Named(names, nil, field)
+	}
+	return resource.Named(names, []byte(unknown), field)
+}
+
+// clientEnd returns the length of a user agent's first word.
+func clientEnd(agent []byte) int {
+	for i, c := range agent {
+		if c > '/' {
+			continue
+		}
+		if c == '/' || c == ' ' || c == ',' && scan.HasAnyPrefix(agent[i:], ",verb:", ",audit-id:", ",client:") {
+			return i
+		}
+	}
+	return len(agent)
+}
+
+// cutAtKey is scan.Cut, but looks first for key[rare], a byte that the fields seldom hold.
+func cutAtKey(fields []byte, key string, rare int) (before, after []byte, found bool) {
+	for i := 0; i+rare < len(fields); i++ {
+		n := bytes.IndexByte(fields[i+rare:], key[rare])
+		if n < 0 {
+			break
+		}
+		i += n
+		if scan.HasPrefix(fields[i:], key) {
+			return fields[:i], fields[i+len(key):], true
+		}
+	}
+	return fields, nil, false
+}
+
+func afterKey(fields []byte, key string) []byte {
+	_, after, _ := cutAtKey(fields, key, 0)
+	return after
+}
+
+// setAuditID takes the value that fields start with, and returns the fields after it.
+// Another field always follows, so a value with no comma was cut. A client may choose its own.
+func (r *root) setAuditID(fields []byte) (rest []byte) {
+	const longest = 64
+	id, rest, complete := scan.CutByte(fields, ',')
+	if complete && len(id) <= longest {
+		r.auditID = append(r.auditID[:0], id...)
+	}
+	return rest
+}
+
+// storageResource reads the fields of a storage span:
+//
+//	[audit-id, key,] type, [[group,] resource]
+func storageResource(names *intern.Table, fields []byte, cut bool) resource.Resource {
+	// The client's values come first, so the last field is the most certain.
+	rest, last, _ := scan.CutLastByte(fields, ',')
+	if name, found := scan.CutPrefix(last, "resource:"); found && !cut {
+		_, previous, _ := scan.CutLastByte(rest, ',')
+		group, separate := scan.CutPrefix(previous, "group:")
+		if !separate {
+			name, group, _ = scan.CutByte(name, '.')
+		}
+		if string(name) == "apiServerIPInfo" {
+			return resource.MasterLeases
+		}
+		return resource.Named(names, group, name)
+	}
+	if fromKey, found := scan.CutPrefix(afterKey(fields, ",key:"), "/"); found {
+		return resourceOfKeyField(names, fromKey, cut)
+	}
+	if fromType, found := scan.CutPrefix(fields, "type:"); found {
+		goType, _, _ := scan.CutByte(fromType, ',')
+		goType, _, ended := scan.CutByte(goType, ' ')
+		// A cut type could pass for another: *core.Pod for *core.PodTemplate.
+		if ended || !cut {
+			return resource.OfType(goType)
+		}
+	}
+	return resource.Unknown
+}
+
+func resourceOfKeyField(names *intern.Table, fromKey []byte, cut bool) resource.Resource {
+	key, _, complete := cutAtKey(fromKey, ",type:", 0)
+	if cut && !complete {
+		key, _, _ = scan.CutLastByte(key, '/')
+		// Several resources share these first elements.
+		if string(key) == "services" || string(key) == "ranges" {
+			return resource.Unknown
+		}
+	}
+	return resource.OfKey(names, key)
+}

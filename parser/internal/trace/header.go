@@ -1,0 +1,133 @@
+package trace
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+)
+
+// header is `ROOT (START) (total time: TOTAL):`.
+type header struct{ root, start, total []byte }
+
+// cutHeaderTail reads from the right, since the root may hold anything that a client sent.
+func cutHeaderTail(line []byte) (h header, ok bool) {
+	const label = ") (total time:"
+	if !scan.HasSuffix(line, "):") {
+		return header{}, false
+	}
+	rest, total, _ := scan.CutLastByte(line[:len(line)-len("):")], ' ')
+	if !scan.HasSuffix(rest, label) {
+		return header{}, false
+	}
+	rest = rest[:len(rest)-len(label)]
+	if at := len(rest) - clock.TraceStartLen - 1; at > 0 && rest[at] == '(' {
+		return header{root: rest[:at-1], start: rest[at+1:], total: total}, true
+	}
+	rest, start, found := scan.CutLastByte(rest, '(')
+	return header{root: scan.TrimEnd(rest), start: start, total: total}, found
+}
+
+func (a *Assembler) readHeader(line []byte) (complete bool) {
+	h, ok := cutHeaderTail(line)
+	if !ok {
+		return false
+	}
+	b := &a.block
+	a.readRoot(h.root, false)
+	b.root.total, b.root.hasTotal = clock.ParseDuration(h.total, clock.MaxTrace)
+	if !b.root.hasTotal {
+		b.faults = append(b.faults, BadDuration)
+	}
+	if start, ok := a.readStart(h.start); ok {
+		b.root.start = start
+		a.context.Clock.Anchor = start
+	}
+	return true
+}
+
+// readStart reads a start in local time or, before Kubernetes 1.19, with its zone.
+func (a *Assembler) readStart(text []byte) (clock.Instant, bool) {
+	if withZone, found := scan.CutPrefix(text, "started: "); found {
+		return clock.Parse(withZone)
+	}
+	local, ok := a.context.starts.Parse(text)
+	if !ok {
+		return clock.Never, false
+	}
+	// The header is logged as the trace ends, which gives the zone at its start.
+	b := &a.block
+	zone, isZone := clock.ZoneBetween(local.Add(b.root.total), b.logged)
+	switch {
+	case !isZone:
+	case b.inOneRecord:
+		a.context.Clock.Zone = zone
+		b.zone = zone
+	case isClockChange(zone - b.zone):
+		b.zone = zone
+	}
+	return local.Add(-b.zone), true
+}
+
+// clockChanges are the steps by which daylight-saving time moves a clock.
+var clockChanges = [...]time.Duration{time.Hour, -time.Hour, 30 * time.Minute, -30 * time.Minute}
+
+func isClockChange(d time.Duration) bool { return slices.Contains(clockChanges[:], d) }
+
+// readRoot reads `"NAME" FIELDS`.
+func (a *Assembler) readRoot(text []byte, cut bool) {
+	name, fields, complete := scan.CutQuoted(scan.TrimPrefix(text, `"`))
+	if !complete {
+		return
+	}
+	name, fields = splitOldName(name, scan.TrimIndent(fields))
+	r := &a.block.root
+	r.name, r.request.Verb = requestOfName(name)
+	if r.request.Verb != "" {
+		a.readRequest(fields, cut)
+		return
+	}
+	r.name = a.context.Names.Get(name)
+	if rest, found := scan.CutPrefix(fields, "audit-id:"); found {
+		r.setAuditID(rest)
+	}
+	r.storage.role = roleOfSpan(name)
+	if r.storage.role.writes() {
+		r.storage.resource = storageResource(a.context.Names, fields, cut)
+	}
+}
+
+// splitOldName makes a field of the URL or type that was part of the name until mid-2019.
+func splitOldName(name, fields []byte) (newName, newFields []byte) {
+	if verb, url, found := scan.CutByte(name, ' '); found && scan.HasPrefix(url, "/") {
+		return verb, append([]byte("url:"), url...)
+	}
+	if goType, found := scan.CutPrefix(name, "GuaranteedUpdate etcd3: "); found {
+		return name[:len("GuaranteedUpdate etcd3")], append([]byte("type:"), goType...)
+	}
+	return name, fields
+}
+
+// requestOfName knows the traces of the apiserver's handlers. For any other it returns nothing.
+func requestOfName(name []byte) (traceName, verb string) {
+	switch string(name) {
+	case "Get":
+		return "Get", "get"
+	case "List":
+		return "List", "list"
+	case "WatchList":
+		// From 1.36 a controller gets its first list as the start of a watch.
+		return "WatchList", "list"
+	case "Create":
+		return "Create", "create"
+	case "Update":
+		return "Update", "update"
+	case "Patch":
+		return "Patch", "patch"
+	case "Delete":
+		return "Delete", "delete"
+	default:
+		return "", ""
+	}
+}

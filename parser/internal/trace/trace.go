@@ -1,0 +1,110 @@
+// Package trace assembles the blocks that Kubernetes logs for slow work. A
+// block is a header, then items, which are steps and nested spans, then END:
+//
+//	Trace[7]: "Create" FIELDS (25-Dec-2026 10:00:00.000) (total time: 600ms):
+//	Trace[7]: ["Create etcd3" FIELDS 600ms (10:00:00.000)
+//	Trace[7]:  ---"Txn call succeeded" 598ms (10:00:00.599)]
+//	Trace[7]: [600.5ms] [600.5ms] END
+package trace
+
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
+)
+
+// Limits that keep the memory of a block bounded.
+const (
+	MaxSize  = 1 << 20
+	MaxDepth = 64
+)
+
+// unknown is the value of any name that the log does not give.
+const unknown = resource.UnknownName
+
+// Trace is a finished block. It is valid only until the handler returns.
+type Trace struct {
+	Name     string
+	Start    clock.Instant
+	Duration time.Duration
+	AuditID  []byte
+	// Request is nil unless the trace is that of an API request.
+	Request *Request
+	Txns    []Txn
+	// Faults says what was skipped in the block.
+	Faults []Fault
+
+	block *block
+}
+
+// Request describes a slow API request.
+type Request struct {
+	Verb     string
+	Resource resource.Resource
+	Client   string
+	Address  string
+	Cause    Cause
+}
+
+// Cause is what a share of a request's time was spent on.
+type Cause string
+
+// Other means that the other causes together explain less than half.
+const (
+	EtcdWrite     Cause = "etcd_write"
+	StorageRead   Cause = "storage_read"
+	Webhook       Cause = "webhook"
+	StorageDelete Cause = "storage_delete"
+	Response      Cause = "response"
+	Other         Cause = "other"
+)
+
+// Txn is one etcd transaction as the apiserver timed it.
+type Txn struct {
+	// Creates is false for an update.
+	Creates  bool
+	Resource resource.Resource
+	Start    clock.Instant
+	Duration time.Duration
+	Failed   bool
+}
+
+// Step is a step or a nested span, placed in the time of its trace.
+type Step struct {
+	Name     string
+	Detail   string
+	Depth    int
+	Span     bool
+	Offset   time.Duration
+	Duration time.Duration
+	Cause    Cause
+}
+
+// Fault says why a block, or a part of one, was skipped.
+type Fault string
+
+// The last two are for MaxSize and MaxDepth.
+const (
+	BadDuration Fault = "bad_duration"
+	Incomplete  Fault = "incomplete_trace"
+	TooLong     Fault = "trace_too_long"
+	TooDeep     Fault = "trace_too_deep"
+)
+
+// Context is what the assemblers of one log share.
+type Context struct {
+	// Clock gives the time of a header, and learns the year and the zone from it.
+	Clock *clock.Clock
+	Names *intern.Table
+	// KeepText keeps the text that Trace.Steps and Trace.URL return.
+	KeepText bool
+	// OnTrace takes each finished block, and OnSkip the reason for lines that are part of none.
+	OnTrace func(*Trace)
+	OnSkip  func(Fault)
+
+	starts    clock.TraceStarts
+	addresses intern.Table
+	builder   builder
+}

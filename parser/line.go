@@ -1,0 +1,158 @@
+package parser
+
+import (
+	"bytes"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+)
+
+// hold adds to the unfinished line, and parses its head if it outgrows lines.Max.
+func (p *Parser) hold(data []byte) {
+	excess := p.held.Add(data)
+	for len(excess) > 0 && p.mayBeFlattened() {
+		before := len(excess)
+		p.splitHeldLine()
+		excess = p.held.Add(excess)
+		if len(excess) == before {
+			break
+		}
+	}
+	if len(excess) > 0 {
+		p.cut = true
+		p.line(p.clean(p.held.Bytes()))
+		p.cut = false
+		p.malformed(LineTooLong)
+		p.held.SkipRest()
+	}
+}
+
+func (p *Parser) endHeldLine() {
+	p.line(p.clean(p.held.Bytes()))
+	p.held.End()
+}
+
+// mayBeFlattened reports whether the held line could be a whole log that has had its newlines turned into spaces.
+func (p *Parser) mayBeFlattened() bool { return !p.sawNewline && p.isUnframed() }
+
+func (p *Parser) isUnframed() bool {
+	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes())
+}
+
+// splitHeldLine parses a flattened log up to its last line, which may be unfinished.
+func (p *Parser) splitHeldLine() { p.held.Keep(p.flattenedLines(p.held.Bytes())) }
+
+// flattenedLines parses all lines of a flattened log but the last, which it returns.
+func (p *Parser) flattenedLines(text []byte) (last []byte) {
+	for {
+		line, rest, found := lines.CutFlattened(text)
+		if !found {
+			return text
+		}
+		p.line(p.clean(line))
+		text = rest
+	}
+}
+
+// clean undoes what a terminal did to a line. The result is valid until the next call.
+func (p *Parser) clean(line []byte) []byte {
+	if p.options.Framed || !lines.NeedsCleaning(line) {
+		return line
+	}
+	p.cleaned = lines.Clean(scan.Recycle(p.cleaned), line)
+	return p.cleaned
+}
+
+// line parses one clean line of the input.
+func (p *Parser) line(line []byte) {
+	if frame := p.frames.ReadCRI(line); frame != nil {
+		p.framedLine(frame)
+		return
+	}
+	// Other lines come from people as well as from programs, so indentation is forgiven.
+	indented := lines.Trim(line)
+	line = scan.TrimIndent(indented)
+	indent := len(indented) - len(line)
+	if len(line) == 0 {
+		return
+	}
+	if p.frames.Kind == framing.None && p.current.value.holds(indent) {
+		p.valueLine(line)
+		return
+	}
+	if frame := p.frames.Read(line, p.cut); frame != nil {
+		p.framedLine(frame)
+		return
+	}
+	if lines.IsFlattened(line) {
+		// The lines must not overwrite the buffer that this one may lie in.
+		p.cleaned = nil
+		line = p.flattenedLines(line)
+		indent = 0
+	}
+	p.unframedLine(line, indent)
+}
+
+func (p *Parser) unframedLine(line []byte, indent int) {
+	known := p.content(line, indent)
+	amongFrames := p.frames.Kind == framing.Runtime
+	switch {
+	case known:
+		if amongFrames && !p.options.Framed {
+			p.frames.Kind = framing.None
+		}
+	case amongFrames && !scan.HasPrefix(line, "```"):
+		p.malformed(BadFrame)
+	default:
+		if end, ok := framing.JournalEnd(line); ok {
+			p.clock.Anchor = end
+		}
+	}
+}
+
+func (p *Parser) framedLine(f *framing.Frame) {
+	if f.Damaged {
+		p.malformed(BadFrame)
+		return
+	}
+	p.frameTime = f.Time
+	if f.Multiline {
+		for content := range bytes.SplitSeq(f.Content, []byte("\n")) {
+			p.frameContent(f, content)
+		}
+	} else {
+		p.frameContent(f, f.Content)
+	}
+	p.frameTime = nil
+}
+
+// frameContent gives one line, or a part of one, to the stream that its frame names.
+func (p *Parser) frameContent(f *framing.Frame, content []byte) {
+	if f.Emitter == nil {
+		p.use(p.streams[f.Stream])
+		p.join(content, f.Partial)
+		return
+	}
+	isRecord := record.Starts(content)
+	// Under systemd, etcd 3.4 writes to the journal itself, with no header.
+	isBareEtcd := !isRecord && string(f.Program) == "etcd" && len(content) > 0
+	p.use(p.streamOf(f, isRecord || isBareEtcd))
+	if !isBareEtcd {
+		p.join(content, f.Partial)
+		return
+	}
+	p.record.Reset(record.Capnslog, record.Info, content)
+	p.record.Stamp = p.stampOfFrame(f)
+	p.etcdRecord(&p.record)
+}
+
+// stampOfFrame is for a record that has no time of its own.
+func (p *Parser) stampOfFrame(f *framing.Frame) clock.Stamp {
+	if f.Time != nil {
+		return clock.DatedStamp(f.Time)
+	}
+	return clock.SyslogStamp(&p.syslogStamp, f.PrintedTime)
+}

@@ -1,0 +1,30 @@
+package parser
+
+import "github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+
+// count adds a record to the tally and makes its stamp the current time.
+func (p *Parser) count(component Component, r *record.Record) {
+	t := &p.tally
+	if t.Component != component || p.options.wantDetail() && !p.clock.SameSecond(r.Stamp) {
+		p.flushTally()
+		t.Component = component
+	}
+	p.clock.Set(r.Stamp, p.frameTime)
+	if !p.tallyOpen {
+		p.tallyOpen = true
+		t.Line = p.lineNo
+		t.Emitter = p.current.who.name
+		t.First = p.clock.Now().Time()
+	}
+	t.Records[r.Severity]++
+}
+
+func (p *Parser) flushTally() {
+	if !p.tallyOpen {
+		return
+	}
+	p.tally.Time = p.clock.Now().Time()
+	p.emit(&p.tally)
+	p.tally = Tally{Origin: Origin{Component: p.tally.Component}}
+	p.tallyOpen = false
+}
