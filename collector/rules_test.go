@@ -59,7 +59,9 @@ func TestOnlyUnchangedRulesKeepTheirCounts(t *testing.T) {
 
 			s := scrapeOf(t, b)
 			s.expect(t, scrape{problems("kept"): 2, `custom_kept_total{who="a"}`: 2, "custom_changed_total": 0, failures("hook"): 1})
-			for _, gone := range []string{problems("changed"), problems("removed"), `custom_removed_total{who="a"}`} {
+			s.expect(t, scrape{`user_rule_info{problem="kept",severity="info"}`: 1})
+			removedInfo := `user_rule_info{problem="removed",severity="info"}`
+			for _, gone := range []string{removedInfo, problems("changed"), problems("removed"), `custom_removed_total{who="a"}`} {
 				if _, exists := s[gone]; exists {
 					t.Errorf("%s is still served", gone)
 				}

@@ -20,7 +20,7 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 	for component, t := range r.lastLine {
 		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: metrics.LabelValues{string(component)}, Value: unixSeconds(t)})
 	}
-	return slices.Concat(gauges, r.sourceGauges(), versionGauges(running))
+	return slices.Concat(gauges, r.sourceGauges(), r.userRuleGauges(), versionGauges(running))
 }
 
 // stateGauge returns a series for each state of a metric: 1 for the current one, and 0 for the others.
@@ -48,6 +48,17 @@ func (r *Reader) sourceGauges() []metrics.Sample {
 			lag.Value += float64(source.status.Lag)
 		}
 		gauges = append(gauges, files, lag)
+	}
+	return gauges
+}
+
+func (r *Reader) userRuleGauges() []metrics.Sample {
+	var gauges []metrics.Sample
+	for _, rule := range r.table.Catalog.Rules() {
+		if !rule.Builtin && metrics.CountsAsProblem(rule) {
+			labels := metrics.LabelValues{rule.Name, string(rule.Severity)}
+			gauges = append(gauges, metrics.Sample{Metric: metrics.UserRuleInfo, Labels: labels, Value: 1})
+		}
 	}
 	return gauges
 }

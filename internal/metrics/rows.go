@@ -35,6 +35,7 @@ const (
 	Unexplained
 	EtcdUnavailable
 	ReloadSuccessful
+	UserRuleInfo
 	AuditRequests
 	AuditSeconds
 	AuditSlowRequests
@@ -188,6 +189,10 @@ func fixedRows() []Metric {
 			Name: "kubelog_etcd_unavailable_seconds_total", Type: Counter,
 			Help: "Time between failures of kube-apiserver to reach etcd that are at most 30 s apart. " +
 				"Logs show no recovery, so an outage ends at its last failure.",
+		},
+		UserRuleInfo: {
+			Name: "kubelog_user_rule_info", Type: Gauge, Labels: []Label{{Name: "problem"}, closed("severity", "info", "warning", "critical")},
+			Help: "1 for each rule from a rule file that counts in kubelog_problems_total, so that an alert can tell its severity.",
 		},
 		ReloadSuccessful: {
 			Name: "kubelog_rules_last_reload_successful", Type: Gauge,
