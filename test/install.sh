@@ -4,8 +4,9 @@
 #
 #   test/install.sh NAME...
 #
-# NAME is helm, kustomize, golangci-lint, etcd, prometheus (3.x, with promtool)
-# or kubernetes-server[=VERSION]. What is already installed is left alone.
+# NAME is helm, kustomize, golangci-lint, etcd, prometheus (3.x, with promtool),
+# kubernetes-server[=VERSION], or kubernetes-latest or etcd-latest, which are
+# built from source and take about 20 minutes of CPU. What is already installed is left alone.
 # With --where first, it only prints the directories.
 set -euo pipefail
 
@@ -30,6 +31,8 @@ pinned_version() {
 	golangci-lint) echo 2.12.2 ;;
 	kubernetes-server) echo 1.34.3 ;;
 	etcd) module_version etcd go.etcd.io/etcd/server/v3 ;;
+	etcd-latest) module_version etcd-latest go.etcd.io/etcd/server/v3 ;;
+	kubernetes-latest) module_version kubernetes k8s.io/kubernetes ;;
 	# Prometheus 3.16.0 is module version 0.316.0.
 	prometheus) module_version prometheus github.com/prometheus/prometheus | sed -E 's/^0\.([0-9])0?([0-9]+)\./\1.\2./' ;;
 	*) die "unknown program \"$1\"; see the top of $0" ;;
@@ -46,7 +49,11 @@ from_conda() {
 install_program() {
 	case $1 in
 	helm) from_conda "kubernetes-helm=$2" "$3" ;;
-	etcd) go build -C "$here/programs/etcd" -buildvcs=false -ldflags '-s -w' -o "$3/bin/etcd" . ;;
+	etcd | etcd-latest) go build -C "$here/programs/$1" -buildvcs=false -ldflags '-s -w' -o "$3/bin/etcd" . ;;
+	kubernetes-latest)
+		go build -C "$here/programs/kubernetes" -buildvcs=false \
+			-ldflags "-s -w -X k8s.io/component-base/version.gitVersion=v$2" -o "$3/bin/" tool
+		;;
 	prometheus)
 		go build -C "$here/programs/prometheus" -buildvcs=false -tags remove_all_sd \
 			-ldflags "-s -w -X github.com/prometheus/common/version.Version=$2" -o "$3/bin/" tool

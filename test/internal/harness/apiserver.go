@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 )
@@ -15,6 +16,9 @@ const adminToken = "test-token"
 
 // APIServerOptions configures a server. The zero value has default flags and an etcd of its own.
 type APIServerOptions struct {
+	// Version is an installed release, for a test that needs just that one.
+	Version string
+
 	Etcd string    // host:port of an etcd, or of a proxy in front of one
 	Log  io.Writer // also receives the output
 	Args []string
@@ -34,7 +38,7 @@ type APIServer struct {
 // StartAPIServer starts a server and waits until its first namespaces exist.
 func StartAPIServer(t testing.TB, options APIServerOptions) *APIServer {
 	t.Helper()
-	path := Program(t, "kube-apiserver")
+	path := kubernetesProgram(t, "kube-apiserver", cmp.Or(options.Version, os.Getenv("KUBELOG_KUBERNETES_VERSION")))
 	if options.Etcd == "" {
 		options.Etcd = StartEtcd(t, EtcdOptions{})[0].Address
 	}
@@ -102,14 +106,36 @@ type Request struct {
 
 // Do sends a request. Only a failure to get any response is an error.
 func (s *APIServer) Do(ctx context.Context, r Request) (Response, error) {
-	request, err := http.NewRequestWithContext(ctx, r.Method, s.URL+r.Path, strings.NewReader(r.Body))
+	request, err := s.newRequest(ctx, r)
 	if err != nil {
 		return Response{}, err
+	}
+	return send(s.client, request)
+}
+
+// Stream sends a request, and leaves the reading of its response to the caller.
+func (s *APIServer) Stream(t testing.TB, r Request) io.Reader {
+	t.Helper()
+	request, err := s.newRequest(t.Context(), r)
+	Must(t, err)
+	response, err := s.client.Do(request) //nolint:bodyclose // The test's cleanup closes it.
+	Must(t, err)
+	t.Cleanup(func() { response.Body.Close() })
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s", r.Path, response.Status)
+	}
+	return response.Body
+}
+
+func (s *APIServer) newRequest(ctx context.Context, r Request) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, r.Method, s.URL+r.Path, strings.NewReader(r.Body))
+	if err != nil {
+		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+cmp.Or(r.Token, adminToken))
 	request.Header.Set("Content-Type", cmp.Or(r.ContentType, "application/json"))
 	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, "harness"))
-	return send(s.client, request)
+	return request, nil
 }
 
 // MustDo sends a request that must succeed.

@@ -18,6 +18,8 @@ type EtcdOptions struct {
 type EtcdMember struct {
 	*Process
 	Address string // host:port for clients
+
+	command Command
 }
 
 // StartEtcd starts a cluster and waits until it has a leader. Its data is
@@ -46,12 +48,19 @@ func StartEtcd(t testing.TB, options EtcdOptions) []*EtcdMember {
 		if i == 0 {
 			command.Tee = options.Log
 		}
-		members[i] = &EtcdMember{Start(t, command), address}
+		members[i] = &EtcdMember{Process: Start(t, command), Address: address, command: command}
 	}
 	for _, member := range members {
 		member.WaitHealthy(t)
 	}
 	return members
+}
+
+// Restart starts a member that has ended again, on the same data and addresses.
+func (m *EtcdMember) Restart(t testing.TB) {
+	t.Helper()
+	m.Process = Start(t, m.command)
+	m.WaitHealthy(t)
 }
 
 // WaitHealthy waits until the member can serve a linearizable read.

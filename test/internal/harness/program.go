@@ -45,18 +45,21 @@ func Shared(t testing.TB, elem ...string) string {
 
 // Program returns the path of a program. Those that test/install.sh pins come
 // only from there; any other comes from PATH. $KUBELOG_KUBERNETES_VERSION picks
-// another release of the kube-* servers, and $KUBELOG_PROMETHEUS_DIR names a
-// directory that holds another prometheus and promtool.
+// another release of the kube-* servers, where "latest" brings its own etcd, and
+// $KUBELOG_PROMETHEUS_DIR names a directory that holds another prometheus and promtool.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	version := os.Getenv("KUBELOG_KUBERNETES_VERSION")
 	switch name {
-	case "etcd", "helm", "kustomize":
+	case "helm", "kustomize":
+		return pinnedProgram(t, name, name)
+	case "etcd":
+		if version == latest {
+			return pinnedProgram(t, "etcd-latest", name)
+		}
 		return pinnedProgram(t, name, name)
 	case "kube-apiserver", "kube-controller-manager", "kube-scheduler":
-		if version := os.Getenv("KUBELOG_KUBERNETES_VERSION"); version != "" {
-			return pinnedProgram(t, "kubernetes-server="+version, name)
-		}
-		return pinnedProgram(t, "kubernetes-server", name)
+		return kubernetesProgram(t, name, version)
 	case "prometheus", "promtool":
 		if dir := os.Getenv("KUBELOG_PROMETHEUS_DIR"); dir != "" {
 			path, err := exec.LookPath(filepath.Join(dir, name))
@@ -69,6 +72,21 @@ func Program(t testing.TB, name string) string {
 		Missing(t, name+" is not on PATH")
 	}
 	return path
+}
+
+// latest is the version of the programs that test/install.sh builds from source.
+const latest = "latest"
+
+func kubernetesProgram(t testing.TB, name, version string) string {
+	t.Helper()
+	switch version {
+	case "":
+		return pinnedProgram(t, "kubernetes-server", name)
+	case latest:
+		return pinnedProgram(t, "kubernetes-latest", name)
+	default:
+		return pinnedProgram(t, "kubernetes-server="+version, name)
+	}
 }
 
 func pinnedProgram(t testing.TB, pkg, name string) string {
