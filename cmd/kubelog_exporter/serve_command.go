@@ -12,6 +12,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -38,10 +39,12 @@ func newServeCommand(app *kingpin.Application) command {
 	clause.Flag("state.dir", "Directory for the checkpoint, which carries counts and positions across restarts.").
 		PlaceHolder("DIR").StringVar(&f.exporter.stateDir)
 	clause.Flag("limits.series", "Most series per metric. Past it, labels that come from the log become other.").
-		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.exporter.limits.MaxSeries)
+		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.exporter.counting.MaxSeries)
 	clause.Flag("limits.clients", "Most distinct values of the client label.").
-		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.exporter.limits.MaxClients)
-	addUserNamesFlag(clause, &f.exporter.limits.AuditUserNames)
+		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.exporter.counting.MaxClients)
+	addUserNamesFlag(clause, &f.exporter.counting.AuditUserNames)
+	clause.Flag("web.enable-report", "Serve the incident report of the followed logs at /report?since=1h&until=&output=html|json|text. "+
+		"It quotes log lines, which can name users and objects.").BoolVar(&f.exporter.enableReport)
 	f.exporter.registerFlags(clause)
 	return command{clause: clause, run: f.run}
 }
@@ -61,8 +64,11 @@ func (f *serveFlags) run(ctx context.Context, std streams) error {
 
 // prepare checks the flags, and completes the exporter from them.
 func (f *serveFlags) prepare() error {
-	if f.exporter.limits.MaxSeries < 1 || f.exporter.limits.MaxClients < 1 {
+	if f.exporter.counting.MaxSeries < 1 || f.exporter.counting.MaxClients < 1 {
 		return errors.New("--limits.series and --limits.clients must be at least 1")
+	}
+	if f.exporter.enableReport && f.exporter.web.telemetryPath == web.ReportPath {
+		return fmt.Errorf("--web.telemetry-path=%s is the path of --web.enable-report", web.ReportPath)
 	}
 	sources, err := f.sources()
 	if err != nil {

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"runtime/debug"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 )
 
 // resources are what the Go runtime may use. GOMEMLIMIT and GOMAXPROCS overrule them.
@@ -27,6 +31,16 @@ func resourcesFor(maxSeries int) resources {
 	)
 	extraSeries := max(0, min(maxSeries, mostSeries)-metrics.DefaultSeriesLimit)
 	return resources{memory: memoryAtDefaultCaps + int64(extraSeries)*memoryPerSeries, cores: 1}
+}
+
+// extendedDuring gives a report memory and a core of its own, so that tailing and scrapes go on as fast.
+func (r resources) extendedDuring(makeReport web.ReportFunc) web.ReportFunc {
+	const reportMemory = 32 << 20
+	return func(ctx context.Context, window facts.Window) (*report.Report, error) {
+		resources{memory: r.memory + reportMemory, cores: r.cores + 1}.apply()
+		defer r.apply()
+		return makeReport(ctx, window)
+	}
 }
 
 func (r resources) apply() {

@@ -21,11 +21,12 @@ import (
 
 // exporter follows logs and serves their metrics, for both serve and demo.
 type exporter struct {
-	web      webFlags
-	log      logFlags
-	sources  tailer.Config
-	limits   collector.Options
-	stateDir string
+	web          webFlags
+	log          logFlags
+	sources      tailer.Config
+	counting     collector.Options
+	stateDir     string
+	enableReport bool
 	// fixedReport is a page for /report, or nil.
 	fixedReport []byte
 }
@@ -41,27 +42,28 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	defer stop()
 	// The exporter must outlive the reader of its own log.
 	signal.Ignore(syscall.SIGPIPE)
-	resourcesFor(e.limits.MaxSeries).apply()
+	usual := resourcesFor(e.counting.MaxSeries)
+	usual.apply()
 
 	logger, slogger := e.log.loggers(std.err)
 	if err := toolkit.Validate(*e.web.toolkit.WebConfigFile); err != nil {
 		return fmt.Errorf("--web.config.file=%s: %w", *e.web.toolkit.WebConfigFile, err)
 	}
-	counts := collector.New(e.limits)
+	counts := collector.New(e.counting)
 	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Collector: counts, StateDir: e.stateDir, Logger: logger})
 	if err != nil {
 		return err
 	}
-	handler, err := web.NewHandler(web.Config{
+	endpoints := web.Config{
 		Collector:     counts,
+		Pipeline:      pipeline,
 		TelemetryPath: e.web.telemetryPath,
 		ZeroFirstHold: e.web.zeroFirstHold,
-		Ready:         pipeline.Ready,
-		Report:        e.fixedReport,
+		FixedReport:   e.fixedReport,
 		Logger:        slogger,
-	})
-	if err != nil {
-		return err
+	}
+	if e.enableReport {
+		endpoints.LiveReport = usual.extendedDuring(pipeline.Report)
 	}
 	_ = level.Info(logger).Log("msg", "Starting "+program, "version", version.Version, "revision", version.GetRevision())
 
@@ -70,7 +72,7 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	lastSave := make(chan error, 1)
 	go func() { lastSave <- pipeline.Run(reading) }()
 	waitForShortLogs(pipeline)
-	serveErr := web.Serve(ctx, handler, &e.web.toolkit, slogger)
+	serveErr := web.Serve(ctx, web.NewHandler(endpoints), &e.web.toolkit, slogger)
 	stopReading()
 	if err := <-lastSave; err != nil {
 		_ = level.Error(logger).Log("msg", "Cannot save the last checkpoint", "err", err)

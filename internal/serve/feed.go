@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -18,7 +19,7 @@ type feed struct {
 	pipeline *Pipeline
 	source   tailer.Source
 	options  parser.Options
-	parser   *parser.Parser
+	parser   *parsers
 	counts   *collector.Source
 
 	// settled is the last record boundary with nothing open, and end is where
@@ -32,13 +33,13 @@ type feed struct {
 
 	recognition recognition
 	status      tailer.Status
-	// lastFault is the latest reason for which the source could not be read.
+	// lastFault says why the source cannot be read, if it cannot.
 	lastFault readfault.Reason
 }
 
-// newFeed takes the zero savedSource for a new source.
+// newFeed needs the pipeline's lock. It takes the zero savedSource for a new source.
 func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
-	component := parser.ComponentOfContainer(source.Label)
+	component := logpath.ComponentNamed(source.Label)
 	if source.Label == "" {
 		component = parser.ComponentOfPath(source.Path)
 	}
@@ -51,7 +52,7 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		resumed:     resumed,
 		recognition: newRecognition(noText),
 	}
-	f.parser = parser.New(f.options, f.count)
+	f.parser = newParsers(f.options, p.killedRunRules, f.count)
 	if resumed.Parser != nil {
 		f.settled = &resumed.Position
 		f.restoreParser(resumed.Parser)
@@ -69,7 +70,7 @@ func (f *feed) count(event parser.Event) {
 }
 
 func (f *feed) restoreParser(snapshot []byte) {
-	if err := f.parser.Restore(snapshot); err != nil {
+	if err := f.parser.restore(snapshot); err != nil {
 		f.pipeline.warn("Ignoring what the checkpoint knew about a log", "path", f.source.Path, "err", err)
 	}
 }
@@ -96,10 +97,10 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 func (f *feed) Consume(chunk tailer.Chunk) {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	f.parser.SetDate(chunk.Modified)
+	f.parser.setDate(chunk.Modified)
 	fresh := f.replayCounted(chunk.Data)
 	f.recognition.read(fresh)
-	_, _ = f.parser.Write(fresh)
+	f.parser.write(fresh)
 	f.counts.CountBytes(len(fresh))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))
@@ -114,7 +115,7 @@ func (f *feed) replayCounted(data []byte) []byte {
 	if n == 0 {
 		return data
 	}
-	_, _ = f.parser.Write(data[:n])
+	f.parser.write(data[:n])
 	f.replay -= n
 	if f.replay == 0 {
 		f.restoreParser(f.resumed.Parser)
@@ -129,7 +130,7 @@ func advanced(position tailer.Position, by int64) *tailer.Position {
 
 // settle moves the boundary, if the parser's lies within the last bytes read. An earlier one may be in another file.
 func (f *feed) settle(lastBytes int64) {
-	unsettled := f.parser.Unsettled()
+	unsettled := f.parser.unsettled()
 	if f.end != nil && f.replay == 0 && unsettled <= lastBytes {
 		f.settled = advanced(*f.end, -unsettled)
 	}
@@ -139,7 +140,7 @@ func (f *feed) settle(lastBytes int64) {
 func (f *feed) End() {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
-	f.parser.Close()
+	f.parser.close()
 	// After a gap there is no place to go on from until the next file comes.
 	f.replay = 0
 	f.settled = nil
@@ -150,9 +151,12 @@ func (f *feed) Report(status tailer.Status) {
 	f.pipeline.mu.RLock()
 	defer f.pipeline.mu.RUnlock()
 	f.status = status
-	if status.Idle && f.replay == 0 && f.parser.Unsettled() > 0 {
-		f.parser.Flush()
-		if f.parser.Unsettled() == 0 {
+	if status.Reading {
+		f.lastFault = ""
+	}
+	if status.Idle && f.replay == 0 && f.parser.unsettled() > 0 {
+		f.parser.flush()
+		if f.parser.unsettled() == 0 {
 			f.settle(0)
 		}
 	}
@@ -193,10 +197,10 @@ func (f *feed) saved() (savedSource, error) {
 	if f.replay > 0 {
 		return f.resumed, nil
 	}
-	learned, err := f.parser.Snapshot()
+	learned, err := f.parser.snapshot()
 	return savedSource{
 		Position: *f.settled,
-		Counted:  f.parser.Unsettled(),
+		Counted:  f.parser.unsettled(),
 		Parser:   learned,
 		Label:    f.source.Label,
 		Content:  f.recognition.content,

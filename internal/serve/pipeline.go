@@ -2,6 +2,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-kit/log/level"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -20,6 +22,7 @@ type Config struct {
 	// Tailer says what to follow. Its positions and logger are set by Open.
 	Tailer    tailer.Config
 	Collector *collector.Collector
+	Rules     RulesConfig
 	// StateDir holds the checkpoint, and is empty for none.
 	StateDir string
 	Logger   log.Logger
@@ -38,6 +41,9 @@ type Pipeline struct {
 	feeds map[string]*feed
 	// unopened holds the checkpoint's sources that no feed has taken over.
 	unopened map[string]droppedSource
+	rules    *catalog.Catalog
+	// killedRunRules is set while lines are read again that a killed run counted by other rules.
+	killedRunRules *catalog.Catalog
 	// changed is set while there is something to save.
 	changed atomic.Bool
 
@@ -45,20 +51,24 @@ type Pipeline struct {
 	ready    chan struct{}
 	// faulted asks for a checkpoint at once, because a fault cannot be read again after a kill.
 	faulted chan struct{}
-	// saveErr is the result of the latest routine save.
-	saveErr error
+
+	// The fields below belong to keepUp. saveErr is the result of its latest save.
+	saveErr   error
+	ruleWatch ruleWatch
 }
 
 // Open loads the checkpoint, finds the logs and writes the first checkpoint.
 func Open(config Config) (*Pipeline, error) {
 	p := &Pipeline{
 		config:   config,
+		rules:    cmp.Or(config.Rules.Catalog, catalog.Builtin()),
 		feeds:    map[string]*feed{},
 		unopened: map[string]droppedSource{},
 		caughtUp: make(chan struct{}),
 		ready:    make(chan struct{}),
 		faulted:  make(chan struct{}, 1),
 	}
+	p.ruleWatch.tried = ruleFiles{files: p.rules.Files()}
 	if err := p.open(); err != nil {
 		p.unlockState()
 		return nil, err

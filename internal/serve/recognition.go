@@ -15,6 +15,7 @@ const (
 
 	unrecognizedRemedy = "check that this is the log of kube-apiserver, etcd, kube-controller-manager or kube-scheduler, or an audit log; " +
 		"serve needs UTF-8 with one record a line (docs/exports.md), while analyze also reads archives, JSON documents, CSV and UTF-16"
+	legacyAuditRemedy = "this audit log is in the legacy text format, which cannot be read; set --audit-log-format=json on kube-apiserver"
 )
 
 // content says what a source has held so far. Its values are part of the checkpoint.
@@ -30,13 +31,16 @@ const (
 // recognition notices a source in which nothing is a log record, so that its silence does not pass for health.
 type recognition struct {
 	content content
+	// latest is the origin of the latest record.
+	latest parser.Origin
+	remedy string
 	// firstText is when content became onlyOtherText, and lastCounted when that was last counted as a fault.
 	firstText   time.Time
 	lastCounted time.Time
 }
 
 func newRecognition(content content) recognition {
-	return recognition{content: content, firstText: time.Now()}
+	return recognition{content: content, remedy: unrecognizedRemedy, firstText: time.Now()}
 }
 
 func (r *recognition) read(data []byte) {
@@ -46,8 +50,14 @@ func (r *recognition) read(data []byte) {
 }
 
 func (r *recognition) observe(event parser.Event) {
-	if _, isTally := event.(*parser.Tally); isTally {
+	switch e := event.(type) {
+	case *parser.Tally:
+		r.latest = e.Origin
 		r.content = someRecord
+	case *parser.Malformed:
+		if e.Fault == parser.LegacyAudit {
+			r.remedy = legacyAuditRemedy
+		}
 	}
 }
 
@@ -60,17 +70,17 @@ func (f *feed) reportUnrecognized(status tailer.Status) {
 	if r.content != onlyOtherText || status.Lag > 0 || time.Since(r.lastCounted) < recognitionDelay {
 		return
 	}
-	// Pods that have ended, such as one that refused a flag, are no longer a blind spot.
+	// The log of a pod that has been replaced hides nothing any more.
 	if f.source.Kind == tailer.Container && !status.Reading {
 		return
 	}
-	nothingIsComing := (status.Idle || !status.Reading) && f.parser.Unsettled() == 0
+	nothingIsComing := (status.Idle || !status.Reading) && f.parser.unsettled() == 0
 	if !nothingIsComing && time.Since(r.firstText) < recognitionDelay {
 		return
 	}
 	if !r.failed() {
 		f.pipeline.warn("Nothing in this log is recognized, so its counts of zero mean nothing",
-			"path", f.source.Path, "reason", readfault.Unrecognized, "remedy", unrecognizedRemedy)
+			"path", f.source.Path, "reason", readfault.Unrecognized, "remedy", r.remedy)
 	}
 	r.lastCounted = time.Now()
 	f.pipeline.countFault(f.options.Component, readfault.Unrecognized)

@@ -42,15 +42,34 @@ func (p *Pipeline) restore(saved *checkpoint) {
 	for id, source := range saved.Sources {
 		p.unopened[id] = droppedSource{savedSource: source, Since: time.Now()}
 	}
-	if !saved.Clean && !p.canCountAgain(saved) {
-		// To Prometheus, a total slightly below the last one is a burst of the whole total.
-		p.warn("The last run was killed, and lines that it may have counted cannot be read again; all counts restart at zero")
-		p.config.Collector.Reset()
+	if saved.Clean {
+		return
 	}
+	if !p.canReadAgain(saved) {
+		p.reset("lines that it may have counted cannot be read again")
+		return
+	}
+	// The first release saved no rules, and all that it counted still counts.
+	if saved.Rules.Fingerprint == "" || saved.Rules.Fingerprint == p.rules.Fingerprint() {
+		return
+	}
+	rules, ok := saved.Rules.rebuild()
+	if !ok {
+		p.reset("it was a release with other built-in rules")
+		return
+	}
+	p.killedRunRules = rules
 }
 
-// canCountAgain reports whether all that a killed run counted after its checkpoint can be counted again.
-func (p *Pipeline) canCountAgain(saved *checkpoint) bool {
+// reset is for totals that might come out slightly below what a killed run
+// served. To Prometheus, that would be a burst of the whole total.
+func (p *Pipeline) reset(cause string) {
+	p.warn("The last run was killed, and " + cause + "; all counts restart at zero")
+	p.config.Collector.Reset()
+}
+
+// canReadAgain reports whether every line that a killed run counted after its checkpoint is still there.
+func (p *Pipeline) canReadAgain(saved *checkpoint) bool {
 	// The first release did not record whether it read standard input, so the present flags count too.
 	return !saved.Stdin && !p.tailer.ReadsStdin() && p.tailer.Resumed()
 }

@@ -1,7 +1,7 @@
 package serve
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"maps"
 	"time"
@@ -24,39 +24,6 @@ const (
 	// cleanCheckpoint is a whole one after which nothing is served.
 	cleanCheckpoint
 )
-
-// keepUp is the one goroutine that saves while the pipeline runs.
-func (p *Pipeline) keepUp(ctx context.Context, backlogRead <-chan struct{}) {
-	ticker := time.NewTicker(saveInterval)
-	defer ticker.Stop()
-	faulted := p.faulted
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-backlogRead:
-			backlogRead = nil
-			p.finishCatchingUp()
-		case <-faulted:
-			// Faults get one early save per interval.
-			faulted = nil
-			p.saveIfChanged()
-		case <-ticker.C:
-			faulted = p.faulted
-			p.saveIfChanged()
-		}
-	}
-}
-
-func (p *Pipeline) finishCatchingUp() {
-	if !p.Ready() {
-		close(p.ready)
-	}
-	close(p.caughtUp)
-	if p.changed.Load() {
-		p.noteSave(p.save(wholeCheckpoint))
-	}
-}
 
 func (p *Pipeline) saveIfChanged() {
 	if p.state != nil && (p.changed.Load() || p.state.wantsRewrite()) {
@@ -117,6 +84,7 @@ func (p *Pipeline) checkpoint() (*checkpoint, error) {
 		Sources: map[string]savedSource{},
 		Dropped: maps.Clone(p.unopened),
 		Stdin:   p.tailer.ReadsStdin(),
+		Rules:   saveRules(cmp.Or(p.killedRunRules, p.rules)),
 		Counts:  p.config.Collector.Snapshot(),
 	}
 	for id, f := range p.feeds {

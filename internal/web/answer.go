@@ -17,8 +17,9 @@ import (
 // answer is a whole response, kept compressed in memory. A client that is slow
 // to take it then holds little memory, and holds up no other. Clients may share one.
 type answer struct {
-	status  int
-	header  http.Header
+	status int
+	header http.Header
+	// gzipped is nil for an answer that is only a status.
 	gzipped []byte
 }
 
@@ -42,6 +43,11 @@ func (r *recorder) Header() http.Header            { return r.answer.header }
 func (r *recorder) WriteHeader(status int)         { r.answer.status = status }
 func (r *recorder) Write(data []byte) (int, error) { return r.compressor.Write(data) }
 
+// busyAnswer is for a client that seems to have left. If it still reads, it must not take an empty answer for a real one.
+func busyAnswer() *answer {
+	return &answer{status: http.StatusServiceUnavailable}
+}
+
 // maxHeldBytes bounds the answers that are being sent, apart from the newest.
 const maxHeldBytes = 8 << 20
 
@@ -64,6 +70,10 @@ func (s *sender) send(w http.ResponseWriter, r *http.Request, a *answer) {
 	s.add(d)
 	defer s.remove(d)
 
+	if a.gzipped == nil {
+		http.Error(w, http.StatusText(a.status), a.status)
+		return
+	}
 	maps.Copy(w.Header(), a.header.Clone())
 	w.Header().Add("Vary", "Accept-Encoding")
 	var body io.Reader = bytes.NewReader(a.gzipped)

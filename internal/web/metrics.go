@@ -56,14 +56,5 @@ func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Add("Vary", scraperHeader)
 		h.handlers[v.audience].ServeHTTP(w, shared)
 	})
-	if a == nil {
-		refuseAsBusy(w)
-		return
-	}
 	h.sender.send(w, r, a)
-}
-
-// refuseAsBusy is for a client that seems to have left. If it still reads, it must not take an empty answer for the counts.
-func refuseAsBusy(w http.ResponseWriter) {
-	http.Error(w, "Busy with other requests.", http.StatusServiceUnavailable)
 }

@@ -47,7 +47,7 @@ func newRenderer() *renderer {
 	return &renderer{turn: make(chan struct{}, 1), orders: map[view]*order{}}
 }
 
-// render returns nil if ctx ends while other answers are being made, so that no work is spent on a client that has left.
+// render gives up if ctx ends while other answers are being made, so that no work is spent on a client that has left.
 func (r *renderer) render(ctx context.Context, v view, write func(http.ResponseWriter)) *answer {
 	o := r.join(v)
 	select {
@@ -59,7 +59,7 @@ func (r *renderer) render(ctx context.Context, v view, write func(http.ResponseW
 		case <-o.done:
 			return o.answer
 		case <-ctx.Done():
-			return nil
+			return busyAnswer()
 		}
 	}
 	defer func() { <-r.turn }()

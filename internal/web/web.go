@@ -2,29 +2,42 @@
 package web
 
 import (
-	"fmt"
+	"context"
 	"io"
 	"log/slog"
 	"net/http"
 	"time"
 
-	"github.com/prometheus/common/version"
-	toolkit "github.com/prometheus/exporter-toolkit/web"
-
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 )
 
 // Config describes the endpoints.
 type Config struct {
 	Collector     *collector.Collector
+	Pipeline      Pipeline
 	TelemetryPath string
 	ZeroFirstHold time.Duration
-	// Ready reports whether the counts may be served.
-	Ready func() bool
-	// Report is an HTML page for /report, or nil. It holds log text.
-	Report []byte
-	Logger *slog.Logger
+	// LiveReport or FixedReport, an HTML page, is served at ReportPath. With
+	// neither, no log text is served.
+	LiveReport  ReportFunc
+	FixedReport []byte
+	Logger      *slog.Logger
 }
+
+// Pipeline is what feeds the collector.
+type Pipeline interface {
+	// Ready reports whether the counts may be served.
+	Ready() bool
+	Logs() []serve.LogStatus
+	Rules() *catalog.Catalog
+}
+
+// ReportFunc makes a report, and gives up when ctx ends. Its errors are shown to the client.
+type ReportFunc func(ctx context.Context, window facts.Window) (*report.Report, error)
 
 // The routes other than the telemetry path.
 const (
@@ -33,47 +46,49 @@ const (
 	ReportPath  = "/report"
 )
 
+const (
+	plainText = "text/plain; charset=utf-8"
+	htmlText  = "text/html; charset=utf-8"
+)
+
 // NewHandler returns all the endpoints.
-func NewHandler(config Config) (http.Handler, error) {
+func NewHandler(config Config) http.Handler {
+	renderer := newRenderer()
+	sender := &sender{}
 	routes := map[string]http.Handler{
-		HealthyPath: plainText("Healthy.\n"),
-		ReadyPath:   whenReady(config.Ready, plainText("Ready.\n")),
+		"/":         newLandingHandler(config, renderer, sender),
+		HealthyPath: fixedPage(plainText, "Healthy.\n"),
+		ReadyPath:   whenReady(config.Pipeline, fixedPage(plainText, "Ready.\n")),
 	}
-	links := []toolkit.LandingLinks{{Address: config.TelemetryPath, Text: "Metrics"}, {Address: HealthyPath, Text: "Health"}, {Address: ReadyPath, Text: "Readiness"}}
-	if config.Report != nil {
-		routes[ReportPath] = page("text/html; charset=utf-8", string(config.Report))
-		links = append(links, toolkit.LandingLinks{Address: ReportPath, Text: "Incident report"})
+	switch {
+	case config.LiveReport != nil:
+		routes[ReportPath] = newReportHandler(config.LiveReport, sender)
+	case config.FixedReport != nil:
+		routes[ReportPath] = fixedPage(htmlText, string(config.FixedReport))
+	default:
+		routes[ReportPath] = http.HandlerFunc(explainNoReport)
 	}
-	landing, err := toolkit.NewLandingPage(toolkit.LandingConfig{
-		Name: "kubelog_exporter", Description: "Prometheus metrics from the logs of a Kubernetes control plane",
-		Version: version.Info(), Links: links, Profiling: "false",
-	})
-	if err != nil {
-		return nil, fmt.Errorf("landing page: %w", err)
-	}
-	routes["/"] = landing
-	routes[config.TelemetryPath] = whenReady(config.Ready, newMetricsHandler(config, newRenderer(), &sender{}))
+	routes[config.TelemetryPath] = whenReady(config.Pipeline, newMetricsHandler(config, renderer, sender))
+	// A ServeMux would take the user's telemetry path for a pattern.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if route := routes[r.URL.Path]; route != nil {
+		if route, found := routes[r.URL.Path]; found {
 			route.ServeHTTP(w, r)
 		} else {
 			http.NotFound(w, r)
 		}
-	}), nil
+	})
 }
 
-func plainText(text string) http.Handler { return page("text/plain; charset=utf-8", text) }
-
-func page(contentType, body string) http.Handler {
+func fixedPage(contentType, body string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		_, _ = io.WriteString(w, body)
 	})
 }
 
-func whenReady(ready func() bool, next http.Handler) http.Handler {
+func whenReady(pipeline Pipeline, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !ready() {
+		if !pipeline.Ready() {
 			http.Error(w, "Reading what was logged since the checkpoint.", http.StatusServiceUnavailable)
 			return
 		}

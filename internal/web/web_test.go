@@ -1,50 +1,207 @@
 package web
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
+	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func TestEndpoints(t *testing.T) {
+type fakePipeline struct {
+	catchingUp bool
+	logs       []serve.LogStatus
+}
+
+func (p fakePipeline) Ready() bool             { return !p.catchingUp }
+func (p fakePipeline) Logs() []serve.LogStatus { return p.logs }
+func (fakePipeline) Rules() *catalog.Catalog   { return catalog.Builtin() }
+
+// newConfig's collector has counted one failure of the webhook secret.test.
+func newConfig(pipeline fakePipeline) Config {
 	counts := collector.New(collector.Options{})
-	counts.Source("a", parser.APIServer).Observe(&parser.Signal{Kind: parser.WebhookDenial, Value: "a.test"})
-	const denials = `kubelog_webhook_denials_total{webhook="a.test"} `
+	counts.Source("a", parser.APIServer).Observe(&parser.WebhookFailure{Webhook: "secret.test", Mode: parser.FailOpen, Reason: "timeout"})
+	return Config{Collector: counts, Pipeline: pipeline, TelemetryPath: "/m", ZeroFirstHold: time.Hour, Logger: slog.New(slog.DiscardHandler)}
+}
+
+func get(ctx context.Context, handler http.Handler, target string, header http.Header) *httptest.ResponseRecorder {
+	request := httptest.NewRequestWithContext(ctx, http.MethodGet, target, nil)
+	request.Header = header
+	response := httptest.NewRecorder()
+	handler.ServeHTTP(response, request)
+	return response
+}
+
+func TestEndpoints(t *testing.T) {
+	const failures = `kubelog_webhook_failures_total{mode="fail_open",reason="timeout",webhook="secret.test"} `
+	prometheus := http.Header{scraperHeader: {"10"}}
 	for _, test := range []struct {
-		path           string
-		ready, scraper bool
-		status         int
-		text           string
+		path       string
+		header     http.Header
+		catchingUp bool
+		status     int
+		text       string
 	}{
-		{"/m", true, false, http.StatusOK, denials + "1"},
-		{"/m", true, true, http.StatusOK, denials + "0"},
-		{"/m", true, true, http.StatusOK, "kubelog_exporter_build_info{"},
-		{"/m", false, false, http.StatusServiceUnavailable, "checkpoint"},
-		{"/-/ready", false, false, http.StatusServiceUnavailable, "checkpoint"},
-		{"/-/ready", true, false, http.StatusOK, "Ready"},
-		{"/-/healthy", false, false, http.StatusOK, "Healthy"},
-		{"/", true, false, http.StatusOK, `href="/m"`},
-		{"/report", true, false, http.StatusNotFound, ""},
-		{"/debug/pprof/", true, false, http.StatusNotFound, ""},
+		{path: "/m", status: http.StatusOK, text: failures + "1"},
+		{path: "/m", header: prometheus, status: http.StatusOK, text: failures + "0"},
+		{path: "/m", header: prometheus, status: http.StatusOK, text: "kubelog_exporter_build_info{"},
+		{path: "/m", header: http.Header{"Accept": {"application/openmetrics-text;version=1.0.0"}}, status: http.StatusOK, text: "# EOF"},
+		{path: "/m", catchingUp: true, status: http.StatusServiceUnavailable, text: "checkpoint"},
+		{path: "/-/ready", catchingUp: true, status: http.StatusServiceUnavailable, text: "checkpoint"},
+		{path: "/-/ready", status: http.StatusOK, text: "Ready"},
+		{path: "/-/healthy", catchingUp: true, status: http.StatusOK, text: "Healthy"},
+		{path: "/", status: http.StatusOK, text: `href="/m"`},
+		{path: "/", catchingUp: true, status: http.StatusOK, text: "shows no counts until it has caught up"},
+		{path: "/report", status: http.StatusNotFound, text: "--web.enable-report"},
+		{path: "/debug/pprof/", status: http.StatusNotFound},
 	} {
-		handler, err := NewHandler(Config{
-			Collector: counts, TelemetryPath: "/m", ZeroFirstHold: time.Hour, Ready: func() bool { return test.ready }, Logger: slog.New(slog.DiscardHandler),
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		request, response := httptest.NewRequest(http.MethodGet, test.path, nil), httptest.NewRecorder()
-		if test.scraper {
-			request.Header.Set(scraperHeader, "10")
-		}
-		if handler.ServeHTTP(response, request); response.Code != test.status || !strings.Contains(response.Body.String(), test.text) {
+		response := get(t.Context(), NewHandler(newConfig(fakePipeline{catchingUp: test.catchingUp})), test.path, test.header)
+		if response.Code != test.status || !strings.Contains(response.Body.String(), test.text) {
 			t.Errorf("%+v: got %d %.200s", test, response.Code, response.Body)
 		}
 	}
+}
+
+func TestAcceptsGzip(t *testing.T) {
+	for value, want := range map[string]bool{"": false, "gzip": true, "zstd, gzip;q=0.5": true, "gzip; q=0": false, "identity": false} {
+		if got := acceptsGzip(http.Header{"Accept-Encoding": {value}}); got != want {
+			t.Errorf("%q: got %v", value, got)
+		}
+	}
+}
+
+func TestLandingPage(t *testing.T) {
+	config := newConfig(fakePipeline{logs: []serve.LogStatus{
+		{Path: "/var/log/pods/kube-system_kube-apiserver-a_1/kube-apiserver", Kind: tailer.Container, Component: parser.APIServer},
+		{Path: "/logs/<b>.log", Kind: tailer.Named, State: serve.Unreadable, Fault: readfault.PermissionDenied},
+		{Path: "/logs/other.log", Kind: tailer.Matched, State: serve.Unrecognized},
+	}})
+	page := get(t.Context(), NewHandler(config), "/", nil).Body.String()
+	for _, want := range []string{
+		"kube-system_kube-apiserver-a_1",
+		"/logs/&lt;b&gt;.log cannot be read (permission_denied)",
+		"Nothing in /logs/other.log is recognized",
+		"No etcd log is being read",
+		"Write stalls cannot be seen",
+		"kubelog_webhook_failures_total",
+		"timeout: 1",
+		"--web.enable-report",
+		"/kubelog_exporter analyze /logs/&lt;b&gt;.log /logs/other.log /var/log/pods<",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	for _, unwanted := range []string{"secret.test", "No kube-apiserver log", `href="/report`, "kubelog_traces_total"} {
+		if strings.Contains(page, unwanted) {
+			t.Errorf("the page has %q", unwanted)
+		}
+	}
+}
+
+func TestWaitingClientsShareOneFreshAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRenderer()
+		proceed := make(chan struct{})
+		made := 0
+		write := func(w http.ResponseWriter) {
+			made++
+			w.Header().Set("Number", fmt.Sprint(made))
+			<-proceed
+		}
+		answers := make(chan *answer, 100)
+		ask := func(ctx context.Context, v view) {
+			go func() { answers <- r.render(ctx, v, write) }()
+			synctest.Wait()
+		}
+		ask(t.Context(), view{})
+		for range 32 {
+			ask(t.Context(), view{})
+		}
+		leaving, leave := context.WithCancel(t.Context())
+		ask(leaving, view{audience: visitors})
+		leave()
+		if left := <-answers; left.status != http.StatusServiceUnavailable {
+			t.Errorf("a client that left got status %d", left.status)
+		}
+
+		close(proceed)
+		clients := map[string]int{}
+		for range 33 {
+			a := <-answers
+			clients[a.header.Get("Number")]++
+		}
+		if made != 2 || clients["1"] != 1 || clients["2"] != 32 {
+			t.Errorf("%d answers were made, and their clients are %v", made, clients)
+		}
+	})
+}
+
+func TestReportQuery(t *testing.T) {
+	nine := time.Date(2026, time.December, 25, 9, 0, 0, 0, time.UTC)
+	for query, want := range map[string]facts.Window{
+		"":                                 {},
+		"since=&until=&output=":            {},
+		"since=2026-12-25+09:00":           {Since: nine},
+		"until=2026-12-25T10:00:00+01:00":  {Until: nine},
+		"until=2026-12-25T10:00:00%2B0100": {Until: nine},
+	} {
+		got, _, err := parseReportQuery(query)
+		if err != nil || got != want {
+			t.Errorf("%q: got %v and %v", query, got, err)
+		}
+	}
+	config := newConfig(fakePipeline{})
+	config.LiveReport = func(context.Context, facts.Window) (*report.Report, error) {
+		return nil, errors.New("a bad query must not start a report")
+	}
+	for query, want := range map[string]string{"since=noon": "noon", "output=pdf": "html, json or text", "from=1h": "since, until or output"} {
+		response := get(t.Context(), NewHandler(config), "/report?"+query, nil)
+		if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), want) {
+			t.Errorf("%q: got %d %s", query, response.Code, response.Body)
+		}
+	}
+}
+
+func TestOneReportAtATimeUntilItsClientLeaves(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		started := make(chan struct{}, 2)
+		config := newConfig(fakePipeline{})
+		config.LiveReport = func(ctx context.Context, _ facts.Window) (*report.Report, error) {
+			started <- struct{}{}
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		handler := NewHandler(config)
+		first, leave := context.WithCancel(t.Context())
+		go get(first, handler, "/report", nil)
+		synctest.Wait()
+		go get(t.Context(), handler, "/report", nil)
+		synctest.Wait()
+		if len(started) != 1 {
+			t.Errorf("%d reports run at once", len(started))
+		}
+		if scrape := get(t.Context(), handler, "/m", nil); scrape.Code != http.StatusOK {
+			t.Errorf("a scrape during the report got status %d", scrape.Code)
+		}
+		leave()
+		synctest.Wait()
+		if len(started) != 2 {
+			t.Error("the second report has not started after the first client left")
+		}
+	})
 }

@@ -1,0 +1,93 @@
+package serve
+
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// parsers is normally one parser.
+//
+// It is two while lines are read again that a killed run counted by other
+// rules. By the new rules some totals could come out slightly lower, such as
+// that of unexplained records. So the old rules give every event but the
+// matches, and the new rules give those: a rule that is unchanged matches the
+// same lines, and the counts of any other have started again.
+type parsers struct {
+	emit func(parser.Event)
+	// all holds the main parser, and then the one for matches if there is one.
+	all []*parser.Parser
+}
+
+// newParsers takes nil for killedRunRules unless they differ from those in the options.
+func newParsers(options parser.Options, killedRunRules *catalog.Catalog, emit func(parser.Event)) *parsers {
+	p := &parsers{emit: emit}
+	if killedRunRules == nil {
+		p.all = []*parser.Parser{parser.New(options, emit)}
+		return p
+	}
+	forMatches := parser.New(options, p.emitMatches)
+	p.all = []*parser.Parser{parser.New(options, p.emitFromMain), forMatches}
+	return p
+}
+
+func isMatch(event parser.Event) bool {
+	_, ok := event.(*parser.Match)
+	return ok
+}
+
+func (p *parsers) emitMatches(event parser.Event) {
+	if isMatch(event) {
+		p.emit(event)
+	}
+}
+
+func (p *parsers) emitFromMain(event parser.Event) {
+	if len(p.all) == 1 || !isMatch(event) {
+		p.emit(event)
+	}
+}
+
+// setCatalog leaves one parser, with these rules.
+func (p *parsers) setCatalog(rules *catalog.Catalog) {
+	main := p.all[0]
+	p.all = []*parser.Parser{main}
+}
+
+func (p *parsers) unsettled() int64 { return p.all[0].Unsettled() }
+
+func (p *parsers) snapshot() ([]byte, error) { return p.all[0].Snapshot() }
+
+func (p *parsers) restore(snapshot []byte) error {
+	for _, one := range p.all {
+		if err := one.Restore(snapshot); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parsers) setDate(date time.Time) {
+	for _, one := range p.all {
+		one.SetDate(date)
+	}
+}
+
+func (p *parsers) write(data []byte) {
+	for _, one := range p.all {
+		_, _ = one.Write(data) // It never fails.
+	}
+}
+
+func (p *parsers) flush() {
+	for _, one := range p.all {
+		one.Flush()
+	}
+}
+
+func (p *parsers) close() {
+	for _, one := range p.all {
+		one.Close()
+	}
+}
