@@ -32,6 +32,10 @@ type fileReader struct {
 // read is an input.Handler.
 func (r *fileReader) read(f *input.File) (used bool, err error) {
 	r.begin(f)
+	if f.Places != nil {
+		err = r.readExported(f)
+		return r.source != nil, err
+	}
 	for err == nil {
 		var n int
 		n, err = f.Read(r.buffer)
@@ -52,10 +56,7 @@ func (r *fileReader) read(f *input.File) (used bool, err error) {
 
 func (r *fileReader) begin(f *input.File) {
 	if f.Continues && r.parser != nil {
-		r.file.Name = f.Name
-		if r.source != nil {
-			r.source.SetFile(f.Name)
-		}
+		r.setFile(f.Name)
 		if f.LinesBefore == 0 {
 			r.parser.NextFile()
 		}

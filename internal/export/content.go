@@ -80,9 +80,15 @@ func isAuditEvent(text []byte) bool { return scan.HasPrefix(text, auditPrefix) }
 func isComponentJSON(text []byte) bool {
 	if rest, found := scan.CutPrefix(text, `{"level":"`); found {
 		_, rest, _ = scan.CutByte(rest, '"')
-		return scan.HasPrefix(rest, `,"ts":`)
+		rest, found = scan.CutPrefix(rest, `,"ts":`)
+		_, rest, _ = scan.CutByte(rest, ',')
+		return found && scan.HasAnyPrefix(rest, `"caller":`, `"logger":`)
 	}
-	return scan.HasPrefix(text, `{"ts":`) || isAuditEvent(text)
+	if rest, found := scan.CutPrefix(text, `{"ts":`); found {
+		// zap's time is a string, and its level must come first.
+		return !scan.HasPrefix(rest, `"`)
+	}
+	return isAuditEvent(text)
 }
 
 // auditTime returns the stageTimestamp of an audit event. It follows the bodies, which may hold anything.

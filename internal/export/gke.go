@@ -12,9 +12,9 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// headerless matches what a component writes without a klog header: the rest of a trace or of a
-// value, and what the Go runtime prints.
-var headerless = regexp.MustCompile(`^(\s|Trace\[\d+\]: [-\[ ]|panic: |fatal error: |goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
+// headerless matches what a component writes without a klog header: the rest of a trace, a value
+// or a message, and what the Go runtime prints.
+var headerless = regexp.MustCompile(`^([^A-Za-z"]|Trace\[\d+\]: [-\[ ]|panic: |fatal error: |goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
 
 // googleLine puts back the klog header that Cloud Logging has turned into fields.
 func googleLine(m *match) ([]byte, error) {

@@ -144,7 +144,13 @@ func (j *joiner) releaseFirst() error {
 	if m.trace != "" {
 		m.items = inTraceOrder(m.items)
 	}
+	first := m.items[0]
 	for _, it := range m.items {
+		if it.File != first.File {
+			// A message's event is placed at its first line, and in the file of its last.
+			it.File = first.File
+			it.Line = first.Line
+		}
 		if err := j.yield(it); err != nil {
 			return err
 		}

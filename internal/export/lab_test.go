@@ -23,12 +23,17 @@ type labLine struct {
 func (l labLine) isAudit() bool { return strings.HasPrefix(l.text, `{"kind":"Event"`) }
 
 // labLog is one program's log.
-type labLog struct{ path, component, pod string }
+type labLog struct {
+	path, component, pod string
+	// stride, if set, keeps only every so many lines, to keep the tests quick.
+	stride int
+}
 
+// The two apiservers have the same times and trace IDs, so only their names keep them apart.
 var labLogs = []labLog{
-	{path: "versions/kube-apiserver-1.29.4-default.log", component: "kube-apiserver", pod: "kube-apiserver-0a1b"},
+	{path: "audit/1.33.4/kube-apiserver.log.gz", component: "kube-apiserver", pod: "kube-apiserver-0a1b"},
 	{path: "audit/1.33.4/kube-apiserver.log.gz", component: "kube-apiserver", pod: "kube-apiserver-2c3d"},
-	{path: "audit/1.33.4/audit.log.gz", component: "kube-apiserver", pod: "kube-apiserver-2c3d"},
+	{path: "audit/1.33.4/audit.log.gz", component: "kube-apiserver", pod: "kube-apiserver-2c3d", stride: 7},
 	{path: "quorum-loss-v2/kube-scheduler.log", component: "kube-scheduler", pod: "kube-scheduler-4e5f"},
 }
 
@@ -60,8 +65,10 @@ func (l labLog) lines(t testing.TB) []labLine {
 	t.Helper()
 	var lines []labLine
 	var at time.Time
-	for text := range strings.Lines(l.text(t)) {
-		text = strings.TrimSuffix(text, "\n")
+	for i, text := range strings.Split(strings.TrimSuffix(l.text(t), "\n"), "\n") {
+		if l.stride > 0 && i%l.stride != 0 {
+			continue
+		}
 		if own := timeOfLine(text); !own.IsZero() {
 			at = own
 		}

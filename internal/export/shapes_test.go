@@ -99,6 +99,7 @@ func TestOtherLogsAreNoExports(t *testing.T) {
 		"2026-03-10T09:00:01.123Z stderr F " + aLine,
 		"2026-03-10T09:00:01.123456789Z " + aLine,
 		"2026-03-10T09:00:01.123456+00:00 kube-apiserver-1 kube-apiserver[12]: " + aLine,
+		"2026-03-10T09:00:01.123456+00:00 kube-apiserver-1 kernel: eth0 is up",
 		"2026-03-10T09:00:01+00:00 cp1 k3s: " + aLine,
 		"2026-03-10 09:00:01.123456 W | etcdserver: slow",
 		`2026-03-10T09:00:01Z {"level":"info","ts":"2026-03-10T09:00:01Z","msg":"a"}`,

@@ -22,8 +22,8 @@ const (
 type Log struct {
 	// Name is that of the first file that had an entry, and of the instance.
 	Name string
-	// Component is empty if the export does not say.
-	Component string
+	// Component and Instance are empty if the export does not say.
+	Component, Instance string
 	// Audit is set for a log of audit events.
 	Audit bool
 }
@@ -100,8 +100,8 @@ type latestEntry struct {
 
 // Contents is what an export held.
 type Contents struct {
-	// Used is set if it has records that may be the control plane's.
-	Used bool
+	// HasRecords is set if it has records that may be the control plane's.
+	HasRecords bool
 	// Description says what it is otherwise, and completes "it looks like".
 	Description string
 }
@@ -119,7 +119,7 @@ func (s *Sorter) Add(name string, format *Format, r io.Reader) (Contents, error)
 	err := format.Read(name, r, func(e *Entry) error { return s.add(state, e) })
 	switch {
 	case state.records > 0:
-		return Contents{Used: true}, err
+		return Contents{HasRecords: true}, err
 	case state.foreign != "":
 		return Contents{Description: fmt.Sprintf("an export that holds only the logs of other programs, such as %s", state.foreign)}, err
 	default:
@@ -189,7 +189,7 @@ func (s *Sorter) logID(file string, e *Entry) uint32 {
 	if id, found := s.logIDs[key]; found {
 		return id
 	}
-	log := &Log{Name: file, Component: key.component, Audit: key.audit}
+	log := &Log{Name: file, Component: key.component, Instance: key.instance, Audit: key.audit}
 	if key.instance != "" {
 		log.Name += ":" + key.instance
 	}

@@ -32,7 +32,7 @@ func replay(t testing.TB, sorter *export.Sorter, files ...string) replayed {
 		contents, err := sorter.Add(fmt.Sprint(i), format, strings.NewReader(file))
 		if err != nil {
 			got.problems = append(got.problems, err.Error())
-		} else if !contents.Used {
+		} else if !contents.HasRecords {
 			got.problems = append(got.problems, contents.Description)
 		}
 	}

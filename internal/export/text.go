@@ -70,15 +70,16 @@ func cutStream(rest []byte) (writer, []byte, bool) {
 	if len(name) == 0 || bytes.ContainsAny(name, `:"{`) {
 		return writer{}, nil, false
 	}
-	// In a journal the host stands here, and "PROGRAM[PID]:" follows.
+	// In a journal the host stands here, and "PROGRAM[PID]:" or "PROGRAM:" follows.
 	program, _, _ := scan.CutByte(message, ' ')
-	if scan.HasSuffix(program, "]:") && !scan.HasPrefix(program, "Trace[") {
+	if scan.HasSuffix(program, ":") && !scan.HasPrefix(program, "Trace[") && !eksStreamID.Match(name) {
 		return writer{}, nil, false
 	}
 	return writer{stream: string(name)}, message, true
 }
 
 var (
+	eksStreamID = regexp.MustCompile(`-[0-9a-f]{4,}$`)
 	labelSet    = regexp.MustCompile(`^\{((?:\w+="(?:[^"\\]|\\.)*"(?:, )?)*)\} +`)
 	label       = regexp.MustCompile(`(\w+)="((?:[^"\\]|\\.)*)"`)
 	logcliPaths = labelsUnder("")

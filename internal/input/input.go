@@ -5,6 +5,7 @@
 // A file passes through these stages: it is listed (disk.go), waits for the
 // other files of its log (order.go), is unpacked (unpack.go), becomes text
 // (text.go), is judged (judge.go), and goes to the Handler (offer.go).
+// An export of a managed cluster or a log store is sorted first (exports.go).
 package input
 
 import (
@@ -56,6 +57,8 @@ type File struct {
 	Date      time.Time
 	Trust     Trust
 	Origin    Origin
+	// Places is set for a part of a log that an export held. It has one for each line.
+	Places []Place
 }
 
 // Origin is set for the logs of a bundle, which may hold several views of one program's records.
@@ -105,6 +108,7 @@ func Read(ctx context.Context, options Options, handle Handler) Summary {
 		files.batchFor(e).add(e)
 	}
 	files.flush()
+	w.readExports()
 	for _, a := range arguments {
 		if !a.answered && ctx.Err() == nil {
 			w.problem(&entry{name: a.name, argument: a}, a.noLogError())
@@ -131,7 +135,8 @@ type walker struct {
 	// dated is from the latest log that showed its year.
 	dated time.Time
 	// head is the buffer of the one text that is being read.
-	head bytes.Buffer
+	head    bytes.Buffer
+	exports exports
 }
 
 // readBatch reads files that have waited for each other.

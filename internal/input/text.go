@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 )
 
@@ -61,6 +62,11 @@ func (w *walker) readText(e *entry, stored *bufio.Reader) error {
 func (w *walker) readContent(e *entry, t text) (used bool, err error) {
 	if e.location.Container != "" {
 		return w.offer(e, t, examineFile(e, t.head))
+	}
+	if e.named || !e.location.Foreign {
+		if format := export.Detect(t.head); format != nil {
+			return w.addExport(e, t, format)
+		}
 	}
 	if format, preamble, found := findSections(t.head); found {
 		t.head = preamble
