@@ -42,6 +42,10 @@ func ComponentOfPath(path string) Component {
 		}
 	}
 	name := elements[len(elements)-1]
+	// An audit log may be named after its apiserver, as on kOps and Talos. Its content tells.
+	if strings.Contains(name, "apiserver-audit") || strings.Contains(path, "audit/kube/") {
+		return UnknownComponent
+	}
 	// The earliest word wins: the rest may be a node's name or a remark.
 	found, at := UnknownComponent, len(name)
 	for _, known := range []struct {

@@ -13,6 +13,7 @@ package parser
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
@@ -30,6 +31,8 @@ const (
 	// maxUnsettled is how long one stream may hold back the position of the
 	// others with a line or block that it never finishes.
 	maxUnsettled = 4 << 20
+	// maxUnsettledAudit takes its place while the line is an audit event, whose bodies can be whole lists.
+	maxUnsettledAudit = 256 << 20
 )
 
 // Options describe a log. The zero value is usable.
@@ -74,6 +77,7 @@ type Parser struct {
 	traces   trace.Context
 	webhooks webhook.Classifier
 	names    intern.Table
+	audit    auditLog
 
 	// streams holds stderr, which also takes unframed lines, then stdout, then
 	// one for each emitter that the framing names.
@@ -113,7 +117,12 @@ func New(options Options, emit func(Event)) *Parser {
 		OnTrace:  p.emitTrace,
 		OnSkip:   func(fault trace.Fault) { p.malformed(Fault(fault)) },
 	}
-	who := newEmitter("", options.Component)
+	if options.Component == Audit {
+		// Audit events are known by their content. Any other record in the file is not theirs.
+		p.audit.isAuditLog = true
+		p.options.Component = UnknownComponent
+	}
+	who := newEmitter("", p.options.Component)
 	p.addStream(who) // stderr
 	p.addStream(who) // stdout
 	p.current = p.streams[framing.Stderr]
@@ -165,6 +174,7 @@ func (p *Parser) Write(data []byte) (int, error) {
 		data = data[end+1:]
 	}
 	p.flushTally()
+	p.flushAuditTally()
 	return size, nil
 }
 
@@ -172,9 +182,17 @@ func (p *Parser) Write(data []byte) (int, error) {
 func (p *Parser) endLine(size int) {
 	p.lineNo++
 	p.unsettled += int64(size)
-	if !p.othersOpen && !p.current.open() || p.unsettled > maxUnsettled {
+	if !p.othersOpen && !p.current.open() || p.isUnsettledTooLong() {
 		p.unsettled = 0
 	}
+}
+
+func (p *Parser) isUnsettledTooLong() bool {
+	if p.unsettled <= maxUnsettled {
+		return false
+	}
+	inAuditEvent := slices.ContainsFunc(p.streams, func(s *stream) bool { return s.partial.Reducing() })
+	return !inAuditEvent || p.unsettled > maxUnsettledAudit
 }
 
 // Unsettled returns how many of the bytes written so far follow the last
@@ -185,7 +203,7 @@ func (p *Parser) Unsettled() int64 { return p.unsettled }
 // Flush is for a source that has gone idle. If it is unframed, its last line
 // and an open block count now. In a framed log, time never closes anything.
 func (p *Parser) Flush() {
-	if p.isUnframed() {
+	if p.isUnframed() && !p.holdsPartOfAuditEvent() {
 		p.finish()
 	}
 }
@@ -215,6 +233,7 @@ func (p *Parser) finish() {
 	p.othersOpen = false
 	p.unsettled = 0
 	p.flushTally()
+	p.flushAuditTally()
 }
 
 // origin is that of the record being parsed.

@@ -74,7 +74,7 @@ func (p *Parser) join(content []byte, partial bool) {
 		p.writtenLine(content)
 		return
 	}
-	excess := s.partial.Add(content)
+	excess := addToLine(&s.partial, content)
 	switch {
 	case p.cut:
 		// The frame itself was too long, and is reported as such.
