@@ -52,7 +52,7 @@ func replaceLoneReturns(text []byte) {
 			return
 		}
 		rest := text[i+1:]
-		if !hasPrefix(rest, "\n") && !hasPrefix(rest, "\r") {
+		if !hasPrefix(rest, "\n") {
 			text[i] = '\n'
 		}
 		text = rest

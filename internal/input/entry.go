@@ -25,9 +25,10 @@ type entry struct {
 	open func() (io.ReadCloser, error)
 	err  error
 
-	// id, size and piped describe a file on disk.
+	// size is that of the stored bytes, or 0 if it is not known.
+	size int64
+	// id and piped describe a file on disk.
 	id    fileID
-	size  int64
 	piped bool
 
 	// archives counts the archives that the entry lies in.

@@ -29,8 +29,9 @@ func judge(e *entry, found evidence) verdict {
 	case found.records == 0 && (e.named || isKnown && e.location.IsLog()):
 		return verdict{wanted: true, component: component, trust: FromFirstRecord}
 	case found.records == 0:
-		// A system log may say nothing of the control plane until well past its head.
-		return verdict{wanted: e.location.IsSystemLog(), component: parser.UnknownComponent, trust: KnownComponents}
+		// A system log may say nothing of the control plane until well past its
+		// head, and the first line of an audit log can be longer than that.
+		return verdict{wanted: e.location.IsLog(), component: parser.UnknownComponent, trust: KnownComponents}
 	case e.location.Foreign && len(found.components) == 0:
 		e.argument.looksLike = "the log of another program"
 		return verdict{wanted: true, component: component, trust: KnownComponents}

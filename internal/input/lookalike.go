@@ -13,8 +13,9 @@ type lookalike struct {
 }
 
 var (
-	emptyText  = regexp.MustCompile(`\A\s*\z`)
-	fetchError = regexp.MustCompile(`\A\W{0,3}(Error from server|error: |Unable to connect|The connection to the server|` +
+	emptyText   = regexp.MustCompile(`\A\s*\z`)
+	legacyAudit = regexp.MustCompile(`\A\S+ AUDIT: id=`)
+	fetchError  = regexp.MustCompile(`\A\W{0,3}(Error from server|error: |Unable to connect|The connection to the server|` +
 		`unable to retrieve container logs|failed to try resolving symlinks|previous terminated container)`)
 )
 
@@ -22,7 +23,7 @@ var (
 var lookalikes = []lookalike{
 	{pattern: emptyText, what: "an empty file"},
 	{pattern: fetchError, what: "the error message of the command that was to fetch the log"},
-	{pattern: regexp.MustCompile(`(?m)^\S+ AUDIT: id=`), what: "an audit log in the legacy format; set --audit-log-format=json"},
+	{pattern: legacyAudit, what: "an audit log in the legacy text format; set --audit-log-format=json on kube-apiserver"},
 	{pattern: regexp.MustCompile(`(?m)^-- No entries --`), what: "an empty journal"},
 	{pattern: regexp.MustCompile(`(?m)^# (HELP|TYPE) `), what: "Prometheus metrics"},
 	{

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"iter"
@@ -13,6 +14,9 @@ import (
 const (
 	freeExpansion     = 256 << 20
 	maxExpansionRatio = 1000
+	// shortestLine is the least that a line counts for. No log has shorter ones
+	// throughout, and the time to parse goes by lines as much as by bytes.
+	shortestLine = 32
 )
 
 // progress counts the stored bytes of all files.
@@ -127,6 +131,7 @@ func (s expandedStream) Read(p []byte) (int, error) {
 		return 0, errExpansion
 	}
 	n, err := s.decoder.Read(p)
-	s.meter.expandedBytes.Add(int64(n))
+	lines := bytes.Count(p[:n], []byte("\n"))
+	s.meter.expandedBytes.Add(int64(max(n, lines*shortestLine)))
 	return n, err
 }

@@ -32,18 +32,18 @@ func (b *batch) holds(log string) bool {
 	return slices.ContainsFunc(b.entries, func(e *entry) bool { return e.location.Log == log })
 }
 
-// endsBefore reports whether the batch is full, and next is unlikely to belong
-// to any log in it. Listings and archives keep the files of a directory together.
+// endsBefore reports whether the batch is full, and next is unlikely to
+// continue a file in it. Listings and archives keep the files of a directory together.
 func (b *batch) endsBefore(next *entry) bool {
 	if len(b.entries) == 0 {
 		return false
 	}
 	last := b.entries[len(b.entries)-1]
-	if last.location.Log == next.location.Log {
-		return false
+	leavesLog := last.location.Log != next.location.Log
+	if len(b.entries) >= batchFiles {
+		return leavesLog || last.location.Run != next.location.Run
 	}
-	leavesDirectory := path.Dir(last.path) != path.Dir(next.path)
-	return len(b.entries) >= batchFiles || b.spool.size >= batchBytes && leavesDirectory
+	return b.spool.size >= batchBytes && leavesLog && path.Dir(last.path) != path.Dir(next.path)
 }
 
 // sorter gathers files, which come in any order, into batches. Links and excerpts

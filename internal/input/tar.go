@@ -66,6 +66,7 @@ func (t *tarUnpacker) unpackAll() error {
 			continue
 		}
 		e := t.outer.child(header.Name, header.ModTime)
+		e.size = header.Size
 		if err := t.unpackMember(e, header); err != nil {
 			return err
 		}

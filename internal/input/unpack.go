@@ -14,7 +14,12 @@ const magicSize = 512
 
 // unpack reads a stream of any kind. layers counts the compressions already removed from it.
 func (w *walker) unpack(e *entry, stored io.Reader, layers int) error {
-	r := bufio.NewReaderSize(&stickyReader{r: stored}, bufferSize)
+	size := int64(bufferSize)
+	if layers == 0 && e.size > 0 {
+		// A bundle has thousands of small files, and a full buffer for each would be most of its garbage.
+		size = min(size, e.size+magicSize)
+	}
+	r := bufio.NewReaderSize(&stickyReader{r: stored}, int(size))
 	// An error comes back with the read that follows the bytes.
 	magic, _ := r.Peek(magicSize)
 	isArchive := isTar(magic) || isZip(magic)
