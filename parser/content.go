@@ -36,21 +36,31 @@ func (p *Parser) content(line []byte, indent int) bool {
 			return true
 		}
 	}
+	if !s.who.child {
+		if wrapped, ok := p.frames.Unwrap(line); ok {
+			p.wrappedLine(wrapped)
+			return true
+		}
+	}
 	r := &p.record
 	switch result := r.Decode(line, p.cut); {
 	case result == record.Damaged:
 		p.malformed(BadRecord)
+		return true
+	case result == record.Decoded && r.Format == record.Logrus:
+		return p.logrusRecord(r)
 	case result == record.Decoded && r.Format != record.Bare:
 		p.recordLine(r, line, indent)
+		return true
 	case s.traces.AwaitsRest():
 		// A client can put a newline in a field of a trace, and then anything.
 		s.traces.Continue(line, p.cut)
-	case result == record.Decoded && indent == 0 && s.who.component == APIServer:
-		p.bareRecord(r)
+		return true
+	case result == record.Decoded && indent == 0:
+		return p.bareRecord(r)
 	default:
 		return false
 	}
-	return true
 }
 
 // recordLine takes a record that has a header, and the line that it came from.
@@ -100,9 +110,8 @@ func (p *Parser) etcdRecord(r *record.Record) {
 		component = Etcd
 	}
 	p.count(component, r)
-	if zoneAt := len(r.Stamp.Text) - len("+0100"); component == Etcd && r.Format == record.Zap && p.frameTime == nil && zoneAt > 0 {
-		// In a combined log this is the zone of the klog records too, which a short journal line does not give.
-		p.clock.Zone = clock.ParseZone(r.Stamp.Text[zoneAt:])
+	if component == Etcd && r.Format == record.Zap {
+		p.takeZone(r.Stamp)
 	}
 	if revealsEtcd && r.Format == record.Zap {
 		p.emit(&TxnLogging{Origin: p.origin()})
@@ -110,9 +119,30 @@ func (p *Parser) etcdRecord(r *record.Record) {
 	p.applyRules(r)
 }
 
-// bareRecord looks for the event of a line that has no header, and so no time of its own.
-func (p *Parser) bareRecord(r *record.Record) {
-	p.flushTally()
-	p.tally.Component = p.current.who.component
+// takeZone is for a combined log, where a record that gives its zone gives that
+// of the klog records too. A frame with an exact time is better evidence.
+func (p *Parser) takeZone(stamp clock.Stamp) {
+	if p.frameTime == nil && stamp.Format == clock.ISO {
+		p.clock.Zone = stamp.Zone()
+	}
+}
+
+// bareRecord counts the last words of a process and looks for their event. It
+// reports whether they were a component's, since any program could print them.
+func (p *Parser) bareRecord(r *record.Record) bool {
+	who := p.current.who
+	// A component that refuses its flags logs nothing else to know it by.
+	mayBeFailedStart := who.name == "" && record.IsFlagError(r.Message)
+	if !who.isControlPlane() && !mayBeFailedStart {
+		return false
+	}
+	component := who.component
+	if component == UnknownComponent && who.etcd {
+		component = Etcd
+	}
+	p.current.traces.Close()
+	r.Stamp = p.stampOfFrame()
+	p.count(component, r)
 	p.applyRules(r)
+	return true
 }

@@ -18,6 +18,12 @@ type emitter struct {
 	named     bool
 	// etcd is set once a record could only have come from an etcd server.
 	etcd bool
+	// supervisor is set once the program is known to run a control plane or its datastore.
+	supervisor bool
+	// child is set if its lines come wrapped in the records of a supervisor.
+	child bool
+	// exiting is set from a fatal record until the next record. What a program prints then is its stack or its usage.
+	exiting bool
 }
 
 func newEmitter(name string, c Component) *emitter {
@@ -30,14 +36,23 @@ func emitterOfFrame(name string, f *framing.Frame) *emitter {
 		return newEmitter(name, ComponentOfContainer(string(f.Container)))
 	}
 	program := scan.Text(f.Program)
-	if strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy") {
+	if strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy") || isRuntime(program) {
 		return &emitter{name: name, component: UnknownComponent, named: true}
 	}
 	return newEmitter(name, ComponentOfPath(program))
 }
 
+func isRuntime(program string) bool {
+	return strings.Contains(program, "containerd") || strings.Contains(program, "dockerd") || program == "crio"
+}
+
 // foreign reports whether the program shares the control plane's libraries, and so its messages, but is no part of it.
 func (e *emitter) foreign() bool { return e.named && e.component == UnknownComponent }
+
+// isControlPlane reports whether the program is known to be a part of the control plane.
+func (e *emitter) isControlPlane() bool {
+	return e.component != UnknownComponent || e.etcd || e.supervisor
+}
 
 // isSettled reports whether no further evidence can change the component.
 func (e *emitter) isSettled() bool { return e.named || e.component == APIServer }

@@ -136,23 +136,26 @@ func (p *Parser) frameContent(f *framing.Frame, content []byte) {
 		p.join(content, f.Partial)
 		return
 	}
-	isRecord := record.Starts(content)
+	isRecord := record.Starts(content) || record.StartsBare(content)
 	// Under systemd, etcd 3.4 writes to the journal itself, with no header.
 	isBareEtcd := !isRecord && string(f.Program) == "etcd" && len(content) > 0
 	p.use(p.streamOf(f, isRecord || isBareEtcd))
+	if isRecord && p.current.who.name != "" && isSupervisor(f.Program) {
+		p.current.who.supervisor = true
+	}
 	if !isBareEtcd {
 		p.join(content, f.Partial)
 		return
 	}
 	p.record.Reset(record.Capnslog, record.Info, content)
-	p.record.Stamp = p.stampOfFrame(f)
+	p.record.Stamp = p.stampOfFrame()
 	p.etcdRecord(&p.record)
 }
 
 // stampOfFrame is for a record that has no time of its own.
-func (p *Parser) stampOfFrame(f *framing.Frame) clock.Stamp {
-	if f.Time != nil {
-		return clock.DatedStamp(f.Time)
+func (p *Parser) stampOfFrame() clock.Stamp {
+	if p.frameTime != nil {
+		return clock.DatedStamp(p.frameTime)
 	}
-	return clock.SyslogStamp(&p.syslogStamp, f.PrintedTime)
+	return clock.SyslogStamp(&p.syslogStamp, p.frames.Latest().PrintedTime)
 }

@@ -16,6 +16,7 @@ func (p *Parser) count(component Component, r *record.Record) {
 		t.Emitter = p.current.who.name
 		t.First = p.clock.Now().Time()
 	}
+	p.current.who.exiting = r.Severity == record.Fatal
 	t.Records[r.Severity]++
 }
 

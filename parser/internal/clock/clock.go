@@ -4,6 +4,7 @@ package clock
 
 import (
 	"bytes"
+	"cmp"
 	"time"
 )
 
@@ -46,6 +47,9 @@ type minuteKey struct {
 
 // Set takes a record's own stamp, and that of its framing if it has one.
 func (c *Clock) Set(own Stamp, framed []byte) {
+	if own.Format == None {
+		c.at = cmp.Or(c.Now(), c.Date)
+	}
 	c.format = own.Format
 	c.own.set(own.Text)
 	c.framed.set(framed)
@@ -83,12 +87,22 @@ func (c *Clock) resolve() Instant {
 		return c.klogTime()
 	}
 	if at, ok := Parse(c.own.bytes()); ok {
+		if c.format == Local {
+			return c.fromLocal(at)
+		}
 		return at
 	}
 	if at, ok := Parse(c.framed.bytes()); ok {
 		return at
 	}
 	return c.Date
+}
+
+func (c *Clock) fromLocal(local Instant) Instant {
+	if framed, ok := Parse(c.framed.bytes()); ok {
+		c.LearnZone(local, framed)
+	}
+	return local.Add(-c.Zone)
 }
 
 // klogTime takes the year from the framing, the anchor or the file's date.

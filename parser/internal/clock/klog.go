@@ -47,19 +47,18 @@ func klogSeconds(b []byte) time.Duration {
 }
 
 // SyslogStamp respells "Feb 11 19:03:14", which has no year or zone either, as
-// a Klog stamp in buffer. Any other text gives a damaged stamp.
+// a Klog stamp in buffer. Any other text gives no stamp.
 func SyslogStamp(buffer *[KlogSecondLen]byte, printed []byte) Stamp {
 	const months = "JanFebMarAprMayJunJulAugSepOctNovDec"
-	damaged := Stamp{Format: ISO}
 	if len(printed) < len("Feb 1 19:03:14") {
-		return damaged
+		return Stamp{}
 	}
 	at := strings.Index(months, string(printed[:3]))
 	month := at/3 + 1
 	day, rest := scan.LeadingNumber(scan.TrimIndent(printed[3:]))
 	timeOfDay := scan.TrimIndent(rest)
 	if at%3 != 0 || day > 31 || !isDayOfYear(month, int(day)) || !IsTimeOfDay(timeOfDay) {
-		return damaged
+		return Stamp{}
 	}
 	text := append(buffer[:0], '0'+byte(month/10), '0'+byte(month%10), '0'+byte(day/10), '0'+byte(day%10), ' ')
 	return Stamp{Format: Klog, Text: append(text, timeOfDay[:len("19:03:14")]...)}

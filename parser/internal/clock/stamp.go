@@ -9,11 +9,12 @@ import (
 // Format is the way in which a stamp gives its time.
 type Format uint8
 
-// The formats. A record with None takes the time of its framing, or else that of the record before it.
+// The formats. A record with None takes the time of the record before it, or else that of the file.
 const (
 	None  Format = iota
 	Klog         // 1225 10:06:34.726946, with no year and no zone
-	ISO          // 2026-12-25T10:06:34.726946Z, or with other separators and no zone
+	ISO          // 2026-12-25T10:06:34.726946Z, or with other separators; in UTC if it has no zone
+	Local        // ISO with no zone, in the local time of klog headers
 	Epoch        // 1798192701630.8694, in seconds, milliseconds or microseconds
 )
 
@@ -32,6 +33,20 @@ func DatedStamp(text []byte) Stamp {
 	return Stamp{Format: ISO, Text: text}
 }
 
+// ISOStamp tells an ISO stamp from a Local one.
+func ISOStamp(text []byte) Stamp {
+	if len(text) == isoSecondLen {
+		return Stamp{Format: Local, Text: text}
+	}
+	return Stamp{Format: ISO, Text: text}
+}
+
+// Zone returns the offset from UTC that an ISO stamp gives.
+func (s Stamp) Zone() time.Duration {
+	_, zone := cutFraction(s.Text[min(isoSecondLen, len(s.Text)):])
+	return ParseZone(zone)
+}
+
 func isEpoch(b []byte) bool { return len(b) > 4 && scan.IsDigit(b[4]) }
 
 // The lengths of a Klog stamp up to its seconds, and with them.
@@ -47,7 +62,7 @@ func (f Format) secondLen() int {
 	switch f {
 	case Klog:
 		return KlogSecondLen
-	case ISO:
+	case ISO, Local:
 		return isoSecondLen
 	case Epoch:
 		return len("1798192701")

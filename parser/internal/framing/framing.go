@@ -50,6 +50,9 @@ var framings = [...]func(r *Reader, line []byte) bool{
 	readCRI,
 	readDocker,
 	readJournalJSON,
+	readTalos,
+	readCompose,
+	readStern,
 	readJournal,
 	readKubectl,
 }
@@ -64,6 +67,8 @@ type Reader struct {
 	cut bool
 	// content and emitter hold text that is not in the line as it stands.
 	content, emitter []byte
+	// unwrapped and attributes do so for Unwrap.
+	unwrapped, attributes []byte
 }
 
 // Read returns the frame of a line that is not empty, or nil if it has none.
@@ -76,8 +81,12 @@ func (r *Reader) Read(line []byte, cut bool) *Frame {
 			return &r.frame
 		}
 	}
+	r.frame = Frame{}
 	return nil
 }
+
+// Latest returns the frame of the line that was read last. It is empty if that had none.
+func (r *Reader) Latest() *Frame { return &r.frame }
 
 // ReadCRI is Read for the CRI framing alone. Try it on a line before trimming
 // that, since the spaces at the end of a partial line are content.

@@ -25,7 +25,9 @@ var formats = [...]format{
 	{starts: startsLikeJSON, decode: decodeJSON},
 	{starts: startsLikeCapnslog, decode: decodeCapnslog},
 	{starts: startsLikeRaft, decode: decodeRaft},
-	{starts: startsLikeCrash, decode: decodeCrash},
+	{starts: startsLikeLogrus, decode: decodeLogrus},
+	{starts: startsLikeLogrusTerminal, decode: decodeLogrusTerminal},
+	{starts: StartsBare, decode: decodeBare},
 }
 
 // Decode reads a line, without its framing and indentation, into r. The caller
@@ -43,7 +45,8 @@ func (r *Record) Decode(line []byte, cut bool) Result {
 // Starts reports whether a line is surely a component's own: it starts a record
 // that has a header, or belongs to a trace.
 func Starts(line []byte) bool {
-	return KlogMessageAt(line) > 0 || scan.HasAnyPrefix(line, `{"`, "Trace[") || startsLikeCapnslog(line) || startsLikeRaft(line)
+	return KlogMessageAt(line) > 0 || scan.HasAnyPrefix(line, `{"`, "Trace[") ||
+		startsLikeCapnslog(line) || startsLikeRaft(line) || startsLikeLogrus(line) || startsLikeLogrusTerminal(line)
 }
 
 // SeverityOfLetter reads the letter by which klog and capnslog give a level.

@@ -19,6 +19,7 @@ const (
 	KlogJSON               // Kubernetes with --logging-format=json
 	Zap                    // etcd from 3.5, and its client in the apiserver
 	Capnslog               // etcd 3.4
+	Logrus                 // the supervisors of k3s, RKE2, k0s and MicroK8s, and kine
 	Bare                   // what a program prints as it ends, with no header
 )
 
