@@ -137,7 +137,7 @@ func (d *decoder) message(text []byte, e envelope) error {
 		e.partial = partial
 	}
 	if !e.partial {
-		text = bytes.TrimRight(text, "\r\n")
+		text = bytes.Trim(text, "\r\n")
 	}
 	if scan.HasPrefix(text, "{") && !e.partial {
 		text = onOneLine(text)
