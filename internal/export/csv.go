@@ -60,20 +60,20 @@ func (t *table) record(cells []string, line int64) *record {
 // readCSV reads the rows of a table whose header is on the line after linesBefore.
 func (d *decoder) readCSV(r io.Reader, t *table, linesBefore int64, outer envelope) error {
 	d.clock.local = t.local
-	source := &lineReader{r: r}
+	source := &recordReader{r: r}
 	for range linesBefore {
 		source.skipLine()
 	}
 	reader := newCSVReader(source, t.delimiter)
 	header, _ := reader.Read()
-	for {
+	for line := 1; ; {
 		source.startRecord()
 		cells, err := reader.Read()
 		if source.failure != nil {
 			return source.failure
 		}
 		if source.recordSize > MaxRecord {
-			return fmt.Errorf("before line %d: %w", source.newlines+1, errTooLarge)
+			return fmt.Errorf("after line %d: %w", linesBefore+int64(line), errTooLarge)
 		}
 		if broken, isBroken := errors.AsType[*csv.ParseError](err); isBroken {
 			d.skip(linesBefore + int64(broken.StartLine))
@@ -82,7 +82,7 @@ func (d *decoder) readCSV(r io.Reader, t *table, linesBefore int64, outer envelo
 		if err != nil {
 			return nil //nolint:nilerr // All that is left is the end of the file.
 		}
-		line, _ := reader.FieldPos(0)
+		line, _ = reader.FieldPos(0)
 		if err := d.row(t, header, cells, linesBefore+int64(line), outer); err != nil {
 			return err
 		}

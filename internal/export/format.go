@@ -8,6 +8,7 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"regexp"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
@@ -63,6 +64,8 @@ func detectSyntax(head []byte) *Format {
 			return nil
 		case klogStamp(line) != nil:
 			return detectReversed(start)
+		case isKubernetesObject(start):
+			return nil
 		case scan.HasAnyPrefix(line, "{", "["):
 			if startsWithRecord(start, line) {
 				return &Format{syntax: jsonValues}
@@ -78,6 +81,14 @@ func detectSyntax(head []byte) *Format {
 		}
 	}
 	return nil
+}
+
+var objectStart = regexp.MustCompile(`^\{\s*"(?:apiVersion|kind)":\s*"([^"]*)"`)
+
+// isKubernetesObject saves decoding the many lists of objects that a support bundle holds.
+func isKubernetesObject(text []byte) bool {
+	m := objectStart.FindSubmatch(text[:min(len(text), 128)])
+	return m != nil && !scan.HasAnyPrefix(m[1], "audit.k8s.io/", "Event", "event")
 }
 
 // startsWithRecord reports whether the JSON value at the start of text holds a record of a known shape.

@@ -20,15 +20,25 @@ const (
 type walker struct {
 	decoder *decoder
 	outer   envelope
-	source  *lineReader
+	source  *recordReader
 	json    *json.Decoder
+	// ahead is what json has read beyond offset, and lineAtOffset is the line there.
+	ahead                bytes.Buffer
+	offset, lineAtOffset int64
 	// objects and batches count those that have been opened.
 	objects, batches int
 }
 
 func (d *decoder) newWalker(r io.Reader, outer envelope) *walker {
-	source := &lineReader{r: r}
-	return &walker{decoder: d, outer: outer, source: source, json: json.NewDecoder(source)}
+	w := &walker{decoder: d, outer: outer, source: &recordReader{r: r}, lineAtOffset: 1}
+	w.startDecoding()
+	return w
+}
+
+func (w *walker) startDecoding() {
+	w.ahead = bytes.Buffer{}
+	w.offset = 0
+	w.json = json.NewDecoder(io.TeeReader(w.source, &w.ahead))
 }
 
 // readJSON reads any number of JSON values. After broken JSON or other text, it goes on at the next line.
@@ -62,9 +72,16 @@ func (d *decoder) readJSON(r io.Reader, outer envelope) error {
 
 // line returns the line that the decoder has reached.
 func (w *walker) line() int64 {
-	var ahead newlineCounter
-	_, _ = io.Copy(&ahead, w.json.Buffered())
-	return 1 + w.source.newlines - int64(ahead)
+	passed := w.ahead.Next(int(w.json.InputOffset() - w.offset))
+	w.offset += int64(len(passed))
+	w.lineAtOffset += int64(bytes.Count(passed, []byte("\n")))
+	return w.lineAtOffset
+}
+
+// startRecord lets go of all that has been decoded.
+func (w *walker) startRecord() {
+	w.line()
+	w.source.startRecord()
 }
 
 // lineOfDamage blames the line that was cut short, though the break may only show on the next.
@@ -78,12 +95,13 @@ func (w *walker) lineOfDamage(start int64) int64 {
 // resume starts anew after a broken value that began on this line, and reports whether any input is left.
 func (w *walker) resume(start int64) bool {
 	movedOn := w.line() > start
-	ahead, _ := io.ReadAll(w.json.Buffered())
+	ahead := w.ahead.Bytes()
 	w.source.unread(ahead)
-	w.json = json.NewDecoder(w.source)
+	w.startDecoding()
 	if movedOn && bytes.HasPrefix(ahead, []byte("{")) {
 		return true
 	}
+	w.lineAtOffset++
 	return w.source.skipLine()
 }
 
@@ -136,7 +154,7 @@ type waitingBatch struct {
 // object reads the rest of an object, which is a record unless it holds some.
 func (w *walker) object(parent *record, depth int) error {
 	w.objects++
-	w.source.startRecord()
+	w.startRecord()
 	r := newRecord(parent)
 	before := w.decoder.recognised
 	var waiting []waitingBatch
@@ -170,7 +188,7 @@ func (w *walker) object(parent *record, depth int) error {
 	}
 	for _, late := range waiting {
 		inner := w.decoder.newWalker(bytes.NewReader(late.data), w.outer)
-		inner.source.newlines = late.line - 1
+		inner.lineAtOffset = late.line
 		w.batches++
 		if err := inner.batch(r, late.batch, depth+1); err != nil {
 			return err
@@ -212,7 +230,7 @@ func (w *walker) batch(parent *record, b batch, depth int) error {
 
 // row reads a record that is written as an array.
 func (w *walker) row(parent *record, kind elementKind) error {
-	w.source.startRecord()
+	w.startRecord()
 	var raw json.RawMessage
 	if err := w.json.Decode(&raw); err != nil {
 		return err

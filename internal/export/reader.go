@@ -7,57 +7,71 @@ import (
 	"io"
 )
 
-// readSize is small so that a JSON decoder is never far ahead of the line that it has reached.
-const readSize = 2 << 10
-
 var errTooLarge = fmt.Errorf("a record is larger than %d MiB", MaxRecord>>20)
 
-// lineReader counts the lines that pass through it, and keeps a decoder from holding more than MaxRecord.
-type lineReader struct {
+// recordReader keeps a decoder from holding much more than MaxRecord, and can take bytes back.
+type recordReader struct {
 	r io.Reader
 	// pending is read before r, the last slice first.
-	pending  [][]byte
-	newlines int64
+	pending [][]byte
 	// recordSize is how much has been read since startRecord.
 	recordSize int
+	// ended is the error with which r ended. Read gives it once all before it has been read.
+	ended error
 	// failure is the error of r, other than its end.
 	failure error
 }
 
-func (l *lineReader) startRecord() { l.recordSize = 0 }
+func (l *recordReader) startRecord() { l.recordSize = 0 }
 
-func (l *lineReader) Read(p []byte) (n int, err error) {
+// Read fills p if it can, since json.Decoder scans a run of white space anew after each read.
+func (l *recordReader) Read(p []byte) (n int, err error) {
+	const largestRead = 1 << 20
 	if l.recordSize > MaxRecord {
 		return 0, errTooLarge
 	}
-	p = p[:min(len(p), readSize)]
-	if last := len(l.pending) - 1; last >= 0 {
-		n = copy(p, l.pending[last])
-		l.pending[last] = l.pending[last][n:]
-		if len(l.pending[last]) == 0 {
-			l.pending = l.pending[:last]
-		}
-	} else {
-		n, err = l.r.Read(p)
-	}
-	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is damage.
-		l.failure = err
+	p = p[:min(len(p), largestRead)]
+	for n < len(p) && err == nil {
+		var more int
+		more, err = l.readSome(p[n:])
+		n += more
 	}
 	l.recordSize += n
-	l.newlines += int64(bytes.Count(p[:n], []byte("\n")))
-	return n, err
+	if n > 0 {
+		return n, nil
+	}
+	if err != io.EOF { //nolint:errorlint // A wrapped EOF is damage.
+		l.failure = err
+	}
+	return 0, err
+}
+
+func (l *recordReader) readSome(p []byte) (int, error) {
+	last := len(l.pending) - 1
+	if last < 0 {
+		var n int
+		if l.ended == nil {
+			n, l.ended = l.r.Read(p)
+		}
+		return n, l.ended
+	}
+	n := copy(p, l.pending[last])
+	l.pending[last] = l.pending[last][n:]
+	if len(l.pending[last]) == 0 {
+		l.pending = l.pending[:last]
+	}
+	return n, nil
 }
 
 // unread takes back the last bytes that were read, and keeps the slice.
-func (l *lineReader) unread(data []byte) {
-	l.newlines -= int64(bytes.Count(data, []byte("\n")))
+func (l *recordReader) unread(data []byte) {
 	l.pending = append(l.pending, data)
 	l.startRecord()
 }
 
 // skipLine reads past the next newline, and reports whether there was one.
-func (l *lineReader) skipLine() bool {
-	buffer := make([]byte, readSize)
+func (l *recordReader) skipLine() bool {
+	buffer := make([]byte, 512)
 	for {
 		l.startRecord()
 		n, err := l.Read(buffer)
@@ -69,11 +83,4 @@ func (l *lineReader) skipLine() bool {
 			return false
 		}
 	}
-}
-
-type newlineCounter int
-
-func (c *newlineCounter) Write(p []byte) (int, error) {
-	*c += newlineCounter(bytes.Count(p, []byte("\n")))
-	return len(p), nil
 }

@@ -204,7 +204,7 @@ func TestDamageCostsOneRecordAndIsReported(t *testing.T) {
 		"a cut object":     record + "\n" + record[:len(record)-1] + "\n" + record + "\n",
 		"an unknown shape": record + "\n" + `{"a":1}` + "\n" + record + "\n",
 		"a cut array":      "[" + record + "," + record + ",\n" + record[:20],
-		"a huge record":    record + "\n" + `{"message":"` + strings.Repeat("x", export.MaxRecord+1<<12) + `"}` + "\n" + record,
+		"a huge record":    record + "\n" + `{"message":"` + strings.Repeat("x", export.MaxRecord+4<<20) + `"}` + "\n" + record,
 		"a stray quote":    "timestamp,message\n1773133201000,a\"b\n1773133201000,LINE\n1773133201000,LINE\n",
 		"a stray comma":    "timestamp,message\n1773133201000,a,b\n1773133201000,LINE\n1773133201000,LINE\n",
 	} {

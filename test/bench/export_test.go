@@ -1,0 +1,76 @@
+package bench
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+// BenchmarkExport analyzes an export of a usual size and one ten times as large. Both are one
+// JSON document, newest first, in which three apiservers have a record for each line of their traces.
+func BenchmarkExport(b *testing.B) {
+	const usualWrites = 25_000
+	var usages []usage
+	fmt.Println()
+	for _, writes := range []int{usualWrites, 10 * usualWrites} {
+		path, size := writeExport(b, writes)
+		used, output := runToEnd(b, "LC_ALL=C", harness.ExporterPath(b), "analyze", "--output=prom", path)
+		traces := 0.0
+		for line := range strings.Lines(output) {
+			if strings.HasPrefix(line, "kubelog_traces_total") {
+				count, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
+				harness.Must(b, err)
+				traces += count
+			}
+		}
+		if traces != float64(writes) {
+			b.Fatalf("counted %g traces, want %d", traces, writes)
+		}
+		fmt.Printf("export of %4d MB: %.0f MB per CPU second, peak %.1f MiB resident\n", size/1e6, used.speed(size), used.peakMiB)
+		usages = append(usages, used)
+		harness.Must(b, os.Remove(path))
+	}
+	fmt.Printf("at ten times the size: %.1f times the CPU time, %.2f times the memory\n",
+		usages[1].cpu.Seconds()/usages[0].cpu.Seconds(), usages[1].peakMiB/usages[0].peakMiB)
+}
+
+// writeExport writes slow writes as `aws logs filter-log-events` wraps them.
+func writeExport(b *testing.B, writes int) (path string, size int64) {
+	type event struct {
+		Stream    string `json:"logStreamName"`
+		Timestamp int64  `json:"timestamp"`
+		Message   string `json:"message"`
+		ID        string `json:"eventId"`
+	}
+	path = filepath.Join(b.TempDir(), "export.json")
+	file, err := os.Create(path)
+	harness.Must(b, err)
+	defer file.Close()
+	w := bufio.NewWriter(file)
+	separator := `{"events": [`
+	end := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
+	for n := range writes {
+		at := end.Add(-time.Duration(n) * 100 * time.Millisecond)
+		lines := strings.Split(strings.TrimSpace(harness.SlowWrite{End: at, Duration: time.Second}.Trace()), "\n")
+		for i := len(lines) - 1; i >= 0; i-- {
+			e := event{Stream: fmt.Sprintf("kube-apiserver-0a1%d", n%3), Timestamp: at.UnixMilli(), Message: lines[i], ID: fmt.Sprint(n, "-", i)}
+			text, err := json.MarshalIndent(e, "", "    ")
+			harness.Must(b, err)
+			fmt.Fprintf(w, "%s\n%s", separator, text)
+			separator = ","
+		}
+	}
+	fmt.Fprintln(w, "]}")
+	harness.Must(b, w.Flush())
+	info, err := file.Stat()
+	harness.Must(b, err)
+	return path, info.Size()
+}
