@@ -103,7 +103,7 @@ func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
 func (a *analyzeCommand) outputs(options analyze.Options) analyze.Outputs {
 	var outputs analyze.Outputs
 	if a.writesReport() || a.failOn != "" {
-		outputs.Report = report.NewBuilder(report.Options{Since: options.Window.Since, Until: options.Window.Until})
+		outputs.Report = report.NewBuilder()
 	}
 	switch a.output {
 	case outputProm:

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -84,14 +85,17 @@ func demoReport() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	builder := report.NewBuilder(report.Options{})
+	builder := report.NewBuilder()
+	reader := facts.NewReader(facts.Options{}, builder)
 	for _, log := range logs {
-		source := builder.Source(log.Container)
+		component := parser.ComponentOfContainer(log.Container)
+		source := reader.Source(log.Container, component)
 		source.SetFile(log.Container + ".log")
-		p := parser.New(parser.Options{Component: parser.ComponentOfContainer(log.Container), Date: demo.Recorded(), Detail: true}, source.Observe)
+		p := parser.New(parser.Options{Component: component, Date: demo.Recorded(), DetailOnDemand: true}, source.Observe)
 		_, _ = io.WriteString(p, log.Text)
 		p.Close()
 	}
+	reader.Finish()
 	var page bytes.Buffer
 	err = render.HTML(&page, builder.Report())
 	return page.Bytes(), err

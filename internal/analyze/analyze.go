@@ -64,7 +64,7 @@ func Run(ctx context.Context, options Options, outputs Outputs) Result {
 func (o Outputs) sinks() []facts.Sink {
 	var sinks []facts.Sink
 	if o.Report != nil {
-		sinks = append(sinks, &reportSink{builder: o.Report})
+		sinks = append(sinks, o.Report)
 	}
 	if o.Counts != nil {
 		sinks = append(sinks, o.Counts.Sink())
@@ -77,7 +77,7 @@ func (o Outputs) sinks() []facts.Sink {
 
 // noteInput tells the report what it lacks.
 func noteInput(builder *report.Builder, summary input.Summary) {
-	builder.Skipped(summary.Skipped)
+	builder.Skipped(summary.Skipped, summary.SkippedNames)
 	for _, problem := range summary.Problems {
 		builder.Problem(problem.Error())
 	}

@@ -1,6 +1,11 @@
 package facts
 
-import "time"
+import (
+	"sort"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+)
 
 // Periods is the time in the window during which something was the case.
 type Periods struct {
@@ -12,6 +17,23 @@ type Periods struct {
 	Forgotten bool
 	// BeganBefore and GoesOn say that the window cuts the first interval and the last.
 	BeganBefore, GoesOn bool
+
+	// around is Intervals for a window that is wider by catalog.AlertWindow on each side.
+	around []Interval
+}
+
+// Uncut returns one of the Intervals, or a span of several, with what the window
+// cut off its ends, up to catalog.AlertWindow. A narrow window then does not make trouble look slight.
+func (p Periods) Uncut(part Interval) Interval {
+	first := sort.Search(len(p.around), func(i int) bool { return p.around[i].End >= part.Start })
+	whole := part
+	for _, in := range p.around[first:] {
+		if in.Start > part.End {
+			break
+		}
+		whole = whole.Cover(in)
+	}
+	return whole
 }
 
 // meter measures Periods. Its JSON is part of the checkpoint.
@@ -22,10 +44,15 @@ type meter struct {
 	Ahead union `json:"ahead,omitzero"`
 
 	beganBefore, goesOn bool
+	// around is empty unless there is a window.
+	around union
 }
 
 // measure adds the part of an interval that lies in the window, and returns that part.
 func (r *Reader) measure(m *meter, whole Interval) Interval {
+	if r.window.IsBounded() {
+		m.around.add(r.window.widened(catalog.AlertWindow).Clip(whole), r.maxIntervals())
+	}
 	part := r.window.Clip(whole)
 	if part.Duration() <= 0 {
 		return Interval{}
@@ -43,6 +70,16 @@ func (r *Reader) measure(m *meter, whole Interval) Interval {
 	return part
 }
 
+func (w Window) widened(by time.Duration) Window {
+	if !w.Since.IsZero() {
+		w.Since = w.Since.Add(-by)
+	}
+	if !w.Until.IsZero() {
+		w.Until = w.Until.Add(by)
+	}
+	return w
+}
+
 func (r *Reader) maxIntervals() int {
 	if r.mode == Saved {
 		return MaxSavedIntervals
@@ -52,12 +89,14 @@ func (r *Reader) maxIntervals() int {
 
 func (m *meter) periods() Periods {
 	m.mergeUnsorted()
+	m.around.mergeUnsorted()
 	return Periods{
 		Total:       m.Total + m.Ahead.Total,
 		Intervals:   m.Intervals,
 		Forgotten:   m.Floor != 0,
 		BeganBefore: m.beganBefore,
 		GoesOn:      m.goesOn,
+		around:      m.around.Intervals,
 	}
 }
 

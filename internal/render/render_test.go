@@ -78,7 +78,7 @@ func TestFirstScreenTellsTheIncident(t *testing.T) {
 	lines := strings.Split(text, "\n")
 	expectText(t, strings.Join(lines[:24], "\n"),
 		"CRITICAL etcd writes stalled for 24.1 s in 3 episodes, the longest (17.4 s) from 10:06:34",
-		"CRITICAL etcd lost its leader and had none for 15.4 s from 10:06:36",
+		"CRITICAL etcd had no leader for 15.4 s from 10:06:36",
 		"WARNING etcd's disk was slow: 3 fsyncs took up to 1.2 s",
 		"WARNING kube-controller-manager and kube-scheduler lost their leader leases at 10:06:44",
 		"WARNING Webhook pods-m-fail.lab.test failed 10 times because nothing listened on its port; those requests were rejected",

@@ -6,169 +6,216 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/stall"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func (a *analysis) blind(kind, text, remedy string) {
-	a.doc.BlindSpots = append(a.doc.BlindSpots, BlindSpot{kind, text, remedy})
+// longestSilence is how long an apiserver or etcd may go without a record.
+const longestSilence = 15 * time.Minute
+
+func (d *diagnosis) blind(kind, text, remedy string) {
+	d.report.BlindSpots = append(d.report.BlindSpots, BlindSpot{Kind: kind, Text: text, Remedy: remedy})
 }
 
 // findBlindSpots says what the report cannot show, the gravest first.
-func (a *analysis) findBlindSpots() {
-	for _, problem := range slices.Compact(a.problems.sorted()) {
-		a.blind("input_problem", problem, "")
+func (d *diagnosis) findBlindSpots() {
+	d.report.BlindSpots = []BlindSpot{}
+	for _, problem := range slices.Compact(d.problems.sorted()) {
+		d.blind("input_problem", problem, "")
 	}
-	if a.problemCount > maxProblems {
-		a.blind("input_problem", "And "+wording.Count(a.problemCount-maxProblems, "more problem")+" with the input.", "")
+	if d.problemCount > maxProblems {
+		d.blind("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
 	}
-	if a.doc.Totals.Records > 0 {
-		a.findMissingTraces()
-		a.findMissingLogs()
+	if d.report.Totals.Records > 0 || len(d.drafts) > 0 {
+		d.findMissingTraces()
+		d.findMissingLogs()
 	}
-	if faults := a.rows[faultTable]; len(faults) > 0 {
-		a.blind("parse_errors", fmt.Sprintf("Some input could not be read in full: %s. The first is at %s.",
-			listCounts(faults, func(r row) string { return wording.Spaced(r.value) }), a.Where(sum(faults).first.location())), "")
-	}
-	if a.undated > 0 {
-		a.blind("undated_records", wording.Count(a.undated, "record")+" had no usable time: counted, but not on the timeline or in stalls.", "")
-	}
-	if a.skipped > 0 {
-		a.blind("skipped_files", "Skipped "+wording.Count(a.skipped, "file")+either(a.skipped == 1, " that is not a control-plane log.", " that are not control-plane logs."), "")
-	}
-	a.findLimits()
+	d.findUnusedInput()
+	d.findLimits()
 }
 
-func (a *analysis) findMissingTraces() {
-	apiservers := a.logsOf(parser.APIServer)
-	in := func(state tracestate.State) (where string, found bool) {
-		var names []string
-		for _, s := range apiservers {
-			if s.Traces == string(state) {
-				names = append(names, a.Log(s.Name, s.Emitter))
-			}
-		}
-		return either(len(apiservers) > 1, " in "+wording.First(names, maxEvidence), ""), len(names) > 0
+func (d *diagnosis) findMissingTraces() {
+	if where, found := d.runsWith(facts.TracesOff); found {
+		d.blind("traces_off", "Apiserver traces are off"+where+
+			": etcd logged slow txns, but the apiserver none, so slow requests and their clients do not show.", metrics.TracesRemedy)
 	}
-	if where, found := in(tracestate.Off); found {
-		a.blind("traces_off", "Apiserver traces are off"+where+": etcd logged slow txns, but the apiserver none, so slow requests and their clients do not show.", tracestate.Remedy)
+	if where, found := d.runsWith(facts.TracesUnknown); found {
+		d.blind("traces_unknown", "Apiserver traces may be off"+where+": it logged none, so slow requests may not show.", metrics.TracesRemedy)
 	}
-	if where, found := in(tracestate.Unknown); found {
-		a.blind("traces_unknown", "Apiserver traces may be off"+where+": there are none since the last start, so slow requests may not show.", tracestate.Remedy)
-	}
-	if !a.doc.Totals.StallObservable {
-		a.blind("stalls_not_observable", "Write stalls cannot be seen without apiserver traces or the log of etcd 3.5 or later.", "")
+	const needed = " without apiserver traces or the log of etcd 3.5 or later."
+	switch {
+	case !d.summary.StallObservable:
+		d.blind("stalls_not_observable", "Write stalls cannot be seen"+needed, "")
+	case !d.stallsAlwaysShow() && len(d.logsOf(parser.APIServer)) > 0:
+		d.blind("stalls_not_observable", "For part of the time, write stalls cannot be seen"+needed, "")
 	}
 }
 
-// shownOnlyBy is what each component's log is needed for.
-var shownOnlyBy = []struct {
-	component parser.Component
-	matters   []string
-}{
-	{parser.APIServer, []string{"webhook failures", "slow requests"}},
-	{parser.Etcd, []string{"slow fsyncs", "elections"}},
-	{parser.ControllerManager, []string{"lost leases"}},
-	{parser.Scheduler, []string{"lost leases"}},
-}
-
-func (a *analysis) findMissingLogs() {
-	// A quiet component can go this long without a line.
-	const silence = 15 * time.Minute
-	var missing, matters []string
-	whole := a.doc.interval()
-	for _, c := range shownOnlyBy {
-		logs := a.logsOf(c.component)
-		if len(logs) == 0 {
-			missing, matters = append(missing, string(c.component)), append(matters, c.matters...)
+// runsWith looks for the runs of apiservers in the window whose traces are in a
+// state. It says which they are, unless they are all that there is.
+func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool) {
+	apiservers := d.logsOf(parser.APIServer)
+	var places []string
+	for _, p := range apiservers {
+		runs := p.RunsIn(d.summary.Window)
+		inState := filter(runs, func(run facts.Run) bool { return run.Traces() == state })
+		if len(inState) == 0 {
 			continue
 		}
-		var seen interval
-		for _, s := range logs {
-			seen = cover(seen, s.interval())
+		found = true
+		var place []string
+		if len(apiservers) > 1 {
+			k := keyOf(p)
+			place = append(place, "in "+d.Log(k.source, k.emitter))
 		}
-		busy := c.component == parser.APIServer || c.component == parser.Etcd
-		if busy && seen.Start != 0 && time.Duration(max(seen.Start-whole.Start, whole.End-seen.End)) > silence {
-			a.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.", c.component, a.when(seen), wording.And(c.matters)), "")
+		if len(inState) < len(runs) {
+			spans := convert(inState, func(run facts.Run) string { return d.when(facts.At(run.Since).Cover(facts.At(run.Last))) })
+			place = append(place, "while it ran "+wording.First(spans, 2))
+		}
+		if len(place) > 0 {
+			places = append(places, strings.Join(place, " "))
+		}
+	}
+	if len(places) == 0 {
+		return "", found
+	}
+	return " " + wording.First(places, maxEvidence), found
+}
+
+// stallsAlwaysShow reports whether some process would have logged a slow write in each of its runs in the window.
+func (d *diagnosis) stallsAlwaysShow() bool {
+	return d.datastoreWrite != nil || slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool {
+		runs := p.RunsIn(d.summary.Window)
+		return len(runs) > 0 && !slices.ContainsFunc(runs, func(run facts.Run) bool { return !p.ShowsStalls(&run) })
+	})
+}
+
+// shownOnlyBy says what a component's log is needed for.
+func shownOnlyBy(component parser.Component) []string {
+	switch component {
+	case parser.APIServer:
+		return []string{"webhook failures", "slow requests"}
+	case parser.Etcd:
+		return []string{"slow fsyncs", "elections"}
+	default:
+		return []string{"lost leases"}
+	}
+}
+
+func (d *diagnosis) findMissingLogs() {
+	var missing, matters []string
+	for _, component := range []parser.Component{parser.APIServer, parser.Etcd, parser.ControllerManager, parser.Scheduler} {
+		if len(d.logsOf(component)) == 0 {
+			missing = append(missing, string(component))
+			matters = append(matters, shownOnlyBy(component)...)
+		} else if logged, partial := d.isPartial(component); partial {
+			d.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.",
+				component, d.whenDated(logged), wording.And(shownOnlyBy(component))), "")
 		}
 	}
 	if len(missing) == 0 {
 		return
 	}
-	text := fmt.Sprintf("There are no records of %s, so %s %s not show.", wording.Or(missing),
-		either(len(missing) == 1, "its ", "their ")+wording.And(slices.Compact(matters)), either(len(a.logsOf(parser.UnknownComponent)) > 0, "may", "do"))
-	a.blind("missing_logs", text, "")
+	whose := "their"
+	if len(missing) == 1 {
+		whose = "its"
+	}
+	// Records of no known component could be theirs.
+	doNot := "do not"
+	if slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == parser.UnknownComponent }) {
+		doNot = "may not"
+	}
+	d.blind("missing_logs", fmt.Sprintf("There are no records of %s, so %s %s %s show.",
+		wording.Or(missing), whose, wording.And(distinct(matters)), doNot), "")
 }
 
-func (a *analysis) findLimits() {
-	for _, limit := range []struct {
-		reached bool
-		text    string
-	}{
-		{a.folded, `A table had more than ` + wording.Number(maxRows) + ` rows, so rare names count as "other". Totals are right; a named row may be too low.`},
-		{a.processesFolded, `Sources past the first ` + wording.Number(maxProcesses) + ` count as "other".`},
-		{a.stallsForgotten, "Episodes cover only the newest " + wording.Number(stall.AnalyzeLimit) + " stalls, and the stall total may be too low."},
-		{a.leaderEvents.overflowed(), "Elections and periods without a leader cover only " + wording.Number(maxMoments) + " leader events, the newest."},
-		{a.starts.overflowed(), "Restarts cover only " + wording.Number(maxMoments) + " starts, the newest."},
-	} {
-		if limit.reached {
-			a.blind("limit_reached", limit.text, "Read fewer logs, or narrow the report with --since and --until.")
-		}
+// isPartial reports whether a component's records leave out much of the report's
+// time. A scheduler or a controller manager can be quiet for hours, so its log
+// is partial only if it begins after that time.
+func (d *diagnosis) isPartial(component parser.Component) (logged facts.Interval, partial bool) {
+	for _, p := range d.logsOf(component) {
+		logged = logged.Cover(p.Logged)
 	}
-}
-
-// summary is the verdict. It clears only the matters that the logs would have shown.
-func (a *analysis) summary() string {
-	d := &a.doc
-	var bySeverity [Critical + 1]int
-	for _, f := range d.Findings {
-		bySeverity[f.Severity]++
-	}
-	var verdict string
+	whole := intervalOf(d.report.Period)
 	switch {
-	case d.Severity >= Warning:
-		var parts []string
-		for severity := Critical; severity > None; severity-- {
-			if n := bySeverity[severity]; n > 0 {
-				parts = append(parts, wording.Count(n, [...]string{Info: "note", Warning: "warning", Critical: "critical finding"}[severity]))
-			}
-		}
-		verdict = wording.And(parts) + "."
-	case d.Severity == Info:
-		verdict = "No warnings in what these logs can show; " + wording.Count(bySeverity[Info], "note") + "."
-	case d.Totals.Records == 0:
-		verdict = "There are no log records" + either(a.window == Options{}, "", " in the time asked for") + ", so nothing can be said."
+	case logged.IsZero() || whole.IsZero():
+		return logged, false
+	case logged.Start > whole.End:
+		return logged, true
+	case component == parser.APIServer || component == parser.Etcd:
+		return logged, !within(whole, logged, longestSilence)
 	default:
-		verdict = "No problems found in what these logs can show"
-		if cleared := a.cleared(); len(cleared) > 0 {
-			verdict += ": no " + wording.Or(cleared)
-		}
-		verdict += "."
+		return logged, false
 	}
-	return strings.TrimSpace(either(d.Complete, "", "This report is incomplete. ") + verdict)
 }
 
-func (a *analysis) cleared() []string {
-	apiservers := a.logsOf(parser.APIServer)
-	hasEtcd := len(a.logsOf(parser.Etcd)) > 0
-	traced := !slices.ContainsFunc(apiservers, func(s Source) bool { return s.Traces != string(tracestate.On) })
-	var cleared []string
-	for _, matter := range []struct {
-		shown bool
-		name  string
-	}{
-		{a.doc.Totals.StallObservable, "write stalls"},
-		{hasEtcd, "slow fsyncs"},
-		{hasEtcd, "leader changes"},
-		{len(apiservers) > 0, "webhook failures"},
-		{len(apiservers) > 0 && traced, "slow requests"},
-		{len(a.logsOf(parser.ControllerManager)) > 0 && len(a.logsOf(parser.Scheduler)) > 0, "lost leases"},
-	} {
-		if matter.shown {
-			cleared = append(cleared, matter.name)
-		}
+// whenDated gives the dates of a time that may lie on another day than the report's.
+func (d *diagnosis) whenDated(span facts.Interval) string {
+	return Notation{Layout: layoutFor(periodOf(span.Cover(intervalOf(d.report.Period))))}.When(periodOf(span))
+}
+
+func (d *diagnosis) findUnusedInput() {
+	if len(d.faultRows) > 0 {
+		faults := listCounts(d.faultRows, func(r row) string { return wording.Spaced(r.value) })
+		d.blind("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+d.Where(sum(d.faultRows).first.location)+".", "")
 	}
-	return cleared
+	if d.undatedCounted > 0 {
+		d.blind("undated_records", wording.Count(d.undatedCounted, "record")+" had no usable time: counted, but not on the timeline or in stalls.", "")
+	}
+	if d.undatedLeftOut > 0 {
+		d.blind("undated_records", wording.Count(d.undatedLeftOut, "record")+" had no usable time, so the window leaves that out.",
+			"Read the logs without --since and --until to see it.")
+	}
+	for _, u := range d.unrecognized.sorted() {
+		d.blind("unrecognized_lines", fmt.Sprintf("%s of the %s lines of %s are in no known format, so what they say does not show. One is %s",
+			wording.Number(u.lines), wording.Number(u.of), d.Log(u.example.location.File, ""), d.quote(u.example)), "")
+	}
+	if d.skipped > 0 {
+		d.blind("skipped_files", d.describeSkipped(), "")
+	}
+}
+
+func (d *diagnosis) describeSkipped() string {
+	text := "Skipped " + wording.Number(d.skipped) + " files that are not control-plane logs"
+	if d.skipped == 1 {
+		text = "Skipped 1 file that is not a control-plane log"
+	}
+	names := convert(d.skippedNames, func(name string) string { return d.Log(name, "") })
+	switch {
+	case len(names) == 0:
+		return text + "."
+	case uint64(len(names)) < d.skipped:
+		return text + ", such as " + wording.And(names) + "."
+	default:
+		return text + ": " + wording.And(names) + "."
+	}
+}
+
+func (d *diagnosis) findLimits() {
+	reached := func(text string) {
+		d.blind("limit_reached", text, "Read fewer logs, or narrow the report with --since and --until.")
+	}
+	if slices.ContainsFunc(d.tables(), (*table).isFolded) {
+		reached(`A table had too many rows, so rare names count as "other". Totals are right; a named row may be too low.`)
+	}
+	if len(d.patterns.folded) > 0 {
+		reached("Unexplained records had more than " + wording.Number(maxPatterns) + ` patterns, so rare ones count as "other".`)
+	}
+	if d.summary.ProcessesFolded {
+		reached("Sources past the first " + wording.Number(facts.MaxProcesses) + ` count as "other".`)
+	}
+	if d.summary.Stall.Forgotten {
+		reached("Episodes cover only the newest " + wording.Number(facts.MaxSavedIntervals) + " stalls, and the stall total may be too low.")
+	}
+	if d.leaderEvents.overflowed() {
+		reached("Elections and periods without a leader cover only " + wording.Number(maxLeaderEvents) + " leader events, the newest.")
+	}
+	if d.summary.RunsDropped || d.endings.overflowed() {
+		reached("There were too many starts and exits to keep, so the oldest restarts are left out or lack their cause.")
+	}
+	if d.cutShort {
+		reached("Trouble came too often for every incident to be listed, so the slightest are left out. The findings count them all.")
+	}
 }

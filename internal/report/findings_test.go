@@ -1,128 +1,168 @@
-package report
+package report_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report/reporttest"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func TestStallSeverityFollowsTheAlerts(t *testing.T) {
+func TestStallSeverity(t *testing.T) {
 	for _, c := range []struct {
 		name        string
 		txns        int
 		every, took float64
-		want        Severity
+		want        report.Severity
 	}{
-		{"below the threshold", 100, 1, 0.499, None},
-		{"5 s", 5, 10, 1, Info},
-		{"6 s", 6, 10, 1, Warning},
-		{"6 s of which the window cuts the last", 2, 298, 3, Info},
-		{"100 s over hours", 100, 100, 1, Info},
-		{"20 s", 20, 10, 1, Warning},
-		{"21 s", 21, 10, 1, Critical},
-		{"fifty writes behind one fsync", 50, 0, 2, Info},
-		{"one txn of 5 s", 1, 0, 5, Info},
-		{"one txn above 5 s", 1, 0, 5.001, Critical},
+		{name: "below the threshold", txns: 100, every: 1, took: 0.499, want: report.None},
+		{name: "5 s", txns: 5, every: 10, took: 1, want: report.Info},
+		{name: "6 s", txns: 6, every: 10, took: 1, want: report.Warning},
+		{name: "6 s of which five minutes cut the last", txns: 2, every: 298, took: 3, want: report.Info},
+		{name: "100 s over hours", txns: 100, every: 100, took: 1, want: report.Info},
+		{name: "20 s", txns: 20, every: 10, took: 1, want: report.Warning},
+		{name: "21 s", txns: 21, every: 10, took: 1, want: report.Critical},
+		{name: "fifty writes behind one fsync", txns: 50, took: 2, want: report.Info},
+		{name: "one txn of 5 s", txns: 1, took: 5, want: report.Info},
+		{name: "one txn above 5 s", txns: 1, took: 5.001, want: report.Critical},
 	} {
-		b := NewBuilder(Options{})
-		etcd := newScript(b, "etcd", parser.Etcd)
+		logs := newLogs()
+		etcd := newScript(logs, "etcd", parser.Etcd)
 		for i := range c.txns {
 			etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, float64(i)*c.every, c.took)
 		}
-		expect(t, c.name, b.Report().Severity, c.want)
+		r := logs.Report()
+		expect(t, c.name, r.Severity, c.want)
+		if c.want >= report.Warning {
+			expectAll(t, c.name+": incidents", each(r.Incidents, func(in report.Incident) report.Severity { return in.Severity }), c.want)
+		}
 	}
 }
 
 func TestOnlyWhatCoincidesExplainsAStall(t *testing.T) {
-	b := NewBuilder(Options{})
-	etcd := newScript(b, "etcd", parser.Etcd)
+	logs := newLogs()
+	etcd := newScript(logs, "etcd", parser.Etcd)
 	etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, 0, 3)
 	etcd.etcdSlow(parser.EtcdFsync, "", 1, 1.5)
 	etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, 60, 2)
-	newScript(b, "scheduler", parser.Scheduler).signal(100, parser.LeaseLost, "kube-system/kube-scheduler")
+	newScript(logs, "scheduler", parser.Scheduler).signal(100, parser.LeaseLost, "kube-system/kube-scheduler")
 	// So many later fsyncs make the series coarser than the gap between the stalls.
-	for i := range 3 * maxCells {
+	for i := range 3 * report.FineSeries {
 		etcd.etcdSlow(parser.EtcdFsync, "", 1e5+float64(i)*1000, 1.1)
 	}
-	expectAll(t, "episodes", convert(b.Report().StallEpisodes, Episode.Coincided), "fsync was slow (up to 1.5 s)", "")
+	expectAll(t, "episodes", each(logs.Report().StallEpisodes, report.Episode.Coincided), "fsync was slow (up to 1.5 s)", "")
 }
 
-func TestWebhookSeverityFollowsTheAlerts(t *testing.T) {
+func TestWebhookSeverity(t *testing.T) {
 	for _, c := range []struct {
 		mode   parser.FailureMode
 		reason parser.WebhookReason
 		times  []float64
-		want   Severity
+		want   report.Severity
 	}{
-		{parser.FailClosed, parser.ReasonTimeout, []float64{0}, Warning},
-		{parser.FailClosed, parser.ReasonTimeout, []float64{0, 100, 200, 299}, Warning},
-		{parser.FailClosed, parser.ReasonTimeout, []float64{0, 100, 200, 300}, Critical},
-		{parser.FailClosed, parser.ReasonTimeout, []float64{0, 400, 200}, Critical},
-		{parser.FailClosed, parser.ReasonTimeout, []float64{0, 1000, 2000}, Warning},
-		{parser.FailClosed, parser.ReasonCanceled, []float64{0, 100, 200, 300}, None},
-		{parser.FailOpen, parser.ReasonTimeout, []float64{0}, Info},
-		{parser.FailOpen, parser.ReasonTimeout, []float64{0, 100, 200, 300}, Warning},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0}, want: report.Warning},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 299}, want: report.Warning},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 300}, want: report.Critical},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 400, 200}, want: report.Critical},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 1000, 2000}, want: report.Warning},
+		{mode: parser.FailClosed, reason: parser.ReasonCanceled, times: []float64{0, 100, 200, 300}, want: report.None},
+		{mode: parser.FailOpen, reason: parser.ReasonTimeout, times: []float64{0}, want: report.Info},
+		{mode: parser.FailOpen, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 300}, want: report.Warning},
 	} {
 		// Each failure is on another node.
-		b := NewBuilder(Options{})
+		logs := newLogs()
 		for i, second := range c.times {
-			newScript(b, fmt.Sprint("node-", i), parser.APIServer).webhook(second, "hook", c.mode, c.reason)
+			newScript(logs, fmt.Sprint("node-", i), parser.APIServer).webhook(second, "hook", c.mode, c.reason)
 		}
-		r := b.Report()
+		r := logs.Report()
 		expect(t, fmt.Sprint(c), r.Severity, c.want)
 		expect(t, "total", r.Totals.WebhookFailures, uint64(len(c.times)))
 	}
 }
 
-func TestEveryWebhookReasonHasItsOwnWords(t *testing.T) {
-	phrases, steps := map[string]bool{}, map[string]bool{}
-	for _, reason := range parser.WebhookReasons() {
-		words := webhookReasons[reason]
-		if words.phrase == "" || words.nextStep == "" || phrases[words.phrase] || steps[words.nextStep] {
-			t.Errorf("%s has no words of its own", reason)
-		}
-		phrases[words.phrase], steps[words.nextStep] = true, true
-	}
-	expect(t, "reasons", len(phrases), 21)
+func TestSummaryNamesTheWebhookThatFailedMost(t *testing.T) {
+	r := reporttest.Read(t, "versions/*1.29.4*.log")
+	expectText(t, r.Summary, r.WebhookFailures[0].Webhook+" failed most")
 }
 
-func TestEverySignalIsAFindingOrRoutine(t *testing.T) {
-	want := map[string]string{
-		"leader_elected": "", "leader_changed": "info etcd_leader", "leader_lost": "info etcd_leader",
-		"late_heartbeat": "info etcd_late_heartbeats", "slow_read_index": "info etcd_slow_operations", "quota_exceeded": "critical etcd_out_of_space",
-		"client canceled": "", "client compacted": "", "client no_space": "critical etcd_out_of_space",
-		"client timeout": "critical etcd_client_errors", "client no_leader": "critical etcd_client_errors", "client too_many_requests": "warning etcd_client_errors",
-		"panic": "warning panic", "certificate_expired": "warning authentication_failures",
-	}
-	for _, kind := range []parser.SignalKind{parser.EtcdServerEvent, parser.EtcdClientError, parser.APIServerEvent, parser.AuthenticationFailure} {
-		for _, value := range kind.Values() {
-			b := NewBuilder(Options{})
-			newScript(b, "log", parser.APIServer).signal(0, kind, value)
-			verdict, special := want[either(kind == parser.EtcdClientError, "client ", "")+value]
-			if !special {
-				verdict = "info " + map[parser.SignalKind]string{
-					parser.EtcdClientError: "etcd_client_errors", parser.APIServerEvent: value, parser.AuthenticationFailure: "authentication_failures",
-				}[kind]
-			}
-			r := b.Report()
-			expect(t, value, strings.Join(verdicts(r), ", "), verdict)
-			expect(t, value+" is listed", r.Events[0].Value, value)
+func TestReleasedSignalsKeepTheirFindings(t *testing.T) {
+	for kind, values := range map[parser.SignalKind]map[string]string{
+		parser.EtcdServerEvent: {
+			"leader_elected":  "",
+			"leader_changed":  "info etcd_leader",
+			"leader_lost":     "info etcd_leader",
+			"late_heartbeat":  "info etcd_late_heartbeats",
+			"slow_read_index": "info etcd_slow_operations",
+			"quota_exceeded":  "critical etcd_out_of_space",
+		},
+		parser.EtcdClientError: {
+			"canceled":          "",
+			"compacted":         "",
+			"no_space":          "critical etcd_out_of_space",
+			"too_many_requests": "warning etcd_client_errors",
+			"too_large":         "info etcd_client_errors",
+		},
+		parser.APIServerEvent: {
+			"panic":                      "warning panic",
+			"request_timeout":            "info request_timeout",
+			"watch_cache_reset":          "info watch_cache_reset",
+			"aggregated_api_failure":     "info aggregated_api_failure",
+			"conversion_webhook_failure": "info conversion_webhook_failure",
+		},
+		parser.AuthenticationFailure: {
+			"certificate_expired": "warning authentication_failures",
+			"token_expired":       "info authentication_failures",
+		},
+		parser.WebhookDenial: {"hook": "info webhook_denials"},
+		parser.LeaseLost:     {"kube-system/kube-scheduler": "warning lease_lost"},
+	} {
+		for value, want := range values {
+			logs := newLogs()
+			newScript(logs, "log", parser.APIServer).signal(0, kind, value)
+			r := logs.Report()
+			expect(t, value, strings.Join(verdicts(r), ", "), want)
+			expect(t, value+" is listed", r.Events[0].Kind+" "+r.Events[0].Value+r.Events[0].Subject, string(kind)+" "+value)
 		}
 	}
 }
 
-func TestUnreachableEtcdIsCriticalAfterAMinute(t *testing.T) {
-	b := NewBuilder(Options{})
-	apiserver := newScript(b, "apiserver", parser.APIServer)
-	for _, second := range []float64{0, 30, 60, 300} {
-		apiserver.signal(second, parser.EtcdClientError, "unavailable")
+func TestItTakesFiveErrorsWithoutALeaderToBeCritical(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	apiserver.signal(0, parser.EtcdClientError, "no_leader")
+	expect(t, "one error", logs.Report().Severity, report.Info)
+	for _, second := range []float64{100, 200, 290, 390, 480} {
+		apiserver.signal(second, parser.EtcdClientError, "no_leader")
 	}
-	expect(t, "a restart", b.Report().Severity, Info)
-	apiserver.signal(361, parser.EtcdClientError, "unavailable")
-	expect(t, "an outage", b.Report().Severity, Critical)
+	expect(t, "never five in five minutes", logs.Report().Severity, report.Info)
+	apiserver.signal(481, parser.EtcdClientError, "timeout")
+	expectAll(t, "the fifth, which the alert adds", verdicts(logs.Report())[:1], "critical etcd_client_errors")
+}
+
+func TestUnavailableEtcd(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	apiserver.failEtcdCalls(0, 10)
+	expectAll(t, "a restart", verdicts(logs.Report()), "info etcd_unavailable", "info etcd_client_errors")
+
+	apiserver.failEtcdCalls(1000, 1045)
+	r := logs.Report()
+	f := findingOf(t, r, "etcd_unavailable")
+	expect(t, "severity", f.Severity, report.Critical)
+	expect(t, "title", f.Title, "etcd did not answer the apiserver for 55.0 s in 2 outages, the worst (45.0 s) from 10:16:40")
+	expectText(t, prose(r), "10:16:40 for 45.0 s. apiserver:4: the message")
+	expect(t, "total", r.Totals.EtcdUnavailable, report.Seconds(secs(55)))
+}
+
+func TestShortOutagesAddUp(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	for _, second := range []float64{0, 130, 260} {
+		apiserver.failEtcdCalls(second, second+10)
+	}
+	expect(t, "severity", findingOf(t, logs.Report(), "etcd_unavailable").Severity, report.Critical)
 }
 
 func TestLeaders(t *testing.T) {
@@ -133,134 +173,123 @@ func TestLeaders(t *testing.T) {
 		leaderless float64
 		title      string
 	}{
-		{"start-up", func(a, b *script) {
-			a.start(0, "3.6.5").leader(3, "elected", "x", "2")
-			b.start(0, "3.6.5").leader(3, "elected", "x", "9")
-		}, 0, 0, ""},
-		{"one election seen by two", func(a, b *script) {
-			a.leader(10, "lost", "x", "4").leader(10.5, "elected", "y", "5")
-			b.leader(10.25, "lost", "x", "5").leader(10.75, "elected", "y", "5")
-		}, 1, 0.75, "info etcd elected a leader once at 10:00:10"},
-		{"a transfer", func(a, b *script) {
-			a.leader(10, "changed", "x", "5")
-			b.leader(10, "changed", "x", "5")
-		}, 1, 0, "info etcd elected a leader once at 10:00:10"},
-		{"flapping", func(a, _ *script) {
-			a.leader(0, "changed", "x", "5").leader(60, "changed", "y", "6").leader(120, "changed", "x", "7")
-		}, 3, 0, "warning etcd elected a leader 3 times from 10:00:00 to 10:02:00"},
-		{"one member is cut off", func(a, b *script) {
-			a.leader(10, "lost", "x", "4").leader(13, "elected", "x", "4")
-			b.record(11)
-		}, 0, 3, "warning An etcd member lost its leader and had none for 3.0 s from 10:00:10"},
-		{"the log ends without one", func(a, _ *script) {
-			a.leader(10, "lost", "x", "4").record(40)
-		}, 0, 30, "critical etcd lost its leader and had none for at least 30.0 s from 10:00:10"},
-		{"downtime is not counted", func(a, _ *script) {
-			a.leader(10, "lost", "x", "4").start(500, "3.6.5").leader(501, "elected", "y", "5")
-		}, 0, 0, "info etcd lost its leader once at 10:00:10"},
-		{"rotations out of order", func(a, _ *script) {
-			a.leader(12, "elected", "y", "5").leader(10, "lost", "x", "4")
-		}, 1, 2, "warning etcd lost its leader and had none for 2.0 s from 10:00:10"},
+		{
+			name: "start-up",
+			play: func(a, b *script) {
+				a.start(0, "3.6.5").leader(3, "elected", "x", "2")
+				b.start(0, "3.6.5").leader(3, "elected", "x", "9")
+			},
+		},
+		{
+			name: "one election seen by two",
+			play: func(a, b *script) {
+				a.leader(10, "lost", "x", "4").leader(10.5, "elected", "y", "5")
+				b.leader(10.25, "lost", "x", "5").leader(10.75, "elected", "y", "5")
+			},
+			elections: 1, leaderless: 0.75, title: "info etcd elected a leader once at 10:00:10",
+		},
+		{
+			name: "a transfer",
+			play: func(a, b *script) {
+				a.leader(10, "changed", "x", "5")
+				b.leader(10, "changed", "x", "5")
+			},
+			elections: 1, title: "info etcd elected a leader once at 10:00:10",
+		},
+		{
+			name: "flapping",
+			play: func(a, _ *script) {
+				a.leader(0, "changed", "x", "5").leader(60, "changed", "y", "6").leader(120, "changed", "x", "7")
+			},
+			elections: 3, title: "warning etcd elected a leader 3 times from 10:00:00 to 10:02:00",
+		},
+		{
+			name: "one member is cut off",
+			play: func(a, b *script) {
+				a.leader(10, "lost", "x", "4").leader(13, "elected", "x", "4")
+				b.record(11)
+			},
+			leaderless: 3, title: "warning The etcd member of a had no leader for 3.0 s from 10:00:10",
+		},
+		{
+			name:       "the log ends without one",
+			play:       func(a, _ *script) { a.leader(10, "lost", "x", "4").record(40) },
+			leaderless: 30, title: "critical etcd had no leader for at least 30.0 s from 10:00:10",
+		},
+		{
+			name:  "downtime is not counted",
+			play:  func(a, _ *script) { a.leader(10, "lost", "x", "4").start(50, "3.6.5").leader(51, "elected", "y", "5") },
+			title: "info etcd lost the leader once at 10:00:10",
+		},
+		{
+			name:      "rotations out of order",
+			play:      func(a, _ *script) { a.leader(12, "elected", "y", "5").leader(10, "lost", "x", "4") },
+			elections: 1, leaderless: 2, title: "warning etcd had no leader for 2.0 s from 10:00:10",
+		},
 	} {
-		b := NewBuilder(Options{})
-		c.play(newScript(b, "a", parser.Etcd), newScript(b, "b", parser.Etcd))
-		d, title := b.Report(), ""
-		if len(d.Findings) > 0 {
-			title = d.Findings[0].Severity.String() + " " + d.Findings[0].Title
+		logs := newLogs()
+		c.play(newScript(logs, "a", parser.Etcd), newScript(logs, "b", parser.Etcd))
+		r := logs.Report()
+		var title string
+		if len(r.Findings) > 0 {
+			title = r.Findings[0].Severity.String() + " " + r.Findings[0].Title
 		}
 		expect(t, c.name, title, c.title)
-		expect(t, c.name+": elections", d.Totals.Elections, c.elections)
-		expect(t, c.name+": leaderless", d.Totals.Leaderless, Seconds(secs(c.leaderless)))
+		expect(t, c.name+": elections", r.Totals.Elections, c.elections)
+		expect(t, c.name+": leaderless", r.Totals.Leaderless, report.Seconds(secs(c.leaderless)))
 	}
 }
 
 func TestSeveralNodes(t *testing.T) {
-	b := NewBuilder(Options{})
-	newScript(b, "logs/a/apiserver", parser.APIServer).start(0, "v1.34.3").slowWrite(10, 2, "kubelet", "pods")
-	newScript(b, "logs/b/apiserver", parser.APIServer).start(0, "v1.34.3").webhook(5, "hook", parser.FailClosed, parser.ReasonDNS)
-	newScript(b, "logs/c/apiserver", parser.APIServer).start(100, "v1.34.3")
-	etcd := newScript(b, "logs/a/etcd", parser.Etcd).start(0, "3.6.5")
+	logs := newLogs()
+	newScript(logs, "logs/a/apiserver", parser.APIServer).start(0, "v1.34.3").slowWrite(10, 2, "kubelet", "pods")
+	newScript(logs, "logs/b/apiserver", parser.APIServer).start(0, "v1.34.3").webhook(5, "hook", parser.FailClosed, parser.ReasonDNS)
+	newScript(logs, "logs/c/apiserver", parser.APIServer).start(100, "v1.34.3")
+	etcd := newScript(logs, "logs/a/etcd", parser.Etcd).start(0, "3.6.5")
 	for _, start := range []float64{10, 10.5, 11} {
 		etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, start, 2)
 	}
-	r := b.Report()
-	expect(t, "one union", r.Totals.Stall, Seconds(secs(3)))
+	r := logs.Report()
+	expect(t, "one union", r.Totals.Stall, report.Seconds(secs(3)))
 	expectAll(t, "the webhook's sources", r.Findings[0].Sources, "logs/b/apiserver")
-	expectText(t, textOf(t, r), "traces are off in b/apiserver", "traces may be off in c/apiserver",
+	expectText(t, prose(r), "traces are off in b/apiserver", "traces may be off in c/apiserver",
 		"Seen in b/apiserver.", "Seen in a/apiserver and a/etcd.", "--vmodule=trace=2")
 }
 
 func TestRestartsAndFatalRecords(t *testing.T) {
-	b := NewBuilder(Options{})
-	scheduler := newScript(b, "scheduler", parser.Scheduler)
-	fatal := func(second float64) {
-		scheduler.Observe(&parser.Tally{Origin: scheduler.record(second), Records: [4]uint64{parser.Fatal: 1}})
-	}
+	logs := newLogs()
+	scheduler := newScript(logs, "scheduler", parser.Scheduler)
 	scheduler.record(0)
 	scheduler.start(1, "v1.34.3")
-	expectAll(t, "the head of a log", verdicts(b.Report()))
+	expectAll(t, "the head of a log", verdicts(logs.Report()))
 
 	scheduler.signal(20, parser.LeaseLost, "kube-system/kube-scheduler")
-	fatal(20)
+	scheduler.unexplained(20, parser.Fatal, "server.go", "leaderelection lost")
 	scheduler.start(30, "v1.34.3")
-	expectAll(t, "a lost lease", verdicts(b.Report()), "warning lease_lost", "info restarts")
+	expectAll(t, "a lost lease", verdicts(logs.Report()), "warning lease_lost", "info restarts")
 
-	fatal(40)
+	scheduler.unexplained(39, parser.Error, "cache.go", "the cache is broken")
+	scheduler.unexplained(40, parser.Fatal, "server.go", "giving up")
 	scheduler.start(50, "v1.34.3").start(90, "v1.34.3")
-	r := b.Report()
-	expectAll(t, "a crash loop", verdicts(r), "warning lease_lost", "warning fatal_records", "warning restarts")
-	expectText(t, textOf(t, r), "kube-scheduler lost its leader lease at 10:00:20", "kube-scheduler restarted 3 times from 10:00:30 to 10:01:30")
+	r := logs.Report()
+	expectAll(t, "a crash loop", verdicts(r), "warning fatal_records", "warning restarts", "warning lease_lost")
+	expectText(t, prose(r),
+		"kube-scheduler lost its leader lease at 10:00:20",
+		"kube-scheduler restarted 3 times from 10:00:30 to 10:01:30, with a crash loop of kube-scheduler",
+		"scheduler:7: giving up\nJust before that, scheduler:6: the cache is broken",
+		"at 10:00:30 (scheduler:5) after it lost its lease", "at 10:00:50 (scheduler:8) after it exited with an error",
+		"at 10:01:30 (scheduler:9) after it ended with no word of why")
 }
 
-func TestHealthyLogsGetAFewLines(t *testing.T) {
-	b := NewBuilder(Options{})
-	apiserver := newScript(b, "apiserver.log", parser.APIServer).start(0, "v1.34.3")
-	apiserver.signal(5, parser.EtcdClientError, "compacted")
-	apiserver.webhook(6, "hook", parser.FailClosed, parser.ReasonCanceled)
-	r := b.Report()
-	expect(t, "without traces", r.Summary, "No problems found in what these logs can show: no webhook failures.")
-	expectAll(t, "blind spots", blindKinds(r), "traces_unknown", "stalls_not_observable", "missing_logs")
-
-	apiserver.Observe(&parser.TxnLogging{Origin: apiserver.record(7)})
-	etcd := newScript(b, "etcd.log", parser.Etcd).start(0, "3.6.5").leader(1, "elected", "x", "2")
-	etcd.etcdSlow(parser.EtcdApply, parser.OpRange, 30, 0.15)
-	newScript(b, "kcm.log", parser.ControllerManager).start(2, "v1.34.3")
-	newScript(b, "scheduler.log", parser.Scheduler).start(2, "v1.34.3")
-	expect(t, "with every log", b.Report().Summary,
-		"No problems found in what these logs can show: no write stalls, slow fsyncs, leader changes, webhook failures, slow requests or lost leases.")
-}
-
-func TestBlindSpots(t *testing.T) {
-	b := NewBuilder(Options{})
-	expect(t, "no input", b.Report().Summary, "There are no log records, so nothing can be said.")
-
-	etcd := newScript(b, "etcd.log", parser.Etcd).start(0, "3.4.13")
-	etcd.Observe(&parser.Malformed{Origin: etcd.record(1), Fault: parser.BadDuration})
-	kcm := newScript(b, "kcm.log", parser.ControllerManager)
-	kcm.record(3600)
-	kcm.Observe(&parser.Tally{Origin: parser.Origin{Component: parser.ControllerManager}, Records: [4]uint64{2}})
-	b.Skipped(3)
-	b.Problem("x.gz: unexpected EOF")
-	r := b.Report()
-	expectAll(t, "kinds", blindKinds(r),
-		"input_problem", "stalls_not_observable", "partial_log", "missing_logs", "parse_errors", "undated_records", "skipped_files")
-	expect(t, "complete", r.Complete, false)
-	expect(t, "summary", r.Summary, "This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
-	expectText(t, textOf(t, r), "x.gz: unexpected EOF", "bad duration (1). The first is at etcd.log:2", "Skipped 3 files",
-		"no records of kube-apiserver or kube-scheduler", "etcd has records only from 10:00:00 to 10:00:01")
-}
-
-// A pasted snippet, or a log whose component cannot be told, still shows what it holds.
-func TestUnknownComponent(t *testing.T) {
-	b := NewBuilder(Options{})
-	log := newScript(b, "stdin", parser.UnknownComponent)
-	log.slowWrite(0, 6, "kubectl", "pods")
-	r := b.Report()
-	expect(t, "worst", r.Severity, Critical)
-	expect(t, "stalls said to be invisible", slices.Contains(blindKinds(r), "stalls_not_observable"), false)
-
-	log.component = parser.APIServer
-	log.record(7)
-	sources := b.Report().Sources
-	expectAll(t, "sources", convert(sources, func(s Source) string { return fmt.Sprint(s.Component, " ", s.Records) }), "kube-apiserver 2")
+func TestAdviceOnSlowListsFitsTheVersionAndSuspectsTheClient(t *testing.T) {
+	advice := func(version string) string {
+		logs := newLogs()
+		apiserver := newScript(logs, "apiserver", parser.APIServer).start(0, version)
+		apiserver.slowList(10, 9, "my-operator", parser.CauseOther)
+		apiserver.slowList(20, 1, "kubectl", parser.CauseOther)
+		return prose(logs.Report())
+	}
+	expectText(t, advice("v1.25.9"), "Before Kubernetes 1.26")
+	expectNoText(t, advice("v1.34.3"), "1.26")
+	expectText(t, advice("v1.34.3"), "the client my-operator: its requests took 90%", "Start with that client", "does not explain for 2 requests")
 }

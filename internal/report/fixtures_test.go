@@ -1,51 +1,117 @@
-package report
+package report_test
 
 import (
+	"os"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report/reporttest"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 func TestTotalsWithTraces(t *testing.T) {
-	r := fixtureReport(t, "quorum-loss-v2/*.log*")
+	r := reporttest.Read(t, "quorum-loss-v2/*.log*")
 	got := r.Totals
-	expectAll(t, "traces, txns, errors, requests, applies, fsyncs, webhooks, leases, elections",
-		[]uint64{got.Traces, got.Txns, got.TxnErrors, got.EtcdSlowRequests, got.EtcdSlowApplies, got.EtcdSlowFsyncs, got.WebhookFailures, got.LeasesLost, got.Elections},
-		48, 10, 5, 69, 60, 2, 10, 2, 1)
+	expectAll(t, "traces, txns, errors", []uint64{got.Traces, got.Txns, got.TxnErrors}, 48, 10, 5)
+	expectAll(t, "requests, applies, fsyncs", []uint64{got.EtcdSlowRequests, got.EtcdSlowApplies, got.EtcdSlowFsyncs}, 69, 60, 2)
+	expectAll(t, "webhooks, leases, elections", []uint64{got.WebhookFailures, got.LeasesLost, got.Elections}, 10, 2, 1)
 	expect(t, "txn seconds", got.TxnSeconds, 53.437)
 	expect(t, "stall", time.Duration(got.Stall).Round(100*time.Millisecond), 25*time.Second)
 	expectAll(t, "blind spots", blindKinds(r))
 	expect(t, "the slowest request", r.SlowestRequests[0].AuditID, "4dfab7fd-3b31-4d5e-ac17-71170b00d474")
+	expect(t, "it has steps", len(r.SlowestRequests[0].Steps) > 0, true)
 }
 
-func TestOrderOfFilesAndEarlierReportsChangeNothing(t *testing.T) {
-	paths := fixtureFiles(t, "*/*.log*")
-	want := textOf(t, readFiles(t, NewBuilder(Options{}), paths...).Report())
-	b := NewBuilder(Options{})
-	early := readFiles(t, b, paths[len(paths)-1]).Report()
-	before := textOf(t, early)
-	for _, path := range slices.Backward(paths[:len(paths)-1]) {
-		readFiles(t, b, path).Report()
-	}
-	expect(t, "the same report", textOf(t, b.Report()) == want, true)
-	expect(t, "an early report stays as it was", textOf(t, early) == before, true)
+func TestOrderOfFilesChangesNothing(t *testing.T) {
+	names := slices.Concat(reporttest.Files(t, "quorum-loss-*/*.log*"), reporttest.Files(t, "versions/*.log"))
+	want := jsonOf(t, newLogs().ParseFiles(t, names...).Report())
+	slices.Reverse(names)
+	expect(t, "the same report", jsonOf(t, newLogs().ParseFiles(t, names...).Report()) == want, true)
 }
 
-func TestWindow(t *testing.T) {
-	clock := func(minute, second int) time.Time { return time.Date(2026, 12, 25, 10, minute, second, 0, time.UTC) }
-	within := func(since, until time.Time) *Report {
-		return readFiles(t, NewBuilder(Options{since, until}), fixtureFiles(t, "quorum-loss-default/*.log*")...).Report()
+func quorumLossBetween(t *testing.T, since, until string) *report.Report {
+	t.Helper()
+	clock := func(text string) time.Time {
+		parsed, err := time.Parse(time.DateTime, "2026-12-25 "+text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return parsed
 	}
+	logs := reporttest.New(facts.Options{Window: facts.Window{Since: clock(since), Until: clock(until)}})
+	return logs.ParseFiles(t, reporttest.Files(t, "quorum-loss-v2/*.log*")...).Report()
+}
 
-	disk := within(clock(6, 15), clock(6, 22))
+func TestAWindowInsideAStallShowsIt(t *testing.T) {
+	r := quorumLossBetween(t, "10:09:08", "10:09:12")
+	expect(t, "stall", r.Totals.Stall, report.Seconds(4*time.Second))
+	stall := findingOf(t, r, "etcd_write_stall")
+	expect(t, "severity", stall.Severity, report.Critical)
+	expect(t, "title", stall.Title, "etcd writes stalled for 4.0 s from 10:09:08; this began before the window and was still going on at its end")
+	expectAll(t, "quiet components are not missing", blindKinds(r))
+}
+
+func TestAWindowKeepsTheTrueTimeOfALostLeader(t *testing.T) {
+	leader := findingOf(t, quorumLossBetween(t, "10:09:10", "10:09:12"), "etcd_leader")
+	expect(t, "severity", leader.Severity, report.Critical)
+	expectText(t, leader.Title, "had no leader for 2.0 s from 10:09:10; it was lost at 10:09:09, before the window", "still going on")
+}
+
+func TestAWindowLeavesOutTheRest(t *testing.T) {
+	disk := quorumLossBetween(t, "10:08:47", "10:08:55")
 	expectAll(t, "the slow disk", verdicts(disk)[:2], "warning etcd_slow_disk", "info etcd_write_stall")
-	expect(t, "traces", disk.Sources[1].Traces, "off")
 	expect(t, "webhook failures", disk.Totals.WebhookFailures, 0)
 
-	// The leader was lost before this window, and found after it.
-	expectText(t, textOf(t, within(clock(6, 40), clock(6, 50))), "had none for at least 10.0 s from 10:06:40")
-
-	empty := within(clock(30, 0), time.Time{})
+	empty := quorumLossBetween(t, "10:30:00", "11:00:00")
 	expect(t, "summary", empty.Summary, "There are no log records in the time asked for, so nothing can be said.")
-	expect(t, "worst", empty.Severity, None)
+	expect(t, "worst", empty.Severity, report.None)
+}
+
+func TestAWindowInsideAnOutageKeepsItsSeverity(t *testing.T) {
+	logs := newWindow(20, 30)
+	newScript(logs, "apiserver", parser.APIServer).failEtcdCalls(0, 45)
+	f := findingOf(t, logs.Report(), "etcd_unavailable")
+	expect(t, "severity", f.Severity, report.Critical)
+	expectText(t, f.Title, "for 10.0 s")
+}
+
+func TestJSONIsDocumented(t *testing.T) {
+	docs, err := os.ReadFile("../../docs/report.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := jsonNames(reflect.TypeFor[report.Report]())
+	for _, l := range reporttest.Empty().Timeline {
+		names = append(names, l.Kind)
+	}
+	for _, name := range names {
+		if !strings.Contains(string(docs), "`"+name+"`") {
+			t.Errorf("docs/report.md does not mention %s", name)
+		}
+	}
+}
+
+func jsonNames(of reflect.Type) []string {
+	if of.Kind() == reflect.Slice || of.Kind() == reflect.Pointer {
+		return jsonNames(of.Elem())
+	}
+	if of.Kind() != reflect.Struct {
+		return nil
+	}
+	var names []string
+	for field := range of.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case field.Anonymous:
+			names = append(names, jsonNames(field.Type)...)
+		case name != "" && name != "-":
+			names = slices.Concat(names, []string{name}, jsonNames(field.Type))
+		}
+	}
+	return names
 }

@@ -1,27 +1,18 @@
-package report
+package report_test
 
 import (
-	"compress/gzip"
 	"encoding/json"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report/reporttest"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
-
-const fixtures = "../../testdata/"
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func expect[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
@@ -37,57 +28,81 @@ func expectAll[T comparable](t *testing.T, what string, got []T, want ...T) {
 	}
 }
 
-// expectText ignores where lines were wrapped.
 func expectText(t *testing.T, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
-		if !strings.Contains(strings.Join(strings.Fields(text), " "), phrase) {
+		if !strings.Contains(text, phrase) {
 			t.Errorf("%q is not in:\n%s", phrase, text)
 		}
 	}
 }
 
-func fixtureFiles(t *testing.T, pattern string) []string {
+func expectNoText(t *testing.T, text string, phrases ...string) {
 	t.Helper()
-	paths, err := filepath.Glob(fixtures + pattern)
-	if must(t, err); len(paths) == 0 {
-		t.Fatalf("no fixture is named %s", pattern)
-	}
-	return paths
-}
-
-func readFiles(t *testing.T, b *Builder, paths ...string) *Builder {
-	t.Helper()
-	for _, path := range paths {
-		file, err := os.Open(path)
-		must(t, err)
-		var log io.Reader = file
-		if strings.HasSuffix(path, ".gz") {
-			log, err = gzip.NewReader(file)
-			must(t, err)
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			t.Errorf("%q is in:\n%s", phrase, text)
 		}
-		options := parser.Options{Component: parser.ComponentOfPath(path), Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), Detail: true}
-		p := parser.New(options, b.Source(strings.TrimPrefix(path, fixtures)).Observe)
-		_, err = io.Copy(p, log)
-		must(t, err)
-		p.Close()
-		must(t, file.Close())
 	}
-	return b
 }
 
-func fixtureReport(t *testing.T, pattern string) *Report {
+func each[From, To any](items []From, f func(From) To) []To {
+	var converted []To
+	for _, item := range items {
+		converted = append(converted, f(item))
+	}
+	return converted
+}
+
+// prose gives every sentence of a report.
+func prose(r *report.Report) string {
+	lines := []string{r.Summary}
+	for _, in := range r.Incidents {
+		lines = append(lines, in.Title)
+	}
+	for _, f := range r.Findings {
+		lines = slices.Concat(lines, []string{f.Title}, f.Evidence, []string{f.NextStep})
+	}
+	for _, b := range r.BlindSpots {
+		lines = append(lines, b.Text+" "+b.Remedy)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func jsonOf(t *testing.T, r *report.Report) string {
 	t.Helper()
-	return readFiles(t, NewBuilder(Options{}), fixtureFiles(t, pattern)...).Report()
+	text, err := json.Marshal(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 // verdicts gives "warning lease_lost" for each finding.
-func verdicts(r *Report) []string {
-	return convert(r.Findings, func(f Finding) string { return f.Severity.String() + " " + f.Kind })
+func verdicts(r *report.Report) []string {
+	return each(r.Findings, func(f report.Finding) string { return f.Severity.String() + " " + f.Kind })
 }
 
-func blindKinds(r *Report) []string {
-	return convert(r.BlindSpots, func(b BlindSpot) string { return b.Kind })
+func blindKinds(r *report.Report) []string {
+	return each(r.BlindSpots, func(b report.BlindSpot) string { return b.Kind })
+}
+
+func findingOf(t *testing.T, r *report.Report, kind string) report.Finding {
+	t.Helper()
+	i := slices.IndexFunc(r.Findings, func(f report.Finding) bool { return f.Kind == kind })
+	if i < 0 {
+		t.Fatalf("there is no finding of kind %s, only %q", kind, verdicts(r))
+	}
+	return r.Findings[i]
+}
+
+func laneOf(t *testing.T, r *report.Report, kind string) report.Lane {
+	t.Helper()
+	i := slices.IndexFunc(r.Timeline, func(l report.Lane) bool { return l.Kind == kind })
+	if i < 0 {
+		t.Fatalf("there is no lane of kind %q", kind)
+	}
+	return r.Timeline[i]
 }
 
 // at is so many seconds after 10:00:00.
@@ -97,15 +112,23 @@ func at(second float64) time.Time {
 
 func secs(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
 
+func period(start, end float64) report.Period { return report.Period{Start: at(start), End: at(end)} }
+
+func newLogs() *reporttest.Logs { return reporttest.New(facts.Options{}) }
+
+func newWindow(since, until float64) *reporttest.Logs {
+	return reporttest.New(facts.Options{Window: facts.Window{Since: at(since), Until: at(until)}})
+}
+
 // script writes the events of one component's log. Times are as for at.
 type script struct {
-	*Log
+	*facts.Source
 	component parser.Component
 	line      int64
 }
 
-func newScript(b *Builder, name string, component parser.Component) *script {
-	return &script{Log: b.Source(name), component: component}
+func newScript(logs *reporttest.Logs, name string, component parser.Component) *script {
+	return &script{Source: logs.Reader.Source(name, parser.UnknownComponent), component: component}
 }
 
 // record logs a line that makes no other event.
@@ -125,16 +148,31 @@ func (s *script) start(second float64, version string) *script {
 	return s
 }
 
+// builtin returns the first built-in rule that fits.
+func builtin(fits func(*catalog.Rule) bool) *catalog.Rule {
+	rules := catalog.Builtin().Rules()
+	return rules[slices.IndexFunc(rules, fits)]
+}
+
+func (s *script) newSignal(second float64, kind parser.SignalKind, value string) *parser.Signal {
+	rule := builtin(func(r *catalog.Rule) bool { return r.Signal == string(kind) && (r.Value == "" || r.Value == value) })
+	return &parser.Signal{Origin: s.record(second), Rule: rule.Name, Kind: kind, Value: value, Text: "the message"}
+}
+
 func (s *script) signal(second float64, kind parser.SignalKind, value string) {
-	s.Observe(&parser.Signal{Origin: s.record(second), Kind: kind, Value: value, Text: "the message"})
+	s.Observe(s.newSignal(second, kind, value))
 }
 
 func (s *script) leader(second float64, verb, id, term string) *script {
-	s.Observe(&parser.Signal{
-		Origin: s.record(second), Kind: parser.EtcdServerEvent, Value: "leader_" + verb, Subject: term,
-		Text: "raft.node: me " + verb + " leader " + id + " at term " + term,
-	})
+	e := s.newSignal(second, parser.EtcdServerEvent, "leader_"+verb)
+	e.Subject = term
+	e.Detail = id
+	s.Observe(e)
 	return s
+}
+
+func (s *script) unexplained(second float64, level parser.Severity, caller, text string) {
+	s.Observe(&parser.Unexplained{Origin: s.record(second), Severity: level, Caller: caller, Text: []byte(text)})
 }
 
 func (s *script) etcdSlow(kind parser.EtcdSlowKind, operation parser.Operation, start, took float64) {
@@ -153,14 +191,20 @@ func (s *script) slowWrite(start, took float64, client, resource string) {
 	})
 }
 
+func (s *script) slowList(start, took float64, client string, cause parser.Cause) {
+	s.Observe(&parser.Trace{
+		Origin: s.record(start + took), Name: "List", Start: at(start), Duration: secs(took),
+		Request: &parser.Request{Verb: "list", Resource: parser.Resource{Name: "pods"}, Client: client, Cause: cause},
+	})
+}
+
 func (s *script) webhook(second float64, name string, mode parser.FailureMode, reason parser.WebhookReason) {
 	s.Observe(&parser.WebhookFailure{Origin: s.record(second), Webhook: name, Mode: mode, Reason: reason, Error: "the error"})
 }
 
-// textOf gives every sentence and figure of a report.
-func textOf(t testing.TB, r *Report) string {
-	t.Helper()
-	text, err := json.Marshal(r)
-	must(t, err)
-	return strings.ReplaceAll(string(text), `\"`, `"`)
+// failEtcdCalls logs a failed call every five seconds, from one time to another.
+func (s *script) failEtcdCalls(from, to float64) {
+	for second := from; second <= to; second += 5 {
+		s.signal(second, parser.EtcdClientError, "unavailable")
+	}
 }

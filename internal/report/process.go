@@ -2,83 +2,58 @@ package report
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tracestate"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
+// processKey identifies a process, both while logs are read and in a facts.Summary.
 type processKey struct {
 	source, emitter string
 	component       parser.Component
 }
 
-// process is one component in one log, through its restarts.
+func keyOf(p *facts.Process) processKey {
+	return processKey{source: clean(p.Source, longestPath), emitter: metrics.CleanLabel(p.Emitter), component: p.Component}
+}
+
+// process is what the report remembers of a facts.Process.
 type process struct {
 	processKey
-	// folded marks the stand-in for all processes past maxProcesses.
-	folded bool
-	// logged spans all its records. seen and the counts are of those in the window.
-	logged, seen    interval
-	records, errors uint64
-	// lostLease is when it last lost one.
-	lostLease int64
+	of *facts.Process
+	// memberName and memberID are set for an etcd member whose log gives them.
+	memberName, memberID string
+
+	// The rest is about the run that is being read.
+	askedToStop, lostLease facts.Interval
+	lastWords              lastWords
+	// noLeader is the sign of having no leader that the next such sign may prolong.
+	noLeader *leaderEvent
+}
+
+func (p *process) beginRun() {
+	p.askedToStop = facts.Interval{}
+	p.lostLease = facts.Interval{}
+	p.lastWords = lastWords{}
 }
 
 func compareProcesses(a, b *process) int {
-	if a == b {
-		return 0
-	}
 	return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.emitter, b.emitter), cmp.Compare(a.component, b.component))
 }
 
-func (s *Log) processOf(origin parser.Origin) *process {
-	b, k := s.builder, processKey{s.name, origin.Emitter, cmp.Or(origin.Component, parser.UnknownComponent)}
-	if s.process != nil && s.process.processKey == k {
-		return s.process
+func (b *Builder) processOf(of *facts.Process) *process {
+	if of == nil {
+		return nil
 	}
-	folded := b.processes[k] == nil && len(b.processes) >= maxProcesses
-	if folded {
-		k.source, k.emitter, b.processesFolded = other, "", true
+	if b.lastProcess != nil && b.lastProcess.of == of {
+		return b.lastProcess
 	}
-	if b.processes[k] == nil {
-		b.processes[k] = &process{processKey: k, folded: folded}
+	p := b.processes[of]
+	if p == nil {
+		p = &process{processKey: keyOf(of), of: of}
+		b.processes[of] = p
 	}
-	s.process = b.processes[k]
-	return s.process
-}
-
-// sources describes the processes. Records from before a log's component could
-// be told are added to that component's.
-func (b *Builder) sources() []Source {
-	tracker := b.tracker.Clone()
-	tracker.Finish()
-	tracked := map[processKey]tracestate.Process{}
-	for _, p := range tracker.Processes() {
-		tracked[processKey{p.Source, p.Emitter, p.Component}] = p.Process
-	}
-
-	sources := []Source{}
-	var previous *process
-	// UnknownComponent sorts after the others.
-	for _, p := range slices.SortedFunc(maps.Values(b.processes), compareProcesses) {
-		if p.component != parser.UnknownComponent || previous == nil || previous.source != p.source || previous.emitter != p.emitter {
-			state := tracked[p.processKey]
-			s := Source{
-				Name: p.source, Emitter: metrics.CleanLabel(p.emitter), Component: p.component,
-				Version: cmp.Or(metrics.CleanLabel(state.Version), parser.Unknown), ShowsStalls: state.ShowsStalls(),
-			}
-			if p.component == parser.APIServer {
-				s.Traces = string(state.State())
-			}
-			sources, previous = append(sources, s), p
-		}
-		s := &sources[len(sources)-1]
-		s.Records += p.records
-		s.Errors += p.errors
-		s.Period = periodOf(cover(s.interval(), p.seen))
-	}
-	return sources
+	b.lastProcess = p
+	return p
 }

@@ -26,7 +26,7 @@ type Report struct {
 	Until   time.Time `json:"until,omitzero"`
 	Sources []Source  `json:"sources"`
 	// Incidents come oldest first, and Findings worst first.
-	Incidents  []Incident  `json:"incidents,omitzero"`
+	Incidents  []Incident  `json:"incidents"`
 	Findings   []Finding   `json:"findings"`
 	BlindSpots []BlindSpot `json:"blind_spots"`
 	Totals     Totals      `json:"totals"`
@@ -39,7 +39,7 @@ type Report struct {
 	SlowRequests      []RequestRow       `json:"slow_requests"`
 	Clients           []ClientRow        `json:"clients"`
 	Events            []EventRow         `json:"events"`
-	Unexplained       []Unexplained      `json:"unexplained,omitzero"`
+	Unexplained       []Unexplained      `json:"unexplained"`
 	SlowestRequests   []Trace            `json:"slowest_requests"`
 	SlowestOther      []Trace            `json:"slowest_other_traces"`
 	// Timeline has its lanes from the top, the empty ones included.
@@ -116,7 +116,7 @@ type Incident struct {
 	Title string `json:"title"`
 	// Kinds are those of its findings, the likely origin first.
 	Kinds []string `json:"kinds"`
-	// Findings are indexes into Report.Findings, in the order of Kinds.
+	// Findings are indexes into Report.Findings, the likely origin first.
 	Findings []int `json:"findings"`
 }
 
@@ -131,7 +131,7 @@ type Finding struct {
 	Count    uint64 `json:"count"`
 	Period
 	// Incidents gives its times in each incident that it is part of, oldest first.
-	Incidents []Share  `json:"incidents,omitzero"`
+	Incidents []Share  `json:"incidents"`
 	Sources   []string `json:"sources"`
 	Location  Location `json:"location"`
 	// Lane is the Kind of the lane that shows it. Every warning or critical finding has one.
@@ -166,6 +166,7 @@ type Totals struct {
 	Stall            Seconds `json:"write_stall_seconds"`
 	WorstStall       Seconds `json:"worst_5m_write_stall_seconds"`
 	StallEpisodes    uint64  `json:"stall_episodes"`
+	EtcdUnavailable  Seconds `json:"etcd_unavailable_seconds"`
 	EtcdSlowRequests uint64  `json:"etcd_slow_requests"`
 	EtcdSlowApplies  uint64  `json:"etcd_slow_applies"`
 	EtcdSlowFsyncs   uint64  `json:"etcd_slow_fsyncs"`
@@ -175,6 +176,7 @@ type Totals struct {
 	WebhookDenials   uint64  `json:"webhook_denials"`
 	LeasesLost       uint64  `json:"leases_lost"`
 	Restarts         uint64  `json:"restarts"`
+	Unexplained      uint64  `json:"unexplained_records"`
 	ParseErrors      uint64  `json:"parse_errors"`
 	SkippedFiles     uint64  `json:"skipped_files"`
 }
@@ -196,8 +198,6 @@ type LeaderlessPeriod struct {
 	Resolved bool     `json:"resolved"`
 	Sources  []string `json:"sources"`
 	Location Location `json:"location"`
-
-	members []*process
 }
 
 // GroupResource names a kind of API object. The core group is empty.
@@ -362,7 +362,7 @@ type Mark struct {
 	Count   uint64  `json:"count"`
 	Longest Seconds `json:"longest_seconds,omitzero"`
 	// Events holds some or all of them, oldest first, and at least one.
-	Events []Event `json:"events,omitzero"`
+	Events []Event `json:"events"`
 }
 
 // Event is one of the things behind a Mark.

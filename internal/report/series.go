@@ -2,73 +2,158 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+	"sort"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-const maxCells = 4096
+// How many cells a series keeps.
+const (
+	fineSeries   = 4096
+	coarseSeries = 512
+)
+
+// samplesPerCell is how many of its events a cell can show.
+const samplesPerCell = 3
+
+// finestShift makes slices of about a millisecond.
+const finestShift = 20
 
 // cell stands for the events that ended in one slice of time.
 type cell struct {
+	// slice is the index of that slice.
+	slice int64
 	count uint64
-	span  interval
-	// longest is one real event, so what overlaps it really coincided with one.
-	longest interval
+	span  facts.Interval
+	// samples are the slowest events, and of equals the first. There is at least one.
+	samples []sample
 }
 
-func (c cell) merged(d cell) cell {
-	if c.count == 0 || longestFirst(d.longest, c.longest) < 0 {
-		c.longest = d.longest
-	}
-	c.count, c.span = c.count+d.count, cover(c.span, d.span)
-	return c
+// slowest is one real event, so what overlaps it really coincided with one.
+func (c *cell) slowest() sample { return c.samples[0] }
+
+// merge keeps at most limit samples, in a new slice.
+func (c *cell) merge(other cell, limit int) {
+	c.count += other.count
+	c.span = c.span.Cover(other.span)
+	samples := slices.Concat(c.samples, other.samples)
+	slices.SortFunc(samples, slowestFirst)
+	c.samples = slices.Clone(firstOf(samples, limit))
 }
 
-// series holds events in time. Its slices are as fine as maxCells allows.
+// series holds events in time. Its slices are as fine as its limit allows.
 type series struct {
+	limit int
 	// shift turns a time into the index of its slice.
 	shift int
-	cells map[int64]cell
+	// cells are in order of time.
+	cells []cell
 }
 
-func (s *series) add(event interval) {
-	if event.Start == 0 {
+func newSeries(limit int) series { return series{limit: limit, shift: finestShift} }
+
+// add calls caption only for an event that it keeps as a sample, which few are in a long log.
+func (s *series) add(o occurrence, caption func() string) {
+	if o.span.IsZero() {
 		return
 	}
-	if s.cells == nil {
-		const aboutAMillisecond = 20
-		s.cells, s.shift = map[int64]cell{}, aboutAMillisecond
+	c := s.cellOf(o.span.End >> s.shift)
+	c.count++
+	c.span = c.span.Cover(o.span)
+
+	one := o.sample()
+	if len(c.samples) < samplesPerCell || slowestFirst(one, c.samples[samplesPerCell-1]) < 0 {
+		one.text = clean(caption(), longestCaption)
+		i, _ := slices.BinarySearchFunc(c.samples, one, slowestFirst)
+		c.samples = slices.Insert(firstOf(c.samples, samplesPerCell-1), i, one)
 	}
-	i := event.End >> s.shift
-	s.cells[i] = s.cells[i].merged(cell{1, event, event})
-	for len(s.cells) > maxCells {
-		wider := map[int64]cell{}
-		for i, c := range s.cells {
-			wider[i>>1] = wider[i>>1].merged(c)
-		}
-		s.cells, s.shift = wider, s.shift+1
+	for len(s.cells) > s.limit {
+		s.coarsen()
 	}
 }
 
-// within returns, in order, the cells that touch a span, merged to about n at most.
-func (s *series) within(span interval, n int64) []cell {
-	width := (span.End-span.Start)/n + 1
-	columns := map[int64]cell{}
-	for _, c := range s.cells {
-		if overlap(c.span, span) >= 0 {
-			i := (min(c.span.End, span.End) - span.Start) / width
-			columns[i] = columns[i].merged(c)
-		}
+// cellOf returns the cell of a slice, and makes it if need be.
+func (s *series) cellOf(slice int64) *cell {
+	if last := len(s.cells) - 1; last >= 0 && s.cells[last].slice == slice {
+		return &s.cells[last]
 	}
-	return slices.SortedFunc(maps.Values(columns), func(a, b cell) int { return cmp.Compare(a.span.End, b.span.End) })
+	i := sort.Search(len(s.cells), func(i int) bool { return s.cells[i].slice >= slice })
+	if i == len(s.cells) || s.cells[i].slice != slice {
+		s.cells = slices.Insert(s.cells, i, cell{slice: slice})
+	}
+	return &s.cells[i]
 }
 
-// longestDuring returns the longest event that is known to touch a span.
-func (s *series) longestDuring(span interval) (longest interval, found bool) {
+// coarsen makes the slices twice as long.
+func (s *series) coarsen() {
+	s.shift++
+	kept := 0
 	for _, c := range s.cells {
-		if overlap(c.longest, span) >= 0 && (!found || longestFirst(c.longest, longest) < 0) {
-			longest, found = c.longest, true
+		c.slice >>= 1
+		if kept > 0 && s.cells[kept-1].slice == c.slice {
+			s.cells[kept-1].merge(c, samplesPerCell)
+			continue
+		}
+		s.cells[kept] = c
+		kept++
+	}
+	s.cells = slices.Delete(s.cells, kept, len(s.cells))
+}
+
+// samplesDuring returns the events that are known to touch a span, the slowest first.
+func (s *series) samplesDuring(span facts.Interval) []sample {
+	var samples []sample
+	for _, c := range s.cells {
+		for _, one := range c.samples {
+			if near(one.span, span, 0) {
+				samples = append(samples, one)
+			}
 		}
 	}
-	return longest, found
+	slices.SortFunc(samples, slowestFirst)
+	return samples
+}
+
+// cellsDuring returns the cells that touch a span.
+func cellsDuring(cells []cell, span facts.Interval) []cell {
+	return filter(cells, func(c cell) bool { return near(c.span, span, 0) })
+}
+
+// mostInAlertWindow returns the most events of the cells that fell within one catalog.AlertWindow.
+func mostInAlertWindow(cells []cell) uint64 {
+	slices.SortFunc(cells, func(a, b cell) int { return cmp.Compare(a.span.End, b.span.End) })
+	var most, count uint64
+	oldest := 0
+	for _, c := range cells {
+		count += c.count
+		for time.Duration(c.span.End-cells[oldest].span.End) > catalog.AlertWindow {
+			count -= cells[oldest].count
+			oldest++
+		}
+		most = max(most, count)
+	}
+	return most
+}
+
+// track is one kind of event through time: its sum, its bursts, and its marks for the timeline.
+type track struct {
+	stat
+	series series
+}
+
+func newTrack(burstGap time.Duration, cells int) *track {
+	return &track{stat: stat{bursts: bursts{gap: burstGap, limit: maxTrackBursts}}, series: newSeries(cells)}
+}
+
+// add takes an event whose text is its caption.
+func (t *track) add(o occurrence) {
+	t.addCaptioned(o, func() string { return o.text })
+}
+
+func (t *track) addCaptioned(o occurrence, caption func() string) {
+	t.stat.add(o)
+	t.series.add(o, caption)
 }

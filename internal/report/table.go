@@ -1,41 +1,17 @@
 package report
 
 import (
-	"cmp"
 	"slices"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// The tables of a Builder, with what their keys hold.
-const (
-	txnTable     = iota // resource, value: operation
-	etcdTable           // resource, kind: etcdRequest or etcdApply, value: operation
-	requestTable        // resource, value: verb
-	clientTable         // name, value: cause
-	webhookTable        // name, kind: mode, value: reason
-	denialTable         // name, kind
-	leaseTable          // name, kind
-	signalTable         // name: subject, kind, value
-	faultTable          // value
-	tableCount
-)
+const maxRows = 1000
 
-// The kinds of keys, as the JSON gives them.
-const (
-	webhookDenial         = "webhook_denial"
-	leaseLost             = "lease_lost"
-	etcdServerEvent       = "etcd_server_event"
-	etcdClientError       = "etcd_client_error"
-	apiserverEvent        = "apiserver_event"
-	authenticationFailure = "authentication_failure"
-)
-
-const (
-	maxRows = 1000
-	other   = "other"
-)
+// other stands for the names that there is no room for.
+const other = metrics.Other
 
 // key names a row. name and group come from the log; kind and value are from closed sets.
 type key struct {
@@ -43,68 +19,34 @@ type key struct {
 }
 
 func resourceKey(r parser.Resource, kind, value string) key {
-	return key{metrics.CleanLabel(r.Name), metrics.CleanLabel(r.Group), kind, value}
+	return key{name: r.Name, group: r.Group, kind: kind, value: value}
+}
+
+func (k key) cleaned() key {
+	k.name = metrics.CleanLabel(k.name)
+	k.group = metrics.CleanLabel(k.group)
+	return k
 }
 
 func (k key) folded() key {
 	if k.name != "" {
-		k.name, k.group = other, other
+		k.name = other
+		k.group = other
 	}
 	return k
 }
 
-type row struct {
-	key
-	*stat
-}
+func (k key) resource() GroupResource { return GroupResource{Group: k.group, Resource: k.name} }
 
-// heaviestFirst orders rows by their total time, then by their count.
-func heaviestFirst(a, b row) int {
-	if order := cmp.Or(cmp.Compare(b.micros, a.micros), cmp.Compare(b.count, a.count)); order != 0 {
-		return order
-	}
-	if a.name != b.name {
-		return cmp.Compare(a.name, b.name)
-	}
-	return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value), comparePlaces(a.first, b.first))
-}
-
-type stats map[key]*stat
-
-func (m *stats) of(k key) *stat {
-	s := (*m)[k]
-	if s == nil {
-		if *m == nil {
-			*m = stats{}
-		}
-		s = &stat{}
-		(*m)[k] = s
-	}
-	return s
-}
-
-func (m stats) appendTo(rows []row) []row {
-	for k, s := range m {
-		rows = append(rows, row{k, s})
-	}
-	return rows
-}
-
-// keepHeaviest returns the n heaviest rows, and folds the others into m.
-func (m *stats) keepHeaviest(rows []row, n int) []row {
-	slices.SortFunc(rows, heaviestFirst)
-	n = min(n, len(rows))
-	for _, r := range rows[n:] {
-		m.of(r.folded()).merge(r.stat)
-	}
-	return slices.Delete(rows, n, len(rows))
-}
-
-// table holds a stat for each key, exactly while there are at most maxRows.
+// table holds a stat for each key, exactly while there are at most limit keys.
 // Past that it holds the heaviest rows of single files and folds the rest into
 // "other". Choosing among whole files' rows, and not among running totals, is
 // what makes the result the same in any order of files.
 type table struct {
+	limit int
+	// burstGap is set if the rows keep their bursts.
+	burstGap time.Duration
+
 	// file holds the rows of the file being read.
 	file stats
 	// exact holds those of the earlier files, until the table has overflowed.
@@ -115,16 +57,35 @@ type table struct {
 	rest     stats
 }
 
+// add takes a key of raw log text. A key that is in the table is clean, so most are never cleaned.
 func (t *table) add(k key, o occurrence) {
-	if len(t.file) == maxRows && t.file[k] == nil {
-		kept := t.rest.keepHeaviest(t.file.appendTo(nil), maxRows/2)
+	s := t.file[k]
+	if s == nil {
+		s = t.open(k.cleaned())
+	}
+	s.add(o)
+}
+
+func (t *table) open(k key) *stat {
+	if len(t.file) == t.limit && t.file[k] == nil {
+		kept := t.rest.keepHeaviest(t.file.appendTo(nil), t.limit/2)
 		clear(t.file)
 		for _, r := range kept {
 			t.file[r.key] = r.stat
 		}
-		t.exact, t.overflowed = nil, true
+		t.overflow()
 	}
-	t.file.of(k).add(o)
+	s := t.file.of(k)
+	if t.burstGap > 0 {
+		s.bursts.gap = t.burstGap
+		s.bursts.limit = maxRowBursts
+	}
+	return s
+}
+
+func (t *table) overflow() {
+	t.exact = nil
+	t.overflowed = true
 }
 
 func (t *table) endFile() {
@@ -132,62 +93,29 @@ func (t *table) endFile() {
 		for k, s := range t.file {
 			t.exact.of(k).merge(s)
 		}
-		if len(t.exact) > maxRows {
-			t.exact, t.overflowed = nil, true
+		if len(t.exact) > t.limit {
+			t.overflow()
 		}
 	}
-	if t.heaviest = t.file.appendTo(t.heaviest); len(t.heaviest) > maxRows*3/2 {
-		t.heaviest = t.rest.keepHeaviest(t.heaviest, maxRows)
+	t.heaviest = t.file.appendTo(t.heaviest)
+	if len(t.heaviest) > t.limit*3/2 {
+		t.heaviest = t.rest.keepHeaviest(t.heaviest, t.limit)
 	}
 	t.file = nil
 }
 
-// rows returns a copy of the table, heaviest first, and whether names were folded.
-func (t *table) rows() (rows []row, folded bool) {
-	all := mergeRows(t.exact.appendTo(t.file.appendTo(nil)))
-	if folded = t.overflowed || len(all) > maxRows; folded {
-		rest := mergeRows(t.rest.appendTo(nil))
-		kept := rest.keepHeaviest(t.file.appendTo(slices.Clone(t.heaviest)), maxRows)
-		all = mergeRows(rest.appendTo(kept))
+// isFolded reports whether some names count as "other". It must follow endFile.
+func (t *table) isFolded() bool { return t.overflowed }
+
+// rows returns a copy of the table, heaviest first. It must follow endFile.
+func (t *table) rows() []row {
+	if !t.overflowed {
+		return regroup(t.exact.appendTo(nil), byWholeKey)
 	}
-	rows = all.appendTo(nil)
-	slices.SortFunc(rows, heaviestFirst)
-	return rows, folded
-}
-
-func mergeRows(rows []row) stats {
-	var all stats
-	for _, r := range rows {
-		all.of(r.key).merge(r.stat)
+	var rest stats
+	for k, s := range t.rest {
+		rest.of(k).merge(s)
 	}
-	return all
-}
-
-// regroup merges the rows to which by gives the same key.
-func regroup(rows []row, by func(key) key) []row {
-	var all stats
-	for _, r := range rows {
-		all.of(by(r.key)).merge(r.stat)
-	}
-	rows = all.appendTo(nil)
-	slices.SortFunc(rows, heaviestFirst)
-	return rows
-}
-
-func byName(k key) key  { return key{name: k.name, group: k.group} }
-func byValue(k key) key { return key{value: k.value} }
-
-// pick returns the rows of a kind that have one of the values, or any value if none is given.
-func pick(rows []row, kind string, values ...string) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
-		return r.kind != kind || len(values) > 0 && !slices.Contains(values, r.value)
-	})
-}
-
-func sum(rows []row) *stat {
-	var all stat
-	for _, r := range rows {
-		all.merge(r.stat)
-	}
-	return &all
+	kept := rest.keepHeaviest(slices.Clone(t.heaviest), t.limit)
+	return regroup(rest.appendTo(kept), byWholeKey)
 }

@@ -1,97 +1,198 @@
 package report
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// The lanes of a timeline, from the top.
+// The kinds of the standing lanes.
 const (
-	stallLane = iota
-	txnLane
-	fsyncLane
-	leaderlessLane
-	electionLane
-	etcdErrorLane
-	leaseLane
-	failClosedLane
-	failOpenLane
-	requestLane
-	laneCount
+	stallLane       = "write_stall"
+	txnLane         = "slow_txn"
+	fsyncLane       = "slow_fsync"
+	leaderlessLane  = "no_leader"
+	electionLane    = "election"
+	etcdErrorLane   = "etcd_client_error"
+	leaseLane       = "lease_lost"
+	failClosedLane  = "webhook_failed_closed"
+	failOpenLane    = "webhook_failed_open"
+	requestLane     = "slow_request"
+	unavailableLane = "etcd_unavailable"
+	unexplainedLane = "unexplained_records"
 )
 
-// laneStyles give each lane's kind in the JSON, and its looks. A bar's height
-// shows the longest duration or the count, or else it is full.
-var laneStyles = [laneCount]struct {
+// How many marks a lane has, and how many events they list together.
+const (
+	maxMarks      = 240
+	maxLaneEvents = 2 * maxMarks
+)
+
+// lane is a Lane before it is fitted to an axis.
+type lane struct {
 	kind, label string
 	height      Height
-}{
-	stallLane:      {kind: "write_stall", label: "Write stalls"},
-	txnLane:        {kind: "slow_txn", label: "Slow txns", height: HeightByLongest},
-	fsyncLane:      {kind: "slow_fsync", label: "Slow fsyncs", height: HeightByLongest},
-	leaderlessLane: {kind: "no_leader", label: "No leader"},
-	electionLane:   {kind: "election", label: "Elections"},
-	etcdErrorLane:  {kind: "etcd_client_error", label: "Failed etcd calls", height: HeightByCount},
-	leaseLane:      {kind: "lease_lost", label: "Lost leases"},
-	failClosedLane: {kind: "webhook_failed_closed", label: "Webhook failed closed", height: HeightByCount},
-	failOpenLane:   {kind: "webhook_failed_open", label: "Webhook failed open", height: HeightByCount},
-	requestLane:    {kind: "slow_request", label: "Slow requests", height: HeightByLongest},
+	cells       []cell
 }
 
-const maxMarks = 240
-
-// eventful is the time in which there is something to draw, with a margin.
-func (a *analysis) eventful() interval {
-	var span interval
-	for i := range a.drawn {
-		for _, c := range a.drawn[i].cells {
-			span = cover(span, c.span)
+func (d *diagnosis) drawTimeline() {
+	lanes := d.standingLanes()
+	for _, f := range d.drafts {
+		// A restart is no warning, but it explains much that is.
+		wantsLane := f.Severity >= Warning || slices.ContainsFunc(f.spells, func(s spell) bool { return s.notable })
+		if f.Lane != "" || !wantsLane {
+			continue
+		}
+		f.Lane = f.Kind
+		i := slices.IndexFunc(lanes, func(l lane) bool { return l.kind == f.Kind })
+		if i < 0 {
+			lanes = append(lanes, lane{kind: f.Kind, label: f.laneLabel, height: HeightByCount, cells: f.cells})
+		} else {
+			lanes[i].cells = slices.Concat(lanes[i].cells, f.cells)
 		}
 	}
-	if span.Start == 0 {
+	axis := d.axis(lanes)
+	d.report.Axis = periodOf(axis)
+	d.report.Timeline = d.fit(lanes, axis)
+	if closeUp := d.closeUp(axis); !closeUp.IsZero() {
+		d.report.CloseUp = &CloseUp{Axis: periodOf(closeUp), Lanes: d.fit(lanes, closeUp)}
+	}
+}
+
+// standingLanes are in every report, from the top.
+func (d *diagnosis) standingLanes() []lane {
+	etcdErrors := filter(d.signalTracks(parser.EtcdClientError), func(t *ruleTrack) bool { return t.Severity != catalog.Routine })
+	etcdFailures := filter(d.rules, func(t *ruleTrack) bool { return t.isDial() || t.Means == catalog.EtcdCallFailed })
+	return []lane{
+		{kind: stallLane, label: "Write stalls", cells: cellsOfPeriods(d.summary.Stall.Intervals, d.slowWrites.series.cells)},
+		{kind: txnLane, label: "Slow txns", height: HeightByLongest, cells: d.slowWrites.series.cells},
+		{kind: fsyncLane, label: "Slow fsyncs", height: HeightByLongest, cells: d.fsyncs.series.cells},
+		{kind: leaderlessLane, label: "No leader", cells: convert(d.leadership.periods, cellOfLeaderless)},
+		{kind: electionLane, label: "Elections", cells: convert(d.leadership.elections, cellOfElection)},
+		{kind: unavailableLane, label: "etcd unavailable", cells: cellsOfPeriods(d.summary.Unavailable.Intervals, cellsOf(etcdFailures))},
+		{kind: etcdErrorLane, label: "Failed etcd calls", height: HeightByCount, cells: cellsOf(etcdErrors)},
+		{kind: leaseLane, label: "Lost leases", cells: cellsOf(d.signalTracks(parser.LeaseLost))},
+		{kind: failClosedLane, label: "Webhook failed closed", height: HeightByCount, cells: d.webhookCells(parser.FailClosed)},
+		{kind: failOpenLane, label: "Webhook failed open", height: HeightByCount, cells: d.webhookCells(parser.FailOpen)},
+		{kind: requestLane, label: "Slow requests", height: HeightByLongest, cells: d.requestTrack.series.cells},
+		{kind: unexplainedLane, label: "Unexplained records", height: HeightByCount, cells: d.patterns.series.cells},
+	}
+}
+
+func (d *diagnosis) webhookCells(mode parser.FailureMode) []cell {
+	var cells []cell
+	for k, t := range d.webhookTracks {
+		if k.mode == mode && !catalog.ExplainWebhookReason(string(k.reason)).Routine {
+			cells = append(cells, t.series.cells...)
+		}
+	}
+	return cells
+}
+
+func cellOfElection(e *leaderEvent) cell {
+	return cell{count: 1, span: e.span, samples: []sample{e.sample}}
+}
+
+func cellOfLeaderless(p leaderless) cell {
+	began := sample{span: p.Interval, location: p.began.location, took: p.Duration(), text: p.began.text}
+	return cell{count: 1, span: p.Interval, samples: []sample{began}}
+}
+
+// cellsOfPeriods draws sorted intervals that were measured from events. Each
+// takes its length from itself, and its record from the slowest event in it.
+func cellsOfPeriods(intervals []facts.Interval, events []cell) []cell {
+	var samples []sample
+	for _, c := range events {
+		samples = append(samples, c.samples...)
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(cmp.Compare(a.span.End, b.span.End), slowestFirst(a, b)) })
+
+	s := newSeries(fineSeries)
+	next := 0
+	for _, in := range intervals {
+		record := sample{text: "Its records are not among those kept."}
+		found := false
+		for ; next < len(samples) && samples[next].span.End <= in.End; next++ {
+			if near(samples[next].span, in, 0) && (!found || slowestFirst(samples[next], record) < 0) {
+				record = samples[next]
+				found = true
+			}
+		}
+		s.add(occurrence{span: in, location: record.location, took: in.Duration()}, func() string { return record.text })
+	}
+	return s.cells
+}
+
+// axis covers the whole time of the report, with a margin so that no mark lies on an edge.
+func (d *diagnosis) axis(lanes []lane) facts.Interval {
+	span := intervalOf(d.report.Period)
+	for _, l := range lanes {
+		for _, c := range l.cells {
+			span = span.Cover(d.summary.Window.Clip(c.span))
+		}
+	}
+	if span.IsZero() {
 		return span
 	}
-	margin := int64(max(span.Duration()/25, slack))
-	// A node with no clock starts in 1970, and a time of 0 is not known.
-	return interval{Start: max(span.Start-margin, 1), End: span.End + margin}
+	margin := int64(max(span.Duration()/50, time.Second))
+	// A node with no clock starts in 1970, before which no time can be given.
+	return facts.Interval{Start: max(span.Start-margin, int64(time.Second)), End: span.End + margin}
 }
 
-// closeUp covers the worst stall, or else the start of the worst finding.
-func (a *analysis) closeUp(whole interval) *CloseUp {
-	const margin, magnification = int64(10 * time.Second), 5
-	if len(a.doc.Findings) == 0 {
-		return nil
+// closeUp returns the time around the start of the worst finding's worst spell,
+// or no time if that can be seen on the whole axis.
+func (d *diagnosis) closeUp(axis facts.Interval) facts.Interval {
+	const magnification = 5
+	if len(d.drafts) == 0 || len(d.drafts[0].spells) == 0 {
+		return facts.Interval{}
 	}
-	focus := a.doc.Findings[0].interval()
-	focus.End = min(focus.End, focus.Start+int64(alertWindow))
-	if a.worstStall.Start != 0 && a.stallSeverity() == a.doc.Severity {
-		focus = a.worstStall
+	focus := slices.MinFunc(d.drafts[0].spells, func(a, b spell) int {
+		return cmp.Or(cmp.Compare(b.severity, a.severity), longestFirst(a.Interval, b.Interval))
+	}).Interval
+	focus.End = min(focus.End, focus.Start+int64(catalog.AlertWindow))
+	span := facts.Interval{Start: max(focus.Start-int64(coincidence), axis.Start), End: min(focus.End+int64(coincidence), axis.End)}
+	if span.Duration() <= 0 || span.Duration() > axis.Duration()/magnification {
+		return facts.Interval{}
 	}
-	span := interval{Start: max(focus.Start-margin, whole.Start), End: min(focus.End+margin, whole.End)}
-	if span.End <= span.Start || span.Duration() > whole.Duration()/magnification {
-		return nil
-	}
-	return &CloseUp{Axis: periodOf(span), Lanes: a.timeline(span)}
+	return span
 }
 
-func (a *analysis) timeline(span interval) []Lane {
-	var lanes []Lane
-	for i, style := range laneStyles {
-		lane := Lane{Kind: style.kind, Label: style.label, Height: style.height, Marks: []Mark{}}
-		var count uint64
-		var longest Seconds
-		for _, c := range a.drawn[i].within(span, maxMarks) {
-			mark := Mark{Period: periodOf(c.span), Count: c.count, Longest: Seconds(c.longest.Duration())}
-			lane.Marks = append(lane.Marks, mark)
-			count += mark.Count
-			longest = max(longest, mark.Longest)
+// fit draws the lanes over an axis.
+func (d *diagnosis) fit(lanes []lane, axis facts.Interval) []Lane {
+	return convert(lanes, func(l lane) Lane {
+		fitted := Lane{Kind: l.kind, Label: l.label, Height: l.height, Marks: marksOf(cellsDuring(l.cells, axis), axis)}
+		fitted.Figure = d.figureOf(fitted, axis)
+		for _, f := range d.drafts {
+			if f.Lane == l.kind {
+				fitted.Severity = max(fitted.Severity, f.Severity)
+			}
 		}
-		lane.Figure = wording.Number(count)
-		if longest > 0 {
-			lane.Figure = "up to " + longest.String()
-		}
-		lanes = append(lanes, lane)
+		return fitted
+	})
+}
+
+func (d *diagnosis) figureOf(l Lane, axis facts.Interval) string {
+	var count uint64
+	var longest Seconds
+	for _, m := range l.Marks {
+		count += m.Count
+		longest = max(longest, m.Longest)
 	}
-	return lanes
+	if l.Kind == stallLane {
+		// The findings speak of episodes, which are longer than the single stalls that are drawn.
+		for _, e := range d.stalls.episodes {
+			if near(e.Interval, axis, 0) {
+				longest = max(longest, Seconds(e.stalled))
+			}
+		}
+	}
+	if longest > 0 {
+		return "up to " + longest.String()
+	}
+	return wording.Times(count)
 }

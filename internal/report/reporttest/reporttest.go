@@ -1,7 +1,8 @@
-// Package reporttest makes reports for the tests of their renderers.
+// Package reporttest makes reports for the tests of the report and of its renderers.
 package reporttest
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
 	"os"
@@ -10,84 +11,133 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// Read reports on the logs that match a pattern under the project's testdata,
-// which must be two folders up. Their names are relative to testdata.
-func Read(t testing.TB, pattern string) *report.Report {
+// Fixtures is the project's testdata, as seen from a package directly under internal.
+const Fixtures = "../../testdata/"
+
+// Logs feeds a report.Builder through a facts.Reader, as analyze does.
+type Logs struct {
+	*report.Builder
+	Reader  *facts.Reader
+	catalog *catalog.Catalog
+}
+
+// New returns logs that are read with these options.
+func New(options facts.Options) *Logs {
+	builder := report.NewBuilder()
+	return &Logs{Builder: builder, Reader: facts.NewReader(options, builder), catalog: options.Catalog}
+}
+
+// Report reports on what has been fed so far.
+func (l *Logs) Report() *report.Report {
+	l.Reader.Finish()
+	return l.Builder.Report()
+}
+
+// Parse feeds the text of a log, whose name tells its component.
+func (l *Logs) Parse(t testing.TB, name string, log io.Reader) *Logs {
 	t.Helper()
-	const fixtures = "../../testdata/"
-	paths, err := filepath.Glob(fixtures + pattern)
+	component := parser.ComponentOfPath(name)
+	options := parser.Options{Component: component, Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), DetailOnDemand: true}
+	p := parser.New(options, l.Reader.Source(name, component).Observe)
+	if _, err := io.Copy(p, log); err != nil {
+		t.Fatal(err)
+	}
+	p.Close()
+	return l
+}
+
+// Files returns the names, relative to Fixtures, of the logs that match a pattern.
+func Files(t testing.TB, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(Fixtures + pattern)
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no fixture is named %s: %v", pattern, err)
 	}
-	b := report.NewBuilder(report.Options{})
-	for _, path := range paths {
-		options := parser.Options{Component: parser.ComponentOfPath(path), Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), Detail: true}
-		p := parser.New(options, b.Source(strings.TrimPrefix(path, fixtures)).Observe)
-		if err := copyLog(p, path); err != nil {
+	for i, path := range paths {
+		paths[i] = strings.TrimPrefix(path, Fixtures)
+	}
+	return paths
+}
+
+// ParseFiles feeds the fixtures of these names.
+func (l *Logs) ParseFiles(t testing.TB, names ...string) *Logs {
+	t.Helper()
+	for _, name := range names {
+		data, err := os.ReadFile(Fixtures + name)
+		if err != nil {
 			t.Fatal(err)
 		}
-		p.Close()
+		var log io.Reader = bytes.NewReader(data)
+		if strings.HasSuffix(name, ".gz") {
+			log, err = gzip.NewReader(log)
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		l.Parse(t, name, log)
 	}
-	return b.Report()
+	return l
 }
 
-func copyLog(w io.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	var log io.Reader = file
-	if strings.HasSuffix(path, ".gz") {
-		log, err = gzip.NewReader(file)
-		if err != nil {
-			return err
-		}
-	}
-	_, err = io.Copy(w, log)
-	return err
-}
-
-// EveryEvent puts text wherever a log, or the name of one, can.
-func EveryEvent(text string, when time.Time, took time.Duration) *report.Report {
-	b := report.NewBuilder(report.Options{})
-	b.Problem(text)
-	for _, emitter := range []string{text, text + "2"} {
-		s := b.Source(text + "/" + text)
-		s.SetFile(text + "/" + text + ".1")
-		o := parser.Origin{Time: when, Component: parser.APIServer, Emitter: emitter, Line: 7}
-		r := parser.Resource{Group: text, Name: text}
-		steps := []parser.Step{{Name: text, Detail: text, Duration: took, Cause: parser.CauseEtcdWrite}}
-		for _, e := range []parser.Event{
-			&parser.Tally{Origin: o, First: when, Records: [4]uint64{1, 1, 1, 1}},
-			&parser.Start{Origin: o, Version: text},
-			&parser.Start{Origin: o, Version: text},
-			&parser.Trace{Origin: o, Name: text, Start: when, Duration: took, Steps: steps},
-			&parser.Trace{
-				Origin: o, Name: text, Start: when, Duration: took, AuditID: []byte(text), Steps: steps,
-				Request: &parser.Request{Verb: "create", Resource: r, Client: text, Cause: parser.CauseEtcdWrite, URL: text},
-				Txns:    []parser.Txn{{Operation: parser.OpCreate, Resource: r, Start: when, Duration: took}},
-			},
-			&parser.EtcdSlow{Origin: o, Kind: parser.EtcdRequest, Operation: parser.OpRange, Resource: r, Start: when, Duration: took},
-			&parser.EtcdSlow{Origin: o, Kind: parser.EtcdFsync, Start: when, Duration: took},
-			&parser.WebhookFailure{Origin: o, Webhook: text, Mode: parser.FailClosed, Reason: parser.ReasonDNS, Error: text},
-			&parser.Signal{Origin: o, Kind: parser.WebhookDenial, Value: text, Text: ` Message:"\x1b[2J"` + text},
-			&parser.Signal{Origin: o, Kind: parser.LeaseLost, Value: text, Text: text},
-			&parser.Signal{Origin: o, Kind: parser.EtcdServerEvent, Value: "leader_lost", Subject: text, Text: text},
-			&parser.Signal{Origin: o, Kind: parser.EtcdServerEvent, Value: "leader_changed", Subject: text, Text: text},
-			&parser.Signal{Origin: o, Kind: parser.EtcdClientError, Value: "timeout", Text: text},
-			&parser.Signal{Origin: o, Kind: parser.APIServerEvent, Value: "watch_cache_reset", Subject: text, Text: text},
-			&parser.Malformed{Origin: o, Fault: parser.BadRecord},
-		} {
-			s.Observe(e)
-		}
-	}
-	return b.Report()
+// Read reports on the fixtures that match a pattern.
+func Read(t testing.TB, pattern string) *report.Report {
+	t.Helper()
+	return New(facts.Options{}).ParseFiles(t, Files(t, pattern)...).Report()
 }
 
 // Empty returns the report of no logs.
-func Empty() *report.Report { return report.NewBuilder(report.Options{}).Report() }
+func Empty() *report.Report { return New(facts.Options{}).Report() }
+
+// EveryEvent puts text wherever a log, or the name of one, can.
+func EveryEvent(text string, when time.Time, took time.Duration) *report.Report {
+	logs := New(facts.Options{})
+	logs.Problem(text)
+	logs.Skipped(1, []string{text})
+	logs.Unrecognized(text, 1, 2, text, 1)
+	for _, emitter := range []string{text, text + "2"} {
+		source := logs.Reader.Source(text+"/"+text, parser.UnknownComponent)
+		source.SetFile(text + "/" + text + ".1")
+		for _, e := range everyEvent(parser.Origin{Time: when, Component: parser.APIServer, Emitter: emitter, Line: 7}, text, took) {
+			source.Observe(e)
+		}
+	}
+	return logs.Report()
+}
+
+func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event {
+	when := o.Time
+	r := parser.Resource{Group: text, Name: text}
+	steps := []parser.Step{{Name: text, Detail: text, Duration: took, Cause: parser.CauseEtcdWrite}}
+	signal := func(rule string, kind parser.SignalKind, value string) parser.Event {
+		return &parser.Signal{Origin: o, Rule: rule, Kind: kind, Value: value, Subject: text, Text: text, Detail: text}
+	}
+	return []parser.Event{
+		&parser.Tally{Origin: o, First: when, Records: [4]uint64{1, 1, 1, 1}},
+		&parser.Start{Origin: o, Version: text},
+		&parser.Unexplained{Origin: o, Severity: parser.Fatal, Caller: text, Text: []byte(text)},
+		&parser.Start{Origin: o, Version: text},
+		&parser.Trace{Origin: o, Name: text, Start: when, Duration: took, Steps: steps},
+		&parser.Trace{
+			Origin: o, Name: text, Start: when, Duration: took, AuditID: []byte(text), Steps: steps,
+			Request: &parser.Request{Verb: "create", Resource: r, Client: text, Cause: parser.CauseEtcdWrite, URL: text},
+			Txns:    []parser.Txn{{Operation: parser.OpCreate, Resource: r, Start: when, Duration: took}},
+		},
+		&parser.EtcdSlow{Origin: o, Kind: parser.EtcdRequest, Operation: parser.OpRange, Resource: r, Start: when, Duration: took},
+		&parser.EtcdSlow{Origin: o, Kind: parser.EtcdFsync, Start: when, Duration: took},
+		&parser.WebhookFailure{Origin: o, Webhook: text, Mode: parser.FailClosed, Reason: parser.ReasonDNS, Error: text},
+		signal("webhook_denials", parser.WebhookDenial, text),
+		signal("lease_lost", parser.LeaseLost, text),
+		signal("etcd_leader_lost", parser.EtcdServerEvent, "leader_lost"),
+		signal("etcd_leader_changed", parser.EtcdServerEvent, "leader_changed"),
+		signal("etcd_client_errors", parser.EtcdClientError, "timeout"),
+		signal("watch_cache_reset", parser.APIServerEvent, "watch_cache_reset"),
+		&parser.Match{Origin: o, Rule: "datastore_slow_read", Subject: text, Text: text, Labels: []string{"read"}, Value: 1, HasValue: true},
+		&parser.Malformed{Origin: o, Fault: parser.BadRecord},
+	}
+}

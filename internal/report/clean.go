@@ -1,0 +1,37 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The most bytes that a report keeps of a message, of one on the timeline, and of a file name.
+const (
+	longestText    = 400
+	longestCaption = 240
+	longestPath    = 1024
+)
+
+// clean returns a copy of text without anything that is not printable, such as
+// an escape or a bidi control. It shortens text in the middle, because errors
+// end with their cause.
+func clean(text string, limit int) string {
+	text = strings.Map(printable, text)
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	half := (limit - len("…")) / 2
+	return strings.ToValidUTF8(text[:half]+"…"+text[len(text)-half:], "")
+}
+
+func printable(r rune) rune {
+	switch {
+	case r == '\n' || r == '\t':
+		return ' '
+	case !unicode.IsPrint(r):
+		return utf8.RuneError
+	default:
+		return r
+	}
+}

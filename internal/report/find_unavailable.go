@@ -1,0 +1,146 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// findUnavailableEtcd reports the time in which an apiserver could not reach etcd.
+func (d *diagnosis) findUnavailableEtcd() {
+	unavailable := d.summary.Unavailable
+	failures := filter(d.rules, func(t *ruleTrack) bool {
+		return t.Means == catalog.EtcdDialFailed || t.Means == catalog.EtcdCallFailed
+	})
+	if len(unavailable.Intervals) == 0 {
+		return
+	}
+	outages := slices.Clone(unavailable.Intervals)
+	slices.SortFunc(outages, longestFirst)
+	outages = firstOf(outages, maxSevereEpisodes)
+
+	spells := convert(outages, func(outage facts.Interval) spell {
+		clause := "etcd did not answer the apiserver for " + wording.Duration(outage.Duration())
+		return spell{Interval: outage, severity: d.outageSeverity(outage), count: 1, clause: clause}
+	})
+	worst := slices.MinFunc(spells, func(a, b spell) int { return cmp.Compare(b.severity, a.severity) })
+	spells = raiseTogether(spells, windowsAbove(unavailable.Intervals, catalog.UnavailableCritical), Critical,
+		"etcd failed to answer the apiserver again and again")
+
+	f := &draft{
+		Finding: Finding{
+			Kind:     "etcd_unavailable",
+			Title:    "etcd did not answer the apiserver for " + wording.Duration(unavailable.Total),
+			NextStep: d.outageNextStep(worst.Interval, failures),
+			Count:    uint64(len(unavailable.Intervals)),
+			Lane:     unavailableLane,
+		},
+		rank:   catalog.RankStorage,
+		spells: spells,
+	}
+	if len(outages) > 1 {
+		f.Title += fmt.Sprintf(" in %s, the worst (%s)", wording.Count(f.Count, "outage"), wording.Duration(worst.Duration()))
+	}
+	f.Title += " from " + d.clockOf(worst.Interval) + cutByWindow(unavailable)
+	if _, failure := causeOf(worst.Interval, failures); failure.text != "" {
+		f.Location = failure.location
+	}
+
+	listed := slices.Clone(firstOf(outages, maxEvidence))
+	slices.SortFunc(listed, func(a, b facts.Interval) int { return cmp.Compare(a.Start, b.Start) })
+	for _, outage := range listed {
+		f.Evidence = append(f.Evidence, d.describeOutage(outage, failures))
+	}
+	f.Evidence = append(f.Evidence, "An outage runs from the first failure that was logged to the last, so it may have been longer.")
+
+	all := sumTracks(failures)
+	all.span = unavailable.Intervals[0].Cover(unavailable.Intervals[len(unavailable.Intervals)-1])
+	d.add(all, f)
+}
+
+func (d *diagnosis) outageSeverity(outage facts.Interval) Severity {
+	whole := d.summary.Unavailable.Uncut(outage)
+	if whole.Duration() > catalog.UnavailableCritical || d.apiserverExitAfter(whole) != nil {
+		return Critical
+	}
+	return Info
+}
+
+// apiserverExitAfter returns the failure of an apiserver that an outage led up to, or nil.
+func (d *diagnosis) apiserverExitAfter(outage facts.Interval) *ending {
+	for i := range d.exits {
+		e := &d.exits[i]
+		if e.manner == endedByError && e.by.component == parser.APIServer && follows(e.span, outage, catalog.UnavailableGap) {
+			return e
+		}
+	}
+	return nil
+}
+
+// etcdEndingAt returns the stop or the failure of an etcd member with which an outage began, or nil.
+func (d *diagnosis) etcdEndingAt(outage facts.Interval) *ending {
+	for i := range d.exits {
+		e := &d.exits[i]
+		if e.by.component == parser.Etcd && near(e.span, startOf(outage), coincidence) {
+			return e
+		}
+	}
+	return nil
+}
+
+// causeOf returns the kind of failure that says most about an outage, and one of its
+// records. A failed connection names its cause, while a failed call mostly just timed out.
+func causeOf(outage facts.Interval, failures []*ruleTrack) (cause *ruleTrack, example sample) {
+	var most int
+	for _, t := range failures {
+		samples := t.series.samplesDuring(outage)
+		if len(samples) == 0 {
+			continue
+		}
+		if cause == nil || cmp.Or(trueFirst(t.isDial(), cause.isDial()), cmp.Compare(most, len(samples))) < 0 {
+			cause = t
+			example = samples[0]
+			most = len(samples)
+		}
+	}
+	return cause, example
+}
+
+func (t *ruleTrack) isDial() bool { return t.Means == catalog.EtcdDialFailed }
+
+func (d *diagnosis) describeOutage(outage facts.Interval, failures []*ruleTrack) string {
+	sentence := d.clockOf(outage) + " for " + wording.Duration(outage.Duration())
+	if e := d.etcdEndingAt(outage); e != nil {
+		sentence += ", after " + d.nameOf(e.by) + " " + e.manner.phrase()
+	}
+	if e := d.apiserverExitAfter(outage); e != nil {
+		sentence += ", until the apiserver gave up and exited"
+	}
+	if cause, example := causeOf(outage, failures); cause != nil {
+		return sentence + ". " + d.quote(example)
+	}
+	return sentence + "."
+}
+
+func (d *diagnosis) outageNextStep(worst facts.Interval, failures []*ruleTrack) string {
+	stop := d.etcdEndingAt(worst)
+	cause, _ := causeOf(worst, failures)
+	switch {
+	case stop != nil && stop.manner == endedOnRequest && worst.Duration() <= catalog.UnavailableCritical:
+		return "etcd was asked to stop, and the apiserver reconnected by itself. Nothing needs doing if that restart was planned."
+	case stop != nil && stop.manner == endedByError:
+		return "etcd failed, so start with the finding about that."
+	case cause != nil && cause.isDial() && cause.Advice != "":
+		return cause.Advice
+	case slices.ContainsFunc(d.leadership.periods, func(p leaderless) bool { return near(p.Interval, worst, 0) }):
+		return "Start with the loss of the leader: etcd answers no call without one."
+	default:
+		return "Check that etcd runs and answers, with `etcdctl endpoint health --cluster`. If its own log is silent for that time, " +
+			"it was frozen or cut off: look at its node's disk, memory and network."
+	}
+}

@@ -1,0 +1,33 @@
+package report
+
+import "cmp"
+
+// Skipped counts files that were not control-plane logs. names are some of them, the likeliest to matter first.
+func (b *Builder) Skipped(n int, names []string) {
+	const named = 3
+	b.skipped += uint64(max(n, 0))
+	b.skippedNames = convert(firstOf(names, named), func(name string) string { return clean(name, longestPath) })
+}
+
+// Problem notes damage, or anything else that makes the report incomplete.
+func (b *Builder) Problem(text string) {
+	b.problemCount++
+	b.problems.add(clean(text, longestPath))
+}
+
+// unrecognized is a file of which many lines are in no known format.
+type unrecognized struct {
+	lines, of uint64
+	example   sample
+}
+
+func mostUnrecognizedFirst(a, b unrecognized) int {
+	return cmp.Or(cmp.Compare(b.lines, a.lines), compareLocations(a.example.location, b.example.location))
+}
+
+// Unrecognized notes that so many lines of a file's were in no known format, and gives one of them.
+func (b *Builder) Unrecognized(file string, lines, of int64, example string, exampleLine int64) {
+	location := Location{File: clean(file, longestPath), Line: exampleLine}
+	quoted := sample{location: location, text: clean(example, longestCaption)}
+	b.unrecognized.add(unrecognized{lines: uint64(lines), of: uint64(of), example: quoted})
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+)
+
+// occurrence is what all events have in common.
+type occurrence struct {
+	// span is zero if the event has no usable time.
+	span     facts.Interval
+	location Location
+	by       *process
+	took     time.Duration
+	failed   bool
+	// text is raw log text. Whatever keeps it must clean it.
+	text string
+}
+
+// lasting returns the occurrence as something that took time.
+func (o occurrence) lasting(start time.Time, took time.Duration) occurrence {
+	o.span = facts.Lasting(start, took)
+	o.took = max(took, 0)
+	return o
+}
+
+// sample is an occurrence that is kept, to be quoted or pointed at.
+type sample struct {
+	span     facts.Interval
+	location Location
+	took     time.Duration
+	text     string
+}
+
+// sample leaves out the text, which is worth cleaning only once the sample is sure to be kept.
+func (o *occurrence) sample() sample { return sample{span: o.span, location: o.location, took: o.took} }
+
+// quoted returns a sample with its text.
+func (o *occurrence) quoted() sample {
+	s := o.sample()
+	s.text = clean(o.text, longestText)
+	return s
+}
+
+// earliestFirst puts undated samples last.
+func earliestFirst(a, b sample) int {
+	if a.span.IsZero() != b.span.IsZero() {
+		return trueFirst(b.span.IsZero(), a.span.IsZero())
+	}
+	if a.span.Start != b.span.Start {
+		return cmp.Compare(a.span.Start, b.span.Start)
+	}
+	return compareLocations(a.location, b.location)
+}
+
+func slowestFirst(a, b sample) int {
+	if a.took != b.took {
+		return cmp.Compare(b.took, a.took)
+	}
+	return earliestFirst(a, b)
+}
+
+func compareLocations(a, b Location) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}
+
+// trueFirst compares two conditions so that the one that holds sorts first.
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
+}
+
+// moment is a rare event that is kept whole, even from outside the window.
+type moment struct {
+	sample
+	by       *process
+	inWindow bool
+}
+
+func momentOf(f *facts.Fact, o occurrence) moment {
+	return moment{sample: o.quoted(), by: o.by, inWindow: f.Position == facts.Inside}
+}
+
+func (m *moment) occurrence() occurrence {
+	return occurrence{span: m.span, location: m.location, by: m.by, text: m.text}
+}
+
+// mostUsefulFirst prefers the moments in the window, and then the newest.
+func mostUsefulFirst(a, b *moment) int {
+	return cmp.Or(trueFirst(a.inWindow, b.inWindow), earliestFirst(b.sample, a.sample))
+}
