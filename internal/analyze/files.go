@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"bytes"
 	"io"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
@@ -69,10 +68,7 @@ func (r *fileReader) begin(f *input.File) {
 	r.uncounted = 0
 	r.overlap.begin(f)
 	r.parser = parser.New(parser.Options{Component: f.Component, Date: f.Date, Detail: r.detail || r.overlap.possible()}, r.observe)
-	// Empty lines make the parser's line numbers those of the file.
-	for left := f.LinesBefore; left > 0; left -= int64(len(r.buffer)) {
-		_, _ = r.parser.Write(bytes.Repeat([]byte("\n"), int(min(left, int64(len(r.buffer))))))
-	}
+	r.parser.SetLine(f.LinesBefore + 1)
 }
 
 func (r *fileReader) closeParser() {

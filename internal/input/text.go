@@ -50,7 +50,7 @@ func (w *walker) readText(e *entry, stored *bufio.Reader) error {
 	case used:
 		e.argument.answered = true
 	case err != nil, e.named:
-	case e.isControlPlanePod() && e.location.Role != logpath.Link && !isAbsentLog(t.head):
+	case e.isControlPlanePod() && e.location.Role != logpath.Link && !isAbsentLog(t.head), legacyAudit.Match(t.head):
 		return noLinesError(describe(t.head))
 	default:
 		w.skip(e)
