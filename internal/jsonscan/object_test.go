@@ -2,10 +2,51 @@ package jsonscan
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 )
+
+const etcdRecord = `{"level":"warn","ts":"2026-12-25T10:00:02.000000Z","caller":"txn/util.go:93","msg":"apply request took too long",` +
+	`"took":"150ms","expected-duration":"100ms","prefix":"read-only range ","request":"key:\"/registry/pods/a/b\" ",` +
+	`"response":"range_response_count:1 size:5"}`
+
+// BenchmarkObject compares two ways to get the members of an etcd record that the parser needs.
+//
+//	go test -run='^$' -bench=Object ./internal/jsonscan
+func BenchmarkObject(b *testing.B) {
+	line := []byte(etcdRecord)
+	b.Run("jsonscan", func(b *testing.B) {
+		var buffer []byte
+		for b.Loop() {
+			for o := NewObject(line); o.Next(); {
+				Unescape(&buffer, o.Value)
+			}
+		}
+	})
+	b.Run("encoding_json", func(b *testing.B) {
+		var record struct{ Level, TS, Caller, Msg, Took, Prefix, Request string }
+		for b.Loop() {
+			if err := json.Unmarshal(line, &record); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func TestCutObjectGivesWhatItHas(t *testing.T) {
+	var got []string
+	o := NewObject([]byte(`{"a":[1,"]"],"b":{"c":2},"d":3,"e":"cu`))
+	for o.Next() {
+		got = append(got, fmt.Sprintf("%s=%s %d %v", o.Key, o.Value, o.Kind, o.Whole))
+	}
+	want := []string{`a=[1,"]"] 2 true`, `b={"c":2} 3 true`, `d=3 0 true`, `e=cu 1 false`}
+	if !slices.Equal(got, want) || o.Closed {
+		t.Errorf("got %q, closed: %v", got, o.Closed)
+	}
+}
 
 // FuzzJSON compares the scanner with encoding/json.
 func FuzzJSON(f *testing.F) {

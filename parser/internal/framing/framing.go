@@ -88,12 +88,14 @@ func (r *Reader) Read(line []byte, cut bool) *Frame {
 // Latest returns the frame of the line that was read last. It is empty if that had none.
 func (r *Reader) Latest() *Frame { return &r.frame }
 
-// ReadCRI is Read for the CRI framing alone. Try it on a line before trimming
-// that, since the spaces at the end of a partial line are content.
+// ReadCRI is Read for the framings that hold a CRI frame. Try it on a line
+// before trimming that, since the spaces at the end of a partial line are content.
 func (r *Reader) ReadCRI(line []byte) *Frame {
-	if !readCRI(r, line) {
-		return nil
+	for _, read := range [...]func(*Reader, []byte) bool{readCRI, readTalos} {
+		if read(r, line) {
+			r.Kind = r.frame.Kind
+			return &r.frame
+		}
 	}
-	r.Kind = Runtime
-	return &r.frame
+	return nil
 }

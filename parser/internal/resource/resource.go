@@ -43,13 +43,14 @@ var builtIn = invert(map[string]string{
 	"discovery.k8s.io":             "endpointslices",
 	"flowcontrol.apiserver.k8s.io": "flowschemas prioritylevelconfigurations",
 	"internal.apiserver.k8s.io":    "storageversions",
+	"lifecycle.k8s.io":             "evictionrequests evictions",
 	"networking.k8s.io":            "clustercidrs ingressclasses ingresses ipaddresses networkpolicies servicecidrs",
 	"node.k8s.io":                  "runtimeclasses",
 	"policy":                       "poddisruptionbudgets podsecuritypolicies",
 	"rbac.authorization.k8s.io":    "clusterrolebindings clusterroles rolebindings roles",
 	"resource.k8s.io": "deviceclasses devicetaintrules podschedulingcontexts resourceclaims resourceclaimtemplates " +
-		"resourceclasses resourceslices",
-	"scheduling.k8s.io":       "priorityclasses workloads",
+		"resourceclasses resourcepoolstatusrequests resourceslices",
+	"scheduling.k8s.io":       "compositepodgroups podgroups priorityclasses workloads",
 	"storage.k8s.io":          "csidrivers csinodes csistoragecapacities storageclasses volumeattachments volumeattributesclasses",
 	"storagemigration.k8s.io": "storageversionmigrations",
 })

@@ -44,7 +44,7 @@ func (r role) share(verb string) share {
 		if verb == "get" {
 			return readShare
 		}
-	case readSpan:
+	case readSpan, cacheListSpan:
 		// From 1.32 the cacher's span takes its time out of the handler's step.
 		// It counts as that step did, so that a request has one cause on every version.
 		switch verb {
@@ -97,6 +97,9 @@ func (tb *builder) measureShares(b *block) (shares [len(causes)]time.Duration) {
 			tb.intervals = append(tb.intervals, interval{share: s, start: it.start, end: it.end})
 		}
 	}
+	if span := b.finalCacheList(); span != nil {
+		tb.intervals = append(tb.intervals, interval{share: responseShare, start: span.end, end: b.root.total})
+	}
 	if len(tb.intervals) > 1 {
 		slices.SortFunc(tb.intervals, func(a, b interval) int { return cmp.Compare(a.start, b.start) })
 	}
@@ -111,4 +114,22 @@ func (tb *builder) measureShares(b *block) (shares [len(causes)]time.Duration) {
 		}
 	}
 	return shares
+}
+
+// finalCacheList returns the cache's span if a list printed nothing after it.
+// The rest of the time then went to the response, whose own span is printed only from 5 s.
+func (b *block) finalCacheList() *item {
+	if b.root.request.Verb != "list" {
+		return nil
+	}
+	for i := len(b.items) - 1; i >= 0; i-- {
+		switch it := &b.items[i]; {
+		case it.parent != none:
+		case it.role == cacheListSpan:
+			return it
+		default:
+			return nil
+		}
+	}
+	return nil
 }

@@ -73,7 +73,7 @@ func (b *block) endSpans() {
 		switch {
 		case lastStep == nil:
 			span.end = b.nextStart(i, after)
-		case b.endsWithLastStep(span):
+		case endsWithLastStep(span, lastStep, &b.items[after-1]):
 			span.end = lastStep.end
 		default:
 			span.end = max(b.nextStart(i, after), lastStep.end)
@@ -82,7 +82,10 @@ func (b *block) endSpans() {
 	}
 }
 
-func (b *block) endsWithLastStep(span *item) bool { return span.role == webhookSpan }
+// endsWithLastStep takes a span, its own last step, and the last item inside it.
+func endsWithLastStep(span, lastStep, lastItem *item) bool {
+	return span.role == webhookSpan || span.role == cacheListSpan && lastStep.role == cacheDoneStep && lastItem == lastStep
+}
 
 // mostNeighbours bounds the search on each side of a span, so that a huge block takes linear time.
 const mostNeighbours = 256

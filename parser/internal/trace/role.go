@@ -17,12 +17,14 @@ const (
 	committedStep      // the txn before 1.25, and nothing since
 	readStep
 	beforeResponseStep // in a Get, the read from storage
+	cacheDoneStep      // the watch cache has what was asked of it
 	deleteStep
 	responseStep
 
 	createSpan
 	updateSpan
 	readSpan
+	cacheListSpan // a list from the watch cache, from 1.32
 	webhookSpan
 	responseSpan
 )
@@ -39,12 +41,14 @@ func roleOfStep(name []byte) role {
 		return committedStep
 	case "initial value restored", "Get call succeeded", "Get call failed", "Listing from storage done":
 		return readStep
+	case "watchCache fresh enough", "Listed items from cache", "Resized result", "Filtered items":
+		return cacheDoneStep
 	case "About to write a response":
 		return beforeResponseStep
 	case "Object deleted from database":
 		return deleteStep
 	case "Writing http response done", "Transformed response object", "About to start writing response",
-		"Write call finished", "Write call succeeded", "Write call failed":
+		"Write call finished", "Write call succeeded", "Write call failed", "Writing initial events done":
 		return responseStep
 	default:
 		return noRole
@@ -58,11 +62,13 @@ func roleOfSpan(name []byte) role {
 	case "GuaranteedUpdate etcd3", "cacher.GuaranteedUpdate":
 		return updateSpan
 	case "List etcd3", "GetToList etcd3", "List(recursive=true) etcd3", "List(recursive=false) etcd3", "Get etcd3",
-		"cacher list", "cacher.GetList", "cacher.Get":
+		"cacher list", "cacher.Get", "cacher.Watch":
 		return readSpan
+	case "cacher.GetList":
+		return cacheListSpan
 	case "Call validating webhook", "Call mutating webhook":
 		return webhookSpan
-	case "SerializeObject":
+	case "SerializeObject", "WatchServer.HandleHTTP":
 		return responseSpan
 	default:
 		return noRole
