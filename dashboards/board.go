@@ -22,6 +22,7 @@ const (
 	etcdLatencyBoard  boardName = "etcd-latency"
 	webhooksBoard     boardName = "webhooks"
 	slowRequestsBoard boardName = "slow-requests"
+	clientsBoard      boardName = "clients"
 )
 
 func (n boardName) uid() string { return tag + "-" + string(n) }

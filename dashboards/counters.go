@@ -11,6 +11,13 @@ func denials() counter    { return counterOf("webhook_denials_total", apiserverL
 func etcdEvents() counter { return counterOf("etcd_server_events_total", etcdLogRead()) }
 func requests() counter   { return counterOf("slow_requests_total", tracesOn()) }
 
+func problems() counter    { return counterOf("problems_total", anyLogRead()) }
+func unexplained() counter { return counterOf("unexplained_records_total", anyLogRead()) }
+
+func etcdUnavailable() counter {
+	return counterOf("etcd_unavailable_seconds_total", apiserverLogRead())
+}
+
 func requestDurations() counter { return counterOf("slow_request_duration_seconds", tracesOn()) }
 
 func etcdRequests() counter {

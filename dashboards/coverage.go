@@ -14,9 +14,10 @@ type coverage struct {
 func (c coverage) zero() string { return fmt.Sprintf("0 * group(%s)", c.condition) }
 
 const (
-	turnOnTraces = "From Kubernetes 1.31, start kube-apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON."
-	readEtcdLog  = "Run the exporter on etcd's nodes, with --source.file if etcd is not a pod."
-	checkMount   = "Check that the exporter is up, runs on the control-plane nodes and can read /var/log/pods."
+	turnOnTraces   = "From Kubernetes 1.31, start kube-apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON."
+	getAnnotations = "Kubernetes writes none before 1.24, from 1.34.0 to 1.34.6, and from 1.35.0 to 1.35.3."
+	readEtcdLog    = "Run the exporter on etcd's nodes, with --source.file if etcd is not a pod."
+	checkMount     = "Check that the exporter is up, runs on the control-plane nodes and can read /var/log/pods."
 )
 
 func logRead(components string) string {
@@ -78,6 +79,27 @@ func stallObservable() coverage {
 		condition: series("kubelog_etcd_stall_observable") + " == 1",
 		brief:     "Not observable",
 		remedy:    "Not observable: that takes apiserver traces or the log of etcd 3.5 or later. " + turnOnTraces,
+	}
+}
+
+// Audit events may also come inside the apiserver's log, and then only their state shows them.
+func auditLogRead() coverage {
+	return coverage{
+		condition: "(" + logRead("audit") + " or " + series("kubelog_audit_latency_state") + " == 1)",
+		brief:     "No audit log",
+		remedy:    "No audit log is being read. Set the chart's auditLog.path, or give the exporter --source.file=audit=PATH.",
+	}
+}
+
+func annotationsAre(state string) string {
+	return series("kubelog_audit_latency_state", `state="`+state+`"`) + " == 1"
+}
+
+func writesEstimated() coverage {
+	return coverage{
+		condition: auditLogRead().condition + " unless on (instance) " + annotationsAre("missing"),
+		brief:     "Not observable",
+		remedy:    "The estimate needs an audit log with latency annotations. " + getAnnotations,
 	}
 }
 

@@ -6,6 +6,7 @@ func etcdLatency() board {
 	sections := []section{
 		{title: "Stalls and errors", lines: []line{
 			{
+				unavailableTile(),
 				stallTile(),
 				etcdErrorsTile(),
 				panel{
@@ -96,6 +97,15 @@ func etcdLatency() board {
 		description: "How long writes to etcd stalled, on what, and whether the disk or the quorum is to blame.",
 		sections:    sections,
 	}
+}
+
+func unavailableTile() panel {
+	return panel{
+		title: "etcd unavailable",
+		unit:  unitSeconds,
+		description: "Time in which an apiserver kept failing to reach etcd, on the worst node. " +
+			"It needs no flag, and shows a frozen or dead etcd, whose writes never end and so add no stall.",
+	}.worstNode(etcdUnavailable(), red)
 }
 
 // stallTile does not add nodes up, as they all wait for the same etcd.

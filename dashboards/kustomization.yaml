@@ -19,3 +19,6 @@ configMapGenerator:
   - name: kubelog-dashboard-slow-requests
     namespace: kube-system
     files: [kubelog-slow-requests.json=slow-requests.json]
+  - name: kubelog-dashboard-clients
+    namespace: kube-system
+    files: [kubelog-clients.json=clients.json]

@@ -7,7 +7,7 @@ import (
 )
 
 func boards() []board {
-	return []board{overview(), etcdLatency(), webhooks(), slowRequests()}
+	return []board{overview(), etcdLatency(), webhooks(), slowRequests(), clients()}
 }
 
 func main() {

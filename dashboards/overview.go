@@ -10,17 +10,43 @@ func overview() board {
 	sections := []section{
 		{title: "In the time range", lines: []line{
 			{
+				linked(unavailableTile(), etcdLatencyBoard),
 				linked(stallTile(), etcdLatencyBoard),
 				linked(etcdErrorsTile(), etcdLatencyBoard),
 				panel{
 					title:       "Leases lost",
 					description: "Times that the controller manager or the scheduler could not renew its leader lease, and exited.",
 				}.total(leasesLost(), red),
+			},
+			{
 				linked(failedClosedTile(), webhooksBoard),
 				linked(failedOpenTile(), webhooksBoard),
 				linked(slowRequestsTile(), slowRequestsBoard),
+				panel{
+					title: "Unexplained records",
+					description: "Warnings, errors and fatal records that no rule explains. " +
+						"A few are normal; a steady stream is trouble that the exporter has no name for.",
+				}.total(unexplained(), yellow),
 			},
 			{stateByNode()},
+			{
+				panel{
+					title: "Problems",
+					description: "Log records that match a rule, built in or your own. " +
+						"`kubelog_exporter rules list` gives each rule's meaning and advice, and the report quotes the records.",
+				}.bars(problems(), "problem", "component"),
+				panel{
+					title: "Top unexplained callers",
+					description: "The source files that logged warnings and errors that no rule explains. " +
+						"The report quotes them, and the runbook shows how to turn one into a rule.",
+				}.ranking(unexplained(), "Records", "caller", "component", "severity"),
+				panel{
+					title: "etcd unavailable by node",
+					unit:  unitSeconds,
+					description: "Seconds of each step in which that node's apiserver kept failing to reach etcd. " +
+						"On all nodes at once, etcd has no quorum; on one, its member or its network is at fault.",
+				}.bars(etcdUnavailable(), "instance"),
+			},
 			{linked(stallShare(), etcdLatencyBoard), linked(failuresByWebhook(), webhooksBoard)},
 		}},
 		{title: "Control plane", lines: []line{
@@ -124,9 +150,11 @@ func stateByNode() panel {
 		color     color
 		condition string
 	}{
-		{text: "Lease lost", color: "dark-red", condition: grew(leasesLost())},
+		{text: "etcd unavailable", color: "dark-red", condition: grew(etcdUnavailable())},
+		{text: "Lease lost", color: "semi-dark-red", condition: grew(leasesLost())},
 		{text: "etcd errors", color: red, condition: grew(etcdErrors())},
 		{text: "Webhook failing closed", color: "dark-orange", condition: grew(webhookFailures().where(`mode="fail_closed"`))},
+		{text: "Problem logged", color: "semi-dark-orange", condition: grew(problems())},
 		{text: "Writes stalled", color: orange, condition: grew(writeStall())},
 		{text: "Slow disk", color: "light-orange", condition: grew(slowFsyncs())},
 		{text: "Webhook failing open", color: yellow, condition: grew(webhookFailures().where(`mode="fail_open"`))},
@@ -134,6 +162,7 @@ func stateByNode() panel {
 		{text: "No apiserver log", color: purple, condition: lacking(apiserverLogRead())},
 		{text: "Source errors", color: "light-purple", condition: grew(counterOf("source_errors_total", up))},
 		{text: "Latency not observable", color: blue, condition: lacking(stallObservable())},
+		{text: "Unexplained records", color: "light-yellow", condition: grew(unexplained())},
 		{text: "Quiet", color: green, condition: up.condition},
 	}
 	var states []state
