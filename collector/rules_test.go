@@ -59,8 +59,8 @@ func TestOnlyUnchangedRulesKeepTheirCounts(t *testing.T) {
 
 			s := scrapeOf(t, b)
 			s.expect(t, scrape{problems("kept"): 2, `custom_kept_total{who="a"}`: 2, "custom_changed_total": 0, failures("hook"): 1})
-			s.expect(t, scrape{`user_rule_info{problem="kept",severity="info"}`: 1})
-			removedInfo := `user_rule_info{problem="removed",severity="info"}`
+			s.expect(t, scrape{`problem_info{after="0s",problem="kept",rank="dependency",severity="info"}`: 1})
+			removedInfo := `problem_info{after="0s",problem="removed",rank="dependency",severity="info"}`
 			for _, gone := range []string{removedInfo, problems("changed"), problems("removed"), `custom_removed_total{who="a"}`} {
 				if _, exists := s[gone]; exists {
 					t.Errorf("%s is still served", gone)

@@ -91,6 +91,22 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcdslowfsync
           report: *report
 
+      # A count of failed calls would depend on the traffic. A planned restart of ten seconds stays below the threshold.
+      - alert: KubelogEtcdDown
+        expr: |
+          last_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
+          - min_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
+          >= 20 # chart: etcdDownSeconds
+        labels:
+          severity: critical
+        annotations:
+          summary: etcd is frozen, dead or cut off from an apiserver.
+          description: >-
+            The apiserver on {{ $labels.instance }} could not reach etcd for
+            {{ $value | printf "%.0f" }} s of the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcddown
+          report: *report
+
       # Only etcd's own verdicts count, and an election may cost a few of those.
       # Compaction, a new leader and a caller that gave up are routine.
       - alert: KubelogEtcdUnavailable
@@ -252,6 +268,218 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
           report: *report
 
+  # A problem is a match of a rule, built in or the user's. kubelog_problem_info
+  # says which severity it has after how long, so no problem is named here.
+  - name: kubelog.problems
+    rules:
+      - alert: KubelogProblem
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[5m1s])
+            - min_over_time(kubelog_problems_total[5m1s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank)
+          last_over_time(kubelog_problem_info{severity="warning", after="0s"}[1m1s])
+        labels:
+          severity: warning
+        annotations:
+          summary: A control-plane log shows a known problem.
+          description: >-
+            The {{ $labels.component }} log on {{ $labels.instance }} showed the problem
+            {{ $labels.problem }} in the last 5 minutes. The report quotes it and gives the next step.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblem
+          report: *report
+
+      - alert: KubelogProblemSevere
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[5m1s])
+            - min_over_time(kubelog_problems_total[5m1s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank)
+          last_over_time(kubelog_problem_info{severity="critical", after="0s"}[1m1s])
+        labels:
+          severity: critical
+        annotations:
+          summary: A control-plane log shows a known outage.
+          description: >-
+            The {{ $labels.component }} log on {{ $labels.instance }} showed the problem
+            {{ $labels.problem }} in the last 5 minutes. The report quotes it and gives the next step.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemsevere
+          report: *report
+
+      # "for" outlasts the range by a minute, so a shorter burst is quiet. A problem that
+      # matters only after 5 minutes must also have been there 90 s earlier. It fires after
+      # 4 minutes, so that even a series that was held at zero fires in about 5.
+      - alert: KubelogProblemGoesOn
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[1m31s])
+            - min_over_time(kubelog_problems_total[1m31s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank) (
+            last_over_time(kubelog_problem_info{severity="warning", after="1m"}[1m1s])
+            or
+            last_over_time(kubelog_problem_info{severity="warning", after="5m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              > 0
+            )
+          )
+        for: 2m30s
+        labels:
+          severity: warning
+        annotations:
+          summary: A known problem goes on in a control-plane log.
+          description: >-
+            The {{ $labels.component }} log on {{ $labels.instance }} keeps showing the problem
+            {{ $labels.problem }}. The report quotes it and gives the next step.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemgoeson
+          report: *report
+
+      - alert: KubelogProblemGoesOnSevere
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[1m31s])
+            - min_over_time(kubelog_problems_total[1m31s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank) (
+            last_over_time(kubelog_problem_info{severity="critical", after="1m"}[1m1s])
+            or
+            last_over_time(kubelog_problem_info{severity="critical", after="5m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              > 0
+            )
+          )
+        for: 2m30s
+        labels:
+          severity: critical
+        annotations:
+          summary: A known outage goes on in a control-plane log.
+          description: >-
+            The {{ $labels.component }} log on {{ $labels.instance }} keeps showing the problem
+            {{ $labels.problem }}. The report quotes it and gives the next step.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemgoesonsevere
+          report: *report
+
+      # The hold at zero hides a new caller's first minute, so its records have gone on for about 5 minutes.
+      - alert: KubelogUnexplainedErrors
+        expr: |
+          sum without (severity) (
+            last_over_time(kubelog_unexplained_records_total[1m31s])
+            - min_over_time(kubelog_unexplained_records_total[1m31s])
+          ) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: A component keeps logging warnings or errors that no rule explains.
+          description: >-
+            The {{ $labels.component }} log on {{ $labels.instance }} keeps showing warnings or
+            errors from {{ $labels.caller }} that no rule explains. The report quotes them.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogunexplainederrors
+          report: *report
+
+      - alert: KubelogCrashLoop
+        expr: |
+          last_over_time(kubelog_component_starts_total[15m1s])
+          - min_over_time(kubelog_component_starts_total[15m1s])
+          >= 3
+        labels:
+          severity: warning
+        annotations:
+          summary: A control-plane component keeps restarting.
+          description: >-
+            {{ $labels.component }} on {{ $labels.instance }} started {{ $value }} times in the last 15 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogcrashloop
+          report: *report
+
+      - alert: KubelogClientCertificateExpired
+        expr: |
+          last_over_time(kubelog_authentication_failures_total{reason="certificate_expired"}[5m1s])
+          - min_over_time(kubelog_authentication_failures_total{reason="certificate_expired"}[5m1s])
+          > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A client of the apiserver has an expired certificate.
+          description: >-
+            The apiserver on {{ $labels.instance }} refused {{ $value }} request(s) with an
+            expired certificate in the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogclientcertificateexpired
+          report: *report
+
+  # These need the audit log. Where "for" outlasts the range by a minute, a shorter burst is quiet.
+  - name: kubelog.clients
+    rules:
+      - alert: KubelogClientThrottled
+        expr: |
+          sum without (verb, outcome) (
+            last_over_time(kubelog_audit_requests_total{outcome="throttled"}[2m1s])
+            - min_over_time(kubelog_audit_requests_total{outcome="throttled"}[2m1s])
+          )
+          >= 30 # chart: throttledRequests
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: A client keeps being throttled.
+          description: >-
+            The apiserver on {{ $labels.instance }} answered {{ $value }} requests of
+            {{ $labels.user }} with 429 in the last 2 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogclientthrottled
+          report: *report
+
+      - alert: KubelogRequestsFailing
+        expr: |
+          (
+            sum without (user, verb, outcome) (
+              last_over_time(kubelog_audit_requests_total{outcome=~"server_error|timeout"}[2m1s])
+              - min_over_time(kubelog_audit_requests_total{outcome=~"server_error|timeout"}[2m1s])
+            )
+            >= 10
+          )
+          /
+          sum without (user, verb, outcome) (
+            last_over_time(kubelog_audit_requests_total[2m1s])
+            - min_over_time(kubelog_audit_requests_total[2m1s])
+          )
+          > 0.05 # chart: failedShare
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: Many API requests end in a server error or a timeout.
+          description: >-
+            On {{ $labels.instance }}, {{ $value | humanizePercentage }} of the audited requests
+            of the last 2 minutes ended in a server error or a timeout.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrequestsfailing
+          report: *report
+
+      # With traces on, KubelogEtcdWriteStall has the true figure.
+      - alert: KubelogEstimatedWriteStall
+        expr: |
+          last_over_time(kubelog_audit_write_stall_seconds_total[5m1s])
+          - min_over_time(kubelog_audit_write_stall_seconds_total[5m1s])
+          > 5 # chart: stallWarningSeconds
+          unless ignoring (state) last_over_time(kubelog_apiserver_traces_state{state="on"}[5m1s]) == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: Writes to etcd are probably stalling.
+          description: >-
+            By an estimate from the audit log on {{ $labels.instance }}, writes waited for etcd for
+            {{ $value | printf "%.1f" }} s of the last 5 minutes.
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogestimatedwritestall
+          report: *report
+
   - name: kubelog.visibility
     rules:
       # last_over_time keeps one failed scrape from restarting the wait.
@@ -268,10 +496,12 @@ groups:
             -v=2 if it logs JSON.
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogtracesoff
 
+      # An annotated audit log gives an estimate.
       # A node that runs only the scheduler or the controller manager never calls etcd.
       - alert: KubelogLatencyNotObservable
         expr: |
           last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+          unless ignoring (state) last_over_time(kubelog_audit_latency_state{state="annotated"}[5m1s]) == 1
           unless (
             sum without (component) (kubelog_source_files{component=~"kube-controller-manager|kube-scheduler"}) > 0
             unless sum without (component) (kubelog_source_files{component=~"kube-apiserver|etcd"}) > 0

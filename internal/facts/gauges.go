@@ -2,7 +2,9 @@ package facts
 
 import (
 	"slices"
+	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
@@ -20,7 +22,7 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 	for component, t := range r.lastLine {
 		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: metrics.LabelValues{string(component)}, Value: unixSeconds(t)})
 	}
-	return slices.Concat(gauges, r.sourceGauges(), r.userRuleGauges(), versionGauges(running))
+	return slices.Concat(gauges, r.sourceGauges(), r.problemGauges(), versionGauges(running))
 }
 
 // stateGauge returns a series for each state of a metric: 1 for the current one, and 0 for the others.
@@ -52,12 +54,30 @@ func (r *Reader) sourceGauges() []metrics.Sample {
 	return gauges
 }
 
-func (r *Reader) userRuleGauges() []metrics.Sample {
+// problemGauges tells the alerts each severity that a problem reaches, and how
+// soon. They can tell only three durations apart, so others are rounded up.
+func (r *Reader) problemGauges() []metrics.Sample {
+	steps := []struct {
+		label  string
+		lasted time.Duration
+	}{
+		{label: "0s", lasted: 0},
+		{label: "1m", lasted: time.Minute},
+		{label: "5m", lasted: catalog.GoesOnAfter},
+	}
 	var gauges []metrics.Sample
 	for _, rule := range r.table.Catalog.Rules() {
-		if !rule.Builtin && metrics.CountsAsProblem(rule) {
-			labels := metrics.LabelValues{rule.Name, string(rule.Severity)}
-			gauges = append(gauges, metrics.Sample{Metric: metrics.UserRuleInfo, Labels: labels, Value: 1})
+		if !metrics.CountsAsProblem(rule) {
+			continue
+		}
+		reached := catalog.Routine
+		for _, step := range steps {
+			severity := rule.SeverityOf(step.lasted, 1)
+			if severity.Above(reached) {
+				reached = severity
+				labels := metrics.LabelValues{rule.Name, string(severity), step.label, string(rule.Rank)}
+				gauges = append(gauges, metrics.Sample{Metric: metrics.ProblemInfo, Labels: labels, Value: 1})
+			}
 		}
 	}
 	return gauges

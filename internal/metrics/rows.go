@@ -35,7 +35,7 @@ const (
 	Unexplained
 	EtcdUnavailable
 	ReloadSuccessful
-	UserRuleInfo
+	ProblemInfo
 	AuditRequests
 	AuditSeconds
 	AuditSlowRequests
@@ -190,9 +190,13 @@ func fixedRows() []Metric {
 			Help: "Time between failures of kube-apiserver to reach etcd that are at most 30 s apart. " +
 				"Logs show no recovery, so an outage ends at its last failure.",
 		},
-		UserRuleInfo: {
-			Name: "kubelog_user_rule_info", Type: Gauge, Labels: []Label{{Name: "problem"}, closed("severity", "info", "warning", "critical")},
-			Help: "1 for each rule from a rule file that counts in kubelog_problems_total, so that an alert can tell its severity.",
+		ProblemInfo: {
+			Name: "kubelog_problem_info", Type: Gauge,
+			Labels: []Label{
+				{Name: "problem"}, closed("severity", "info", "warning", "critical"), closed("after", "0s", "1m", "5m"), {Name: "rank"},
+			},
+			Help: "1 for each severity that a rule's problem reaches after going on for so long. The alerts read it, " +
+				"and rank lets a cause mute its symptoms.",
 		},
 		ReloadSuccessful: {
 			Name: "kubelog_rules_last_reload_successful", Type: Gauge,

@@ -126,7 +126,8 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 		"enabled": true, "runbookURL": "https://wiki.example.com/$1/kubelog",
 		"disabled": ["KubelogTracesOff", "KubelogLatencyNotObservable"],
 		"thresholds": {"stallWarningSeconds": 7.5, "stallCriticalSeconds": 45, "txnCriticalSeconds": 2.5,
-			"etcdUnavailableErrors": 12, "lagBytes": 1073741824, "parseErrors": 99}}`), "PrometheusRule").Spec.Groups
+			"etcdUnavailableErrors": 12, "lagBytes": 1073741824, "parseErrors": 99,
+			"etcdDownSeconds": 40, "throttledRequests": 500, "failedShare": 0.2}}`), "PrometheusRule").Spec.Groups
 
 	rules := map[string]rule{}
 	for _, r := range flatten(groups) {
@@ -142,6 +143,9 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 		"KubelogEtcdWriteStall":       "> 7.5\n",
 		"KubelogEtcdWriteStallSevere": "> 45\n",
 		"KubelogEtcdUnavailable":      ">= 12\n",
+		"KubelogEtcdDown":             ">= 40\n",
+		"KubelogClientThrottled":      ">= 500\n",
+		"KubelogRequestsFailing":      "> 0.2\n",
 		"KubelogFallingBehind":        "> 1073741824\n",
 		"KubelogParseErrors":          "> 99\n",
 	} {

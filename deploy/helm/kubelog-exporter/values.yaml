@@ -164,6 +164,9 @@ prometheusRule:
     stallCriticalSeconds: 20
     txnCriticalSeconds: 5 # one txn; a bucket bound: 1, 2.5, 5, 10, 30 or 60
     etcdUnavailableErrors: 5 # in 5 minutes
+    etcdDownSeconds: 20 # in 5 minutes
+    throttledRequests: 30 # of one user in 2 minutes
+    failedShare: 0.05 # of audited requests in 2 minutes
     lagBytes: 1048576 # unread for 5 minutes
     parseErrors: 10 # of one reason in 15 minutes
 

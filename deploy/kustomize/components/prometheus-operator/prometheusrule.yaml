@@ -82,6 +82,21 @@ spec:
           > 0
         labels:
           severity: warning
+      - alert: KubelogEtcdDown
+        annotations:
+          description: The apiserver on {{ $labels.instance }} could not reach etcd for
+            {{ $value | printf "%.0f" }} s of the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogetcddown
+          summary: etcd is frozen, dead or cut off from an apiserver.
+        expr: |
+          last_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
+          - min_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
+          >= 20
+        labels:
+          severity: critical
       - alert: KubelogEtcdUnavailable
         annotations:
           description: etcd answered {{ $value }} requests from {{ $labels.instance }}
@@ -239,6 +254,216 @@ spec:
           )[5m1s:15s])
         labels:
           severity: warning
+    - name: kubelog.problems
+      rules:
+      - alert: KubelogProblem
+        annotations:
+          description: The {{ $labels.component }} log on {{ $labels.instance }} showed
+            the problem {{ $labels.problem }} in the last 5 minutes. The report quotes
+            it and gives the next step.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblem
+          summary: A control-plane log shows a known problem.
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[5m1s])
+            - min_over_time(kubelog_problems_total[5m1s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank)
+          last_over_time(kubelog_problem_info{severity="warning", after="0s"}[1m1s])
+        labels:
+          severity: warning
+      - alert: KubelogProblemSevere
+        annotations:
+          description: The {{ $labels.component }} log on {{ $labels.instance }} showed
+            the problem {{ $labels.problem }} in the last 5 minutes. The report quotes
+            it and gives the next step.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemsevere
+          summary: A control-plane log shows a known outage.
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[5m1s])
+            - min_over_time(kubelog_problems_total[5m1s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank)
+          last_over_time(kubelog_problem_info{severity="critical", after="0s"}[1m1s])
+        labels:
+          severity: critical
+      - alert: KubelogProblemGoesOn
+        annotations:
+          description: The {{ $labels.component }} log on {{ $labels.instance }} keeps
+            showing the problem {{ $labels.problem }}. The report quotes it and gives
+            the next step.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemgoeson
+          summary: A known problem goes on in a control-plane log.
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[1m31s])
+            - min_over_time(kubelog_problems_total[1m31s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank) (
+            last_over_time(kubelog_problem_info{severity="warning", after="1m"}[1m1s])
+            or
+            last_over_time(kubelog_problem_info{severity="warning", after="5m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              > 0
+            )
+          )
+        for: 2m30s
+        labels:
+          severity: warning
+      - alert: KubelogProblemGoesOnSevere
+        annotations:
+          description: The {{ $labels.component }} log on {{ $labels.instance }} keeps
+            showing the problem {{ $labels.problem }}. The report quotes it and gives
+            the next step.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemgoesonsevere
+          summary: A known outage goes on in a control-plane log.
+        expr: |
+          (
+            last_over_time(kubelog_problems_total[1m31s])
+            - min_over_time(kubelog_problems_total[1m31s])
+            > 0
+          )
+          * ignoring (component, severity, after, rank) group_left (rank) (
+            last_over_time(kubelog_problem_info{severity="critical", after="1m"}[1m1s])
+            or
+            last_over_time(kubelog_problem_info{severity="critical", after="5m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              > 0
+            )
+          )
+        for: 2m30s
+        labels:
+          severity: critical
+      - alert: KubelogUnexplainedErrors
+        annotations:
+          description: The {{ $labels.component }} log on {{ $labels.instance }} keeps
+            showing warnings or errors from {{ $labels.caller }} that no rule explains.
+            The report quotes them.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogunexplainederrors
+          summary: A component keeps logging warnings or errors that no rule explains.
+        expr: |
+          sum without (severity) (
+            last_over_time(kubelog_unexplained_records_total[1m31s])
+            - min_over_time(kubelog_unexplained_records_total[1m31s])
+          ) > 0
+        for: 5m
+        labels:
+          severity: warning
+      - alert: KubelogCrashLoop
+        annotations:
+          description: '{{ $labels.component }} on {{ $labels.instance }} started {{ $value
+            }} times in the last 15 minutes.'
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogcrashloop
+          summary: A control-plane component keeps restarting.
+        expr: |
+          last_over_time(kubelog_component_starts_total[15m1s])
+          - min_over_time(kubelog_component_starts_total[15m1s])
+          >= 3
+        labels:
+          severity: warning
+      - alert: KubelogClientCertificateExpired
+        annotations:
+          description: The apiserver on {{ $labels.instance }} refused {{ $value }} request(s)
+            with an expired certificate in the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogclientcertificateexpired
+          summary: A client of the apiserver has an expired certificate.
+        expr: |
+          last_over_time(kubelog_authentication_failures_total{reason="certificate_expired"}[5m1s])
+          - min_over_time(kubelog_authentication_failures_total{reason="certificate_expired"}[5m1s])
+          > 0
+        labels:
+          severity: warning
+    - name: kubelog.clients
+      rules:
+      - alert: KubelogClientThrottled
+        annotations:
+          description: The apiserver on {{ $labels.instance }} answered {{ $value }} requests
+            of {{ $labels.user }} with 429 in the last 2 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogclientthrottled
+          summary: A client keeps being throttled.
+        expr: |
+          sum without (verb, outcome) (
+            last_over_time(kubelog_audit_requests_total{outcome="throttled"}[2m1s])
+            - min_over_time(kubelog_audit_requests_total{outcome="throttled"}[2m1s])
+          )
+          >= 30
+        for: 3m
+        labels:
+          severity: warning
+      - alert: KubelogRequestsFailing
+        annotations:
+          description: On {{ $labels.instance }}, {{ $value | humanizePercentage }} of
+            the audited requests of the last 2 minutes ended in a server error or a timeout.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrequestsfailing
+          summary: Many API requests end in a server error or a timeout.
+        expr: |
+          (
+            sum without (user, verb, outcome) (
+              last_over_time(kubelog_audit_requests_total{outcome=~"server_error|timeout"}[2m1s])
+              - min_over_time(kubelog_audit_requests_total{outcome=~"server_error|timeout"}[2m1s])
+            )
+            >= 10
+          )
+          /
+          sum without (user, verb, outcome) (
+            last_over_time(kubelog_audit_requests_total[2m1s])
+            - min_over_time(kubelog_audit_requests_total[2m1s])
+          )
+          > 0.05
+        for: 3m
+        labels:
+          severity: warning
+      - alert: KubelogEstimatedWriteStall
+        annotations:
+          description: By an estimate from the audit log on {{ $labels.instance }}, writes
+            waited for etcd for {{ $value | printf "%.1f" }} s of the last 5 minutes.
+          report: For the log lines behind this, run "kubectl -n kube-system port-forward
+            POD 10142" for the node's exporter and open http://localhost:10142/report?since=1h.
+            If the report is not served, see https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#read-the-report
+          runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogestimatedwritestall
+          summary: Writes to etcd are probably stalling.
+        expr: |
+          last_over_time(kubelog_audit_write_stall_seconds_total[5m1s])
+          - min_over_time(kubelog_audit_write_stall_seconds_total[5m1s])
+          > 5
+          unless ignoring (state) last_over_time(kubelog_apiserver_traces_state{state="on"}[5m1s]) == 1
+        labels:
+          severity: warning
     - name: kubelog.visibility
       rules:
       - alert: KubelogTracesOff
@@ -261,6 +486,7 @@ spec:
           summary: etcd latency cannot be seen, so its alerts cannot fire.
         expr: |
           last_over_time(kubelog_etcd_stall_observable[5m1s]) == 0
+          unless ignoring (state) last_over_time(kubelog_audit_latency_state{state="annotated"}[5m1s]) == 1
           unless (
             sum without (component) (kubelog_source_files{component=~"kube-controller-manager|kube-scheduler"}) > 0
             unless sum without (component) (kubelog_source_files{component=~"kube-apiserver|etcd"}) > 0
