@@ -1,14 +1,10 @@
 package reliability
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,7 +19,8 @@ func TestBacklogDelaysNoOtherLog(t *testing.T) {
 	n.WaitForSum(t, "kubelog_source_files", lag, 1)
 
 	// Every line is an event, which takes the longest. The backlog arrives in one instant, as the next run's log.
-	line, backlog := frame(slowWrite(time.Now()).RequestStats()), filepath.Join(t.TempDir(), "backlog")
+	line := frame(slowWrite(time.Now()).RequestStats())
+	backlog := filepath.Join(t.TempDir(), "backlog")
 	lines := 1024*mib/len(line) + 1
 	flood(t, backlog, lines, same(line))
 	harness.Must(t, os.Rename(backlog, filepath.Join(filepath.Dir(etcd.Path()), "1.log")))
@@ -32,13 +29,14 @@ func TestBacklogDelaysNoOtherLog(t *testing.T) {
 
 	var overtook int
 	var longest time.Duration
-	for done := false; !done; {
+	for {
 		written := time.Now()
 		m := n.countsAGoodLine()
 		longest = max(longest, time.Since(written))
-		if done = m.Sum("kubelog_source_lag_bytes", lag) == 0; !done {
-			overtook++
+		if m.Sum("kubelog_source_lag_bytes", lag) == 0 {
+			break
 		}
+		overtook++
 	}
 	t.Logf("%d lines overtook the backlog; the longest took %s to show in a scrape", overtook, longest)
 	// The time itself means something only on a machine that is otherwise idle.
@@ -53,15 +51,12 @@ func TestStuckClientsTimeOutAndBlockNothing(t *testing.T) {
 	const clientsOfEachKind = 20
 	n := newNode(t)
 	// The scrape must be larger than what the kernel buffers for a client that does not read.
-	flood(t, n.log.Path(), 1000, numbered(frame(harness.SlowWrite{End: time.Now(), Duration: time.Second, Resource: "aNUMBER" + strings.Repeat("a", 120)}.Trace())))
+	write := harness.SlowWrite{End: time.Now(), Duration: time.Second, Resource: "aNUMBER" + strings.Repeat("a", 120)}
+	flood(t, n.log.Path(), 1000, numbered(frame(write.Trace())))
 	n.countsAGoodLine()
 	sockets := func() int { return len(openFiles(t, n.Exporter)) }
 	before := sockets()
 
-	dialer := net.Dialer{Control: func(_, _ string, conn syscall.RawConn) error {
-		var err error
-		return errors.Join(conn.Control(func(fd uintptr) { err = syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_RCVBUF, 1024) }), err)
-	}}
 	for _, request := range []string{
 		"",
 		"GET /metrics HTTP/1.1\r\nHost: a\r\nUnfinished: ",
@@ -69,11 +64,7 @@ func TestStuckClientsTimeOutAndBlockNothing(t *testing.T) {
 		"GET /metrics HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n",
 	} {
 		for range clientsOfEachKind {
-			conn, err := dialer.Dial("tcp", n.Address)
-			harness.Must(t, err)
-			t.Cleanup(func() { conn.Close() })
-			_, err = io.WriteString(conn, request)
-			harness.Must(t, err)
+			dialStuck(t, n.Address, request)
 		}
 	}
 	n.countsAGoodLine()

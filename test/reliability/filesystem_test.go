@@ -102,6 +102,7 @@ func TestUnreadableAndReadableAgain(t *testing.T) {
 			})
 			etcd.Print(failure("etcd"))
 			n.warnsOnce("permission_denied", path)
+			n.WaitForOutput(t, "SELinux.*container_logreader_t")
 			m := n.countsAGoodLine()
 			harness.Must(t, errors.Join(m.Expect("kubelog_source_files", files, 0), m.Expect(failures, webhook("etcd"), 1)))
 

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	full = flag.Bool("full", false, "run the long torture test, and hold the backlog test to its two seconds")
+	full = flag.Bool("full", false, "run the long forms of the tests, and hold the backlog test to its two seconds")
 	seed = flag.Uint64("seed", 1, "seed of the torture test")
 )
 
@@ -75,14 +75,17 @@ func numbered(template string) func(int) string {
 // memory returns a field of /proc/PID/status in MiB: VmRSS is what is resident, and VmHWM its peak.
 func memory(t *testing.T, e *harness.Exporter, field string) float64 {
 	t.Helper()
-	status := harness.ReadFile(t, fmt.Sprintf("/proc/%d/status", e.Pid()))
-	match := regexp.MustCompile(field + `:\s+(\d+) kB`).FindSubmatch(status)
+	return procField(t, e, "status", field) / 1024
+}
+
+func procField(t *testing.T, e *harness.Exporter, file, field string) float64 {
+	t.Helper()
+	text := harness.ReadFile(t, fmt.Sprintf("/proc/%d/%s", e.Pid(), file))
+	match := regexp.MustCompile(field + `:\s+(\d+)`).FindSubmatch(text)
 	if match == nil {
 		t.Fatalf("%s has no %s", e, field)
 	}
-	kib, err := strconv.ParseFloat(string(match[1]), 64)
-	harness.Must(t, err)
-	return kib / 1024
+	return number(t, string(match[1]))
 }
 
 // openFiles returns what each of the exporter's descriptors refers to.
@@ -96,13 +99,49 @@ func openFiles(t *testing.T, e *harness.Exporter) []string {
 	return paths
 }
 
-func checkPeakMemory(t *testing.T, e *harness.Exporter) {
+// Limits on resident memory, in MiB. The last is that of the shipped pod.
+const (
+	usualMemory    = 64
+	stressedMemory = 96
+	podMemory      = 128
+)
+
+func checkPeakMemory(t *testing.T, e *harness.Exporter, limit float64) {
 	t.Helper()
-	const limit = 64
 	peak := memory(t, e, "VmHWM")
-	if t.Logf("peak resident memory: %.1f MiB", peak); peak >= limit {
-		t.Errorf("want less than %d MiB", limit)
+	t.Logf("peak resident memory: %.1f MiB", peak)
+	if peak >= limit {
+		t.Errorf("want less than %g MiB", limit)
 	}
+}
+
+// ioBytes returns a field of /proc/PID/io: rchar counts the bytes read, and wchar those written.
+func ioBytes(t *testing.T, e *harness.Exporter, field string) float64 {
+	return procField(t, e, "io", field)
+}
+
+// cpuSeconds returns the CPU time that the exporter has used.
+func cpuSeconds(t *testing.T, e *harness.Exporter) float64 {
+	t.Helper()
+	const userField, systemField, ticksPerSecond = 13, 14, 100
+	fields := strings.Fields(string(harness.ReadFile(t, fmt.Sprintf("/proc/%d/stat", e.Pid()))))
+	return (number(t, fields[userField]) + number(t, fields[systemField])) / ticksPerSecond
+}
+
+func number(t *testing.T, text string) float64 {
+	t.Helper()
+	value, err := strconv.ParseFloat(text, 64)
+	harness.Must(t, err)
+	return value
+}
+
+// get returns the body of a page that must be served.
+func get(t *testing.T, e *harness.Exporter, path string) string {
+	t.Helper()
+	response, err := harness.Get(e.URL(path), nil)
+	harness.Must(t, err)
+	harness.Must(t, response.Err())
+	return response.Body
 }
 
 func atLeast(name string, labels harness.Labels, want float64) func(harness.Metrics) error {

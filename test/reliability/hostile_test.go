@@ -2,12 +2,8 @@ package reliability
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 	"unicode"
@@ -15,57 +11,6 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
-
-// node is an exporter under a memory cap, and the apiserver log that it follows.
-type node struct {
-	*harness.Exporter
-	t           *testing.T
-	pods, state string
-	log         *harness.PodLog
-	good        float64
-}
-
-// newNode's exporter is not root, for whom no log is unreadable. Its cap is
-// RLIMIT_DATA, which counts all private writable memory and needs no privilege.
-func newNode(t *testing.T) *node {
-	t.Helper()
-	n := &node{t: t, pods: t.TempDir(), state: t.TempDir()}
-	n.log = podLog(t, n.pods, "kube-apiserver")
-	path := harness.ExporterPath(t)
-	var user *syscall.Credential
-	if os.Geteuid() == 0 {
-		user = &syscall.Credential{Uid: 65534, Gid: uint32(os.Getegid())}
-		// The checkout may be in a home directory that only root can enter.
-		copied := filepath.Join(t.TempDir(), "kubelog_exporter")
-		harness.Output(t, "cp", path, copied)
-		path = copied
-		harness.Must(t, errors.Join(os.Chmod(filepath.Dir(n.pods), 0o755), os.Chown(n.state, int(user.Uid), -1)))
-	}
-	n.Exporter = harness.LaunchExporter(t, harness.Command{Path: harness.Program(t, "prlimit"), User: user, Args: []string{
-		fmt.Sprint("--data=", 256*mib), path, "serve", "--source.pods-dir=" + n.pods, "--state.dir=" + n.state,
-	}})
-	n.countsAGoodLine()
-	return n
-}
-
-// countsAGoodLine returns a scrape that has everything before that line too.
-func (n *node) countsAGoodLine() harness.Metrics {
-	n.t.Helper()
-	n.log.Print(failure("good"))
-	n.good++
-	return n.WaitForSum(n.t, failures, webhook("good"), n.good)
-}
-
-// survives wants the next good line counted, a clean stop, and little memory used on the way.
-func (n *node) survives() harness.Metrics {
-	n.t.Helper()
-	m := n.countsAGoodLine()
-	checkPeakMemory(n.t, n.Exporter)
-	if status := n.Stop(n.t); status != 0 {
-		n.t.Errorf("exit status %d after SIGTERM", status)
-	}
-	return m
-}
 
 func slowWrite(end time.Time) harness.SlowWrite {
 	return harness.SlowWrite{End: end, Duration: time.Second}
@@ -216,27 +161,6 @@ func TestHostileLabelValues(t *testing.T) {
 	// The labels must also come back from the checkpoint.
 	restored := harness.StartExporter(t, "serve", "--source.pods-dir="+n.pods, "--state.dir="+n.state).Scrape(t)
 	harness.Must(t, errors.Join(restored.Expect(failures, nil, m.Sum(failures, nil)), restored.Expect(sourceErrors, nil, 0)))
-}
-
-// The largest scrape and checkpoint that a log can cause with the default limits.
-func TestEveryMetricAtItsCap(t *testing.T) {
-	t.Parallel()
-	const values = 1500
-	n := newNode(t)
-	flood(t, n.log.Path(), values, numbered(frame(labelSources("aNUMBER"+strings.Repeat("a", 240)))))
-	harness.Eventually(t, "a checkpoint with an overflow", func() error {
-		if !strings.Contains(string(harness.ReadFile(t, filepath.Join(n.state, "checkpoint.json"))), `["other"]`) {
-			return errors.New("none yet")
-		}
-		return nil
-	})
-	n.countsAGoodLine()
-	uncompressed, err := harness.Get(n.URL("/metrics"), http.Header{"Accept-Encoding": {"identity"}})
-	harness.Must(t, errors.Join(err, uncompressed.Err()))
-	m := n.survives()
-	for _, name := range labelledCounts() {
-		harness.Must(t, m.Expect(name, nil, values))
-	}
 }
 
 func TestAbsurdDurations(t *testing.T) {

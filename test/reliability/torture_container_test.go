@@ -26,12 +26,22 @@ type container struct {
 	unwritten string
 	// started is set once this run has logged its banner.
 	started bool
-	// oldPods holds the live files of replaced pods that are still there.
-	oldPods []string
+	// oldPods holds the replaced pods that are still there.
+	oldPods []oldPod
+}
+
+type oldPod struct {
+	live     string
+	wasFinal bool
 }
 
 func newContainer(x *torture, podsDir, name string) *container {
-	options := harness.PodLogOptions{Container: name, MaxRecord: 256, MaxFiles: maxFiles, Clock: harness.LineClock(time.Now().UTC().Year())}
+	options := harness.PodLogOptions{
+		Container: name,
+		MaxRecord: 256,
+		MaxFiles:  maxFiles,
+		Clock:     harness.LineClock(time.Now().UTC().Year()),
+	}
 	return &container{torture: x, name: name, log: harness.NewPodLog(x.t, podsDir, options)}
 }
 
@@ -39,7 +49,8 @@ func newContainer(x *torture, podsDir, name string) *container {
 func (c *container) write() {
 	text := c.unwritten
 	if !c.started {
-		text, c.started = c.workload.banner(c.name), true
+		text = c.workload.banner(c.name)
+		c.started = true
 	}
 	for range 1 + c.random.IntN(40) {
 		text += c.workload.next(c.name)
@@ -50,7 +61,8 @@ func (c *container) write() {
 		cut = strings.IndexByte(last, '\n') + 1 // A block is open, or for etcd nothing is.
 	}
 	c.log.Print(text, last[:cut])
-	if c.unwritten = last[cut:]; c.random.IntN(2) == 0 {
+	c.unwritten = last[cut:]
+	if c.random.IntN(2) == 0 {
 		c.log.Flush()
 	}
 }
@@ -95,7 +107,7 @@ func (c *container) restart() {
 
 func (c *container) replacePod() {
 	c.die()
-	c.oldPods = append(c.oldPods, c.log.Path())
+	c.oldPods = append(c.oldPods, oldPod{live: c.log.Path()})
 	c.log.Flush()
 	// Pods are ordered by the times of their files, which move in ticks of up to 10 ms.
 	time.Sleep(20 * time.Millisecond)
@@ -103,14 +115,20 @@ func (c *container) replacePod() {
 	c.done.pods++
 }
 
+// deleteOldPods deletes a pod's directory some steps after the checkpoint first
+// had its log as final, so that kills and restarts come in between.
 func (c *container) deleteOldPods() {
-	c.oldPods = slices.DeleteFunc(c.oldPods, func(live string) bool {
-		finished := c.savedPosition(live).Final
-		if finished {
-			harness.Must(c.t, os.RemoveAll(filepath.Dir(filepath.Dir(live))))
+	var kept []oldPod
+	for _, pod := range c.oldPods {
+		pod.wasFinal = pod.wasFinal || c.savedPosition(pod.live).Final
+		if !pod.wasFinal || c.random.IntN(10) > 0 {
+			kept = append(kept, pod)
+			continue
 		}
-		return finished
-	})
+		harness.Must(c.t, os.RemoveAll(filepath.Dir(filepath.Dir(pod.live))))
+		c.done.deletedPods++
+	}
+	c.oldPods = kept
 }
 
 // waitUntilDeletable returns once so many rotations would delete nothing that is still needed.
@@ -123,7 +141,7 @@ func (c *container) waitUntilPast(files []string) {
 	isPast := func() error {
 		earlier := c.savedPosition(c.log.Path()).Earlier
 		for _, path := range files {
-			if !slices.Contains(earlier, knownFile{strings.TrimSuffix(filepath.Base(path), ".gz")}) {
+			if !slices.Contains(earlier, knownFile{Name: strings.TrimSuffix(filepath.Base(path), ".gz")}) {
 				return errors.New(path + " is still needed")
 			}
 		}
@@ -131,7 +149,10 @@ func (c *container) waitUntilPast(files []string) {
 	}
 	if isPast() != nil {
 		c.start()
-		c.exporter.Eventually(c.t, "the checkpoint", func() error { c.scrape(); return isPast() })
+		c.exporter.Eventually(c.t, "the checkpoint", func() error {
+			c.scrape()
+			return isPast()
+		})
 	}
 }
 

@@ -18,14 +18,14 @@ import (
 
 // ordeal counts what a torture test has done, or has to.
 type ordeal struct {
-	rotations, restarts, pods, kills int
+	rotations, restarts, pods, deletedPods, kills int
 	// longOutages are those in which one log was rotated more than twice.
 	longOutages int
 }
 
 func (o ordeal) reached(goal ordeal) bool {
 	return o.rotations >= goal.rotations && o.restarts >= goal.restarts && o.pods >= goal.pods &&
-		o.kills >= goal.kills && o.longOutages >= goal.longOutages
+		o.deletedPods >= goal.deletedPods && o.kills >= goal.kills && o.longOutages >= goal.longOutages
 }
 
 // torture is a node whose exporter is killed again and again. The seed fixes
@@ -50,9 +50,9 @@ type torture struct {
 
 func TestTorture(t *testing.T) {
 	t.Parallel()
-	goal := ordeal{rotations: 40, restarts: 2, pods: 2, kills: 12, longOutages: 2}
+	goal := ordeal{rotations: 40, restarts: 2, pods: 2, deletedPods: 2, kills: 12, longOutages: 2}
 	if *full {
-		goal = ordeal{rotations: 250, restarts: 12, pods: 8, kills: 80, longOutages: 10}
+		goal = ordeal{rotations: 250, restarts: 12, pods: 8, deletedPods: 8, kills: 80, longOutages: 10}
 	}
 	pods, state := t.TempDir(), t.TempDir()
 	x := &torture{
@@ -127,7 +127,8 @@ func (x *torture) longOutage(c *container) {
 // start does not wait for the exporter.
 func (x *torture) start() {
 	if x.exporter == nil {
-		x.exporter = &harness.Exporter{Process: harness.Start(x.t, harness.Command{Path: harness.ExporterPath(x.t), Args: x.args}), Address: x.address}
+		process := harness.Start(x.t, harness.Command{Path: harness.ExporterPath(x.t), Args: x.args})
+		x.exporter = &harness.Exporter{Process: process, Address: x.address}
 	}
 }
 
