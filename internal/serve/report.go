@@ -24,7 +24,7 @@ func (p *Pipeline) Report(ctx context.Context, window facts.Window) (*report.Rep
 	if len(options.Input.Paths) == 0 {
 		return nil, errors.New("no log file is being followed, and standard input cannot be read again")
 	}
-	builder := report.NewBuilder(report.Options{Since: window.Since, Until: window.Until})
+	builder := report.NewBuilder()
 	result := analyze.Run(ctx, options, analyze.Outputs{Report: builder})
 	if err := ctx.Err(); err != nil {
 		return nil, err
