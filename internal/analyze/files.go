@@ -13,7 +13,7 @@ import (
 type fileReader struct {
 	facts   *facts.Reader
 	catalog *catalog.Catalog
-	// detail is parser.Options.Detail.
+	// detail is parser.Options.DetailOnDemand.
 	detail  bool
 	overlap overlap
 	buffer  []byte
@@ -67,7 +67,7 @@ func (r *fileReader) begin(f *input.File) {
 	r.source = nil
 	r.uncounted = 0
 	r.overlap.begin(f)
-	r.parser = parser.New(parser.Options{Component: f.Component, Date: f.Date, Detail: r.detail || r.overlap.possible()}, r.observe)
+	r.parser = parser.New(parser.Options{Component: f.Component, Date: f.Date, DetailOnDemand: r.detail || r.overlap.possible()}, r.observe)
 	r.parser.SetLine(f.LinesBefore + 1)
 }
 

@@ -9,7 +9,7 @@ const (
 )
 
 // readAhead runs a decoder in a goroutine of its own, so that decompressing and
-// parsing use two cores. BenchmarkTarGz in internal/analyze shows the gain.
+// parsing use two cores. BenchmarkTarGz in test/bench shows the gain.
 type readAhead struct {
 	filled chan chunk
 	spent  chan []byte
