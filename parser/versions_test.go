@@ -51,6 +51,12 @@ func TestListsOfRecentVersions(t *testing.T) {
 	}
 }
 
+// TestRecordedWatchList has a trace of Kubernetes 1.37.2, whose client read slowly.
+func TestRecordedWatchList(t *testing.T) {
+	r := parse(fixture(t, "watchlist-1.37.2.log"))
+	expectLines(t, r.briefs(), "trace WatchList 10.598s /configmaps by slow-informer: response")
+}
+
 func TestClientAddressBefore126(t *testing.T) {
 	const tail = ` (25-Dec-2026 10:00:00.000) (total time: 600ms):`
 	for fields, want := range map[string]string{

@@ -79,30 +79,36 @@ func Parse(b []byte) (Instant, bool) {
 	if len(b) < isoSecondLen {
 		return Never, false
 	}
-	_, zone := cutFraction(b[isoSecondLen:])
-	var t time.Time
-	var err error
-	switch local := b[:len(b)-len(zone)]; {
-	case b[10] == 'T' && string(zone) == "Z":
-		err = t.UnmarshalText(b)
-	case b[10] == 'T':
-		t, err = time.Parse("2006-01-02T15:04:05", string(local))
-	case b[4] == '/':
-		t, err = time.Parse("2006/01/02 15:04:05", string(local))
-	default:
-		t, err = time.Parse(time.DateTime, string(local))
-	}
+	t, err := parseISO(b)
 	if err != nil || !isBelievable(t) {
 		return Never, false
 	}
-	return InstantOf(t).Add(-ParseZone(scan.TrimIndent(zone))), true
+	return InstantOf(t), true
 }
 
-// isBelievable keeps to years that an Instant can hold.
-func isBelievable(t time.Time) bool {
-	year := t.Year()
-	return 1900 <= year && year < 2200
+func parseISO(b []byte) (t time.Time, err error) {
+	layout := time.DateTime
+	switch {
+	case b[10] == 'T' && b[len(b)-1] == 'Z':
+		err = t.UnmarshalText(b)
+		return t, err
+	case b[10] == 'T':
+		layout = "2006-01-02T15:04:05"
+	case b[4] == '/':
+		layout = "2006/01/02 15:04:05"
+	}
+	_, zone := cutFraction(b[isoSecondLen:])
+	t, err = time.Parse(layout, string(b[:len(b)-len(zone)]))
+	return t.Add(-ParseZone(scan.TrimIndent(zone))), err
 }
+
+// The years 1900 and 2200 in Unix seconds. An Instant can hold those between.
+const (
+	year1900 = -2_208_988_800
+	year2200 = 7_258_118_400
+)
+
+func isBelievable(t time.Time) bool { return year1900 <= t.Unix() && t.Unix() < year2200 }
 
 // ParseZone parses +hh:mm or +hhmm. Anything else is UTC.
 func ParseZone(b []byte) time.Duration {
@@ -123,7 +129,6 @@ func ParseZone(b []byte) time.Duration {
 
 // parseEpoch tells the unit by the magnitude.
 func parseEpoch(b []byte) (Instant, bool) {
-	const year2200 = 7_258_118_400
 	number, rest := scan.LeadingNumber(b)
 	whole := time.Duration(number)
 	fraction, _ := cutFraction(rest)
@@ -145,14 +150,19 @@ func cutFraction(b []byte) (fraction time.Duration, rest []byte) {
 	if !found {
 		return 0, b
 	}
-	place := uint32(time.Second)
+	places := 0
 	for len(rest) > 0 && scan.IsDigit(rest[0]) {
-		place /= 10
-		fraction += time.Duration(uint32(rest[0]-'0') * place)
+		if places < len(placeValues)-1 {
+			fraction = fraction*10 + time.Duration(rest[0]-'0')
+			places++
+		}
 		rest = rest[1:]
 	}
-	return fraction, rest
+	return fraction * placeValues[places], rest
 }
+
+// placeValues holds what the last digit is worth in a fraction of so many places.
+var placeValues = [...]time.Duration{1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 
 func twoDigits(b []byte) (n int, ok bool) {
 	if len(b) < 2 || !scan.IsDigit(b[0]) || !scan.IsDigit(b[1]) {

@@ -3,6 +3,8 @@
 // framings.
 package framing
 
+import "github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+
 // Kind is a family of framings.
 type Kind uint8
 
@@ -75,10 +77,12 @@ type Reader struct {
 // The caller sets cut if it knows that the end of the line is missing.
 func (r *Reader) Read(line []byte, cut bool) *Frame {
 	r.cut = cut
-	for _, read := range framings {
-		if read(r, line) {
-			r.Kind = r.frame.Kind
-			return &r.frame
+	if !record.StartsLikeKlogText(line) {
+		for _, read := range &framings {
+			if read(r, line) {
+				r.Kind = r.frame.Kind
+				return &r.frame
+			}
 		}
 	}
 	r.frame = Frame{}
@@ -91,6 +95,9 @@ func (r *Reader) Latest() *Frame { return &r.frame }
 // ReadCRI is Read for the framings that hold a CRI frame. Try it on a line
 // before trimming that, since the spaces at the end of a partial line are content.
 func (r *Reader) ReadCRI(line []byte) *Frame {
+	if record.StartsLikeKlogText(line) {
+		return nil
+	}
 	for _, read := range [...]func(*Reader, []byte) bool{readCRI, readTalos} {
 		if read(r, line) {
 			r.Kind = r.frame.Kind

@@ -23,8 +23,8 @@ func readJournal(r *Reader, line []byte) bool {
 	// fromHost is the line from the previous word on, unless that was a time.
 	var fromHost []byte
 	for words := range mostWords {
-		word, content, _ := scan.CutByte(rest, ' ')
-		if len(word) == 0 || bytes.ContainsAny(word, `"=`) {
+		word, content := cutHeaderWord(rest)
+		if len(word) == 0 {
 			return false
 		}
 		if word[len(word)-1] != ':' {
@@ -57,6 +57,19 @@ func readJournal(r *Reader, line []byte) bool {
 		return true
 	}
 	return false
+}
+
+// cutHeaderWord splits off the first word. It returns nothing if that has a quote or an equals sign, as no header does.
+func cutHeaderWord(text []byte) (word, rest []byte) {
+	for i, c := range text {
+		switch c {
+		case ' ':
+			return text[:i], text[i+1:]
+		case '"', '=':
+			return nil, nil
+		}
+	}
+	return text, nil
 }
 
 // isTime knows a time of day, and seconds since boot or since 1970 with six decimals.

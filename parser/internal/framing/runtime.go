@@ -61,7 +61,7 @@ func WholeStderrAt(line []byte) int {
 	if !hasUsualTimestamp(line) {
 		n = timestampLen(line)
 	}
-	if n == 0 || !scan.HasPrefix(line[n:], WholeStderr) || line[len(line)-1] == '\r' {
+	if n == 0 || len(line) < n+len(WholeStderr) || string(line[n:n+len(WholeStderr)]) != WholeStderr || line[len(line)-1] == '\r' {
 		return 0
 	}
 	return n

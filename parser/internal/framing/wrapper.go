@@ -19,16 +19,19 @@ type Wrapped struct {
 }
 
 // wrappers are the supervisors that do so. Their records can stand inside any framing.
-var wrappers = [...]func(r *Reader, line []byte) (Wrapped, bool){
-	unwrapK0s,
-	unwrapVcluster,
+var wrappers = [...]struct {
+	firstByte byte
+	unwrap    func(r *Reader, line []byte) (Wrapped, bool)
+}{
+	{firstByte: 't', unwrap: unwrapK0s},
+	{firstByte: '2', unwrap: unwrapVcluster},
 }
 
-// Unwrap takes a line without its framing. The result is valid until the next call.
+// Unwrap takes a line without its framing, which is not empty. The result is valid until the next call.
 func (r *Reader) Unwrap(line []byte) (Wrapped, bool) {
-	for _, unwrap := range wrappers {
-		if wrapped, ok := unwrap(r, line); ok {
-			return wrapped, true
+	for i := range wrappers {
+		if wrappers[i].firstByte == line[0] {
+			return wrappers[i].unwrap(r, line)
 		}
 	}
 	return Wrapped{}, false

@@ -31,7 +31,9 @@ func Trim(line []byte) []byte {
 	// Files that were joined can have a byte order mark on any line.
 	line = scan.TrimPrefix(scan.TrimEnd(line), "\uFEFF")
 	// A crash, or truncation under a writer that does not append, leaves a hole before the next line.
-	line = bytes.TrimLeft(line, "\x00")
+	for len(line) > 0 && line[0] == 0 {
+		line = line[1:]
+	}
 	// A quotation in Markdown, or the bullets of `minikube logs`.
 	if scan.HasAnyPrefix(line, "> ", "* ") {
 		line = line[2:]

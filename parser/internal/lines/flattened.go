@@ -33,11 +33,10 @@ func CutFlattened(text []byte) (line, rest []byte, found bool) {
 // can change that, so a real line never passes, whatever it holds.
 func IsFlattened(line []byte) bool {
 	const paddedPID, enoughLines = 7, 8
-	if record.KlogMessageAt(line) == 0 {
+	if len(line) <= record.KlogStampEnd+1 || line[record.KlogStampEnd+1] == ' ' || record.KlogMessageAt(line) == 0 {
 		return false
 	}
-	pidWidth := bytes.IndexByte(line[record.KlogStampEnd+1:], ' ')
-	if pidWidth <= 0 || pidWidth >= paddedPID {
+	if pidWidth := bytes.IndexByte(line[record.KlogStampEnd+1:], ' '); pidWidth < 0 || pidWidth >= paddedPID {
 		return false
 	}
 	for range enoughLines {

@@ -20,6 +20,12 @@ func startsLikeKlog(line []byte) bool {
 	return len(line) > 8 && line[5] == ' ' && line[8] == ':' && scan.IsDigit(line[1]) && IsKlogLetter(line[0])
 }
 
+// StartsLikeKlogText is a cheap test for the lines that most logs consist of:
+// those that start as a klog record or a line of a trace does.
+func StartsLikeKlogText(line []byte) bool {
+	return startsLikeKlog(line) || scan.HasPrefix(line, "Trace[")
+}
+
 // KlogMessageAt returns where the message starts after the header
 // "Lmmdd hh:mm:ss.uuuuuu PID file.go:LINE] ", or 0 if line has no such header.
 func KlogMessageAt(line []byte) int {
