@@ -127,6 +127,8 @@ func cutTraceID(text []byte) (id, rest []byte, found bool) {
 	return id, rest, found && len(id) <= longestID
 }
 
+func isTraceLine(text []byte) bool { return scan.HasPrefix(text, "Trace[") }
+
 // traceOf returns the ID of the trace that text is a line of, or nil.
 func traceOf(text []byte) (id []byte, isHeader bool) {
 	if klogStamp(text) != nil {

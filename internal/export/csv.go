@@ -89,10 +89,10 @@ func (d *decoder) readCSV(r io.Reader, t *table, linesBefore int64, outer envelo
 	}
 }
 
-// row reads one row. Empty rows, and the headers of files that were joined, say nothing.
+// row reads one row. Empty rows, Markdown's fences and the headers of files that were joined say nothing.
 func (d *decoder) row(t *table, header, cells []string, line int64, outer envelope) error {
 	joined := strings.TrimSpace(strings.Join(cells, ""))
-	if joined == "" || joined == strings.TrimSpace(strings.Join(header, "")) {
+	if joined == "" || joined == "```" || joined == strings.TrimSpace(strings.Join(header, "")) {
 		return nil
 	}
 	if len(cells) > len(t.columns) && strings.TrimSpace(strings.Join(cells[len(t.columns):], "")) != "" {

@@ -139,6 +139,10 @@ func (d *decoder) message(text []byte, e envelope) error {
 	if !e.partial {
 		text = bytes.Trim(text, "\r\n")
 	}
+	// No component puts spaces before a record. klog indents the lines of a value with a tab.
+	if unpadded := bytes.TrimLeft(text, " "); klogStamp(unpadded) != nil || isTraceLine(unpadded) {
+		text = unpadded
+	}
 	if scan.HasPrefix(text, "{") && !e.partial {
 		text = onOneLine(text)
 		before := d.recognised

@@ -220,7 +220,7 @@ func TestDamageCostsOneRecordAndIsReported(t *testing.T) {
 func TestTextAroundAnExportIsPassedOver(t *testing.T) {
 	for _, file := range []string{
 		"[me@host]$ aws logs get-log-events\n" + `{"events":[{"timestamp":1773133201000,"message":"LINE"}]}` + "\n{\"events\":[]}\n$\n",
-		"Logs of Tuesday;;\n\n Timestamp ; Message ;\n;;\n1773133201000;LINE;\n Timestamp ; Message ;\n",
+		"Logs of Tuesday;;\n\n Timestamp ; Message ;\n;;\n1773133201000;\" LINE\";\n Timestamp ; Message ;\n```\n",
 		"\x1b[33m2026-03-10T09:00:01.000000+00:00\x1b[0m \x1b[36mkube-apiserver-0a\x1b[0m LINE\r\n",
 		`{"messageType":"CONTROL_MESSAGE","logStream":"","logEvents":[{"timestamp":1,"message":"CWL CONTROL MESSAGE"}]}` +
 			`{"messageType":"DATA_MESSAGE","logStream":"kube-apiserver-0a","logEvents":[{"timestamp":1773133201000,"message":"LINE"}]}`,
