@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
@@ -12,7 +13,7 @@ import (
 
 // hold adds to the unfinished line, and parses its head if it outgrows lines.Max.
 func (p *Parser) hold(data []byte) {
-	excess := p.held.Add(data)
+	excess := addToLine(&p.held, data)
 	for len(excess) > 0 && p.mayBeFlattened() {
 		before := len(excess)
 		p.splitHeldLine()
@@ -36,7 +37,10 @@ func (p *Parser) endHeldLine() {
 }
 
 // mayBeFlattened reports whether the held line could be a whole log that has had its newlines turned into spaces.
-func (p *Parser) mayBeFlattened() bool { return !p.sawNewline && p.isUnframed() }
+func (p *Parser) mayBeFlattened() bool {
+	// The body in an audit event can hold anything, even a log.
+	return !p.sawNewline && p.isUnframed() && audit.Find(p.held.Bytes()) < 0
+}
 
 func (p *Parser) isUnframed() bool {
 	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 )
 
@@ -15,12 +16,14 @@ type Format uint8
 
 // The formats.
 const (
-	KlogText Format = iota // Kubernetes, by default
-	KlogJSON               // Kubernetes with --logging-format=json
-	Zap                    // etcd from 3.5, and its client in the apiserver
-	Capnslog               // etcd 3.4
-	Logrus                 // the supervisors of k3s, RKE2, k0s and MicroK8s, and kine
-	Bare                   // what a program prints as it ends, with no header
+	KlogText    Format = iota // Kubernetes, by default
+	KlogJSON                  // Kubernetes with --logging-format=json
+	Zap                       // etcd from 3.5, and its client in the apiserver
+	Capnslog                  // etcd 3.4
+	Logrus                    // the supervisors of k3s, RKE2, k0s and MicroK8s, and kine
+	Audit                     // an event of the audit log
+	LegacyAudit               // a line of the audit log with --audit-log-format=legacy
+	Bare                      // what a program prints as it ends, with no header
 )
 
 // Severity is the level of a record.
@@ -54,6 +57,8 @@ type Record struct {
 	Cut bool
 	// Attributes are the key="value" pairs after a structured message, or the whole JSON object.
 	Attributes []byte
+	// Event is all there is to a record of the format Audit.
+	Event audit.Event
 
 	messageBuffer, attributeBuffer []byte
 }
