@@ -54,9 +54,11 @@ func timedColumns(leading ...column) []column {
 	return append(leading, numberColumn("Count"), numberColumn("Total"), numberColumn("Longest"), longColumn("Slowest at"))
 }
 
+// century is the most seconds that a table shows.
+const century = 100 * 365 * 24 * 3600
+
 func (w view) timedFields(t report.Timing, leading ...field) []field {
-	const century = 100 * 365 * 24 * 3600
-	total := secondsField(report.Seconds(min(t.Total, century) * float64(time.Second)))
+	total := floatSecondsField(t.Total)
 	if t.Total > century {
 		total.Text = "> " + total.Text
 	}
@@ -121,6 +123,7 @@ func (r view) grids() []grid {
 			}),
 		},
 	}
+	grids = append(grids, userGrids(r.Users)...)
 	return slices.DeleteFunc(grids, func(g grid) bool { return len(g.Rows) == 0 })
 }
 

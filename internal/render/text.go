@@ -61,7 +61,7 @@ func Text(w io.Writer, finished *report.Report, colour bool) error {
 		s.findings()
 		s.blindSpots()
 	}
-	if len(r.Findings) > 0 {
+	if len(r.Findings) > 0 || len(r.Users) > 0 {
 		s.tables()
 	}
 	_, err := io.WriteString(w, s.out.String())
@@ -197,7 +197,7 @@ func (s *screen) tables() {
 		s.section("Slowest requests")
 		for _, t := range traces[:min(len(traces), screenRequests)] {
 			lead := fmt.Sprintf("  %7s  ", t.Duration)
-			s.wrap(lead, plain, fmt.Sprintf("%s %s by %s (%s)", s.Notation.Clock(t.Start), t.Title(), t.Request.Client, t.Request.Cause), plain)
+			s.wrap(lead, plain, fmt.Sprintf("%s %s by %s (%s)", s.Notation.Clock(t.Start), t.Title(), t.Request.Sender(), t.Request.Cause), plain)
 			s.wrap(strings.Repeat(" ", len(lead)), plain, either(t.AuditID == "", "", "audit id "+t.AuditID+", ")+s.Notation.Where(t.Location), dim)
 		}
 	}

@@ -30,6 +30,7 @@ func (d *diagnosis) findBlindSpots() {
 	}
 	if d.report.Totals.Records > 0 || len(d.drafts) > 0 {
 		d.findMissingTraces()
+		d.findAuditBlindSpots()
 		d.findMissingLogs()
 	}
 	d.findUnusedInput()
@@ -37,15 +38,23 @@ func (d *diagnosis) findBlindSpots() {
 }
 
 func (d *diagnosis) findMissingTraces() {
+	lost := "slow requests and their clients do not show."
+	mayBeLost := "slow requests may not show."
+	if d.hasAuditLog() {
+		lost = "slow requests show only as the audit log has them."
+		mayBeLost = lost
+	}
 	if where, found := d.runsWith(facts.TracesOff); found {
 		d.blind("traces_off", "Apiserver traces are off"+where+
-			": etcd logged slow txns, but the apiserver none, so slow requests and their clients do not show.", metrics.TracesRemedy)
+			": etcd logged slow txns, but the apiserver none, so "+lost, metrics.TracesRemedy)
 	}
 	if where, found := d.runsWith(facts.TracesUnknown); found {
-		d.blind("traces_unknown", "Apiserver traces may be off"+where+": it logged none, so slow requests may not show.", metrics.TracesRemedy)
+		d.blind("traces_unknown", "Apiserver traces may be off"+where+": it logged none, so "+mayBeLost, metrics.TracesRemedy)
 	}
 	const needed = " without apiserver traces or the log of etcd 3.5 or later."
 	switch {
+	case !d.summary.StallObservable && d.estimatesStalls():
+		d.blind("stalls_not_observable", "Write stalls are only estimated from the audit log. They cannot be measured"+needed, "")
 	case !d.summary.StallObservable:
 		d.blind("stalls_not_observable", "Write stalls cannot be seen"+needed, "")
 	case !d.stallsAlwaysShow() && len(d.logsOf(parser.APIServer)) > 0:
@@ -93,9 +102,12 @@ func (d *diagnosis) stallsAlwaysShow() bool {
 }
 
 // shownOnlyBy says what a component's log is needed for.
-func shownOnlyBy(component parser.Component) []string {
+func (d *diagnosis) shownOnlyBy(component parser.Component) []string {
 	switch component {
 	case parser.APIServer:
+		if d.hasAuditLog() {
+			return []string{"errors"}
+		}
 		return []string{"webhook failures", "slow requests"}
 	case parser.Etcd:
 		return []string{"slow fsyncs", "elections"}
@@ -109,10 +121,10 @@ func (d *diagnosis) findMissingLogs() {
 	for _, component := range []parser.Component{parser.APIServer, parser.Etcd, parser.ControllerManager, parser.Scheduler} {
 		if len(d.logsOf(component)) == 0 {
 			missing = append(missing, string(component))
-			matters = append(matters, shownOnlyBy(component)...)
+			matters = append(matters, d.shownOnlyBy(component)...)
 		} else if logged, partial := d.isPartial(component); partial {
 			d.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.",
-				component, d.whenDated(logged), wording.And(shownOnlyBy(component))), "")
+				component, d.whenDated(logged), wording.And(d.shownOnlyBy(component))), "")
 		}
 	}
 	if len(missing) == 0 {

@@ -55,6 +55,7 @@ type Builder struct {
 	ruleTracks                     map[ruleKey]*ruleTrack
 	fatalRecords                   *track
 	patterns                       patterns
+	audited                        audited
 
 	// Leader events and endings outside the window explain what happens inside it.
 	leaderEvents best[*leaderEvent]
@@ -93,6 +94,7 @@ func NewBuilder(...Options) *Builder {
 		ruleTracks:         map[ruleKey]*ruleTrack{},
 		fatalRecords:       newTrack(catalog.BurstGap, coarseSeries),
 		patterns:           newPatterns(),
+		audited:            newAudited(),
 		leaderEvents:       best[*leaderEvent]{limit: maxLeaderEvents, compare: compareLeaderEvents},
 		endings:            best[ending]{limit: maxEndings, compare: compareEndings},
 		lostLeases:         best[lostLease]{limit: maxLostLeases, compare: compareLostLeases},
@@ -122,6 +124,8 @@ func (b *Builder) Take(f *facts.Fact) {
 		b.takeMatch(f, e, o)
 	case *parser.Unexplained:
 		b.takeUnexplained(f, e, o)
+	case *parser.AuditedRequest:
+		b.audited.take(f, e, o)
 	case *parser.Start:
 		b.takeStart(f, o)
 	case *parser.Tally:
@@ -165,7 +169,7 @@ func (b *Builder) tables() []*table {
 	for _, t := range b.ruleTracks {
 		tables = append(tables, &t.subjects)
 	}
-	return tables
+	return append(tables, b.audited.tables()...)
 }
 
 func (b *Builder) takeTally(f *facts.Fact, e *parser.Tally, o occurrence) {

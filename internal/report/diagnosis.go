@@ -16,6 +16,7 @@ type diagnosis struct {
 
 	// The rows of the Builder's tables, heaviest first.
 	txnRows, etcdRows, clientRows, webhookRows, faultRows []row
+	auditRows                                             auditRows
 	// rules holds the Builder's rule tracks, in a fixed order.
 	rules []*ruleTrack
 	// exits holds its endings, in order of time.
@@ -49,12 +50,15 @@ func (b *Builder) Report() *Report {
 		clientRows:  b.clients.rows(),
 		webhookRows: b.webhooks.rows(),
 		faultRows:   b.faults.rows(),
+		auditRows:   b.audited.rows(),
 		rules:       slices.SortedFunc(maps.Values(b.ruleTracks), compareRuleTracks),
 		exits:       b.endings.sorted(),
 	}
 	slices.SortFunc(d.exits, func(a, b ending) int { return earliestFirst(a.sample, b.sample) })
 	d.fillTables()
 	d.fillTotals()
+	d.fillUsers()
+	d.audited.nameCallers(d.report.SlowestRequests)
 	d.report.Period = periodOf(d.timeCovered())
 	d.Notation = newNotation(b.folder, d.report.Period, d.report.Sources)
 	d.report.Notation = d.Notation
@@ -88,6 +92,7 @@ func (d *diagnosis) draftFindings() {
 	d.findLastingPatterns()
 	d.findSlowRequests()
 	d.findSlowEtcd()
+	d.findInAuditLogs()
 
 	slices.SortStableFunc(d.drafts, func(a, b *draft) int {
 		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.order, b.order))
@@ -106,7 +111,9 @@ func (d *diagnosis) timeCovered() facts.Interval {
 	for _, in := range d.summary.Unavailable.Intervals {
 		span = span.Cover(in)
 	}
-	for _, timed := range []facts.Interval{d.fsyncs.span, d.requestTrack.span, sum(d.txnRows).span, sum(d.etcdRows).span} {
+	for _, timed := range []facts.Interval{
+		d.fsyncs.span, d.requestTrack.span, sum(d.txnRows).span, sum(d.etcdRows).span, d.audited.slowTrack.span,
+	} {
 		span = span.Cover(d.summary.Window.Clip(timed))
 	}
 	return span

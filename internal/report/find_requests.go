@@ -10,6 +10,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
+const slowRequestsKind = "slow_requests"
+
 func (d *diagnosis) findSlowRequests() {
 	all := &d.requestTrack.stat
 	if all.count == 0 {
@@ -25,7 +27,7 @@ func (d *diagnosis) findSlowRequests() {
 	evidence := []string{
 		"Most of the time went on " + wording.And(shares) + ".",
 		"Clients: " + listCounts(regroup(d.clientRows, byName), rowName) + ".",
-		fmt.Sprintf("The slowest was %s by %s (%s).", slowest.Title(), slowest.Request.Client, d.Where(slowest.Location)),
+		fmt.Sprintf("The slowest was %s by %s (%s).", slowest.Title(), slowest.Request.Sender(), d.Where(slowest.Location)),
 	}
 	nextStep := d.causeNextStep(cause)
 	if suspect, found := d.suspectClient(cause); found {
@@ -36,7 +38,7 @@ func (d *diagnosis) findSlowRequests() {
 	}
 	d.add(all, &draft{
 		Finding: Finding{
-			Kind:     "slow_requests",
+			Kind:     slowRequestsKind,
 			Severity: d.slowSeverity(all.slowest.took),
 			Title:    "The apiserver traced " + wording.Count(all.count, "slow request") + d.slowestTook(all),
 			Evidence: evidence,

@@ -71,7 +71,7 @@ func (d *diagnosis) reportWebhooks(k webhookKey, reason catalog.WebhookReason) {
 	if worst.name != other {
 		f.Evidence = append(f.Evidence, wentOn(worst.stat))
 	}
-	f.Evidence = append(f.Evidence, d.quote(worst.first))
+	f.Evidence = append(f.Evidence, d.whoseRequests(k.mode, webhooks), d.quote(worst.first))
 	f.spells = d.spellsOf(all, func(b burst) (Severity, string) {
 		severity, named := judgeWebhooks(b, mode, webhooks)
 		return severity, fmt.Sprintf("webhook %s failed because %s (%s %s)",

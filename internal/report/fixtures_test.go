@@ -81,9 +81,13 @@ func TestAWindowInsideAnOutageKeepsItsSeverity(t *testing.T) {
 }
 
 func TestJSONIsDocumented(t *testing.T) {
-	docs, err := os.ReadFile("../../docs/report.md")
-	if err != nil {
-		t.Fatal(err)
+	var docs []byte
+	for _, page := range []string{"report.md", "audit.md"} {
+		text, err := os.ReadFile("../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		docs = append(docs, text...)
 	}
 	names := jsonNames(reflect.TypeFor[report.Report]())
 	for _, l := range reporttest.Empty().Timeline {
@@ -91,7 +95,7 @@ func TestJSONIsDocumented(t *testing.T) {
 	}
 	for _, name := range names {
 		if !strings.Contains(string(docs), "`"+name+"`") {
-			t.Errorf("docs/report.md does not mention %s", name)
+			t.Errorf("neither docs/report.md nor docs/audit.md mentions %s", name)
 		}
 	}
 }

@@ -38,6 +38,7 @@ type Report struct {
 	WebhookFailures   []WebhookRow       `json:"webhook_failures"`
 	SlowRequests      []RequestRow       `json:"slow_requests"`
 	Clients           []ClientRow        `json:"clients"`
+	Users             []User             `json:"users"`
 	Events            []EventRow         `json:"events"`
 	Unexplained       []Unexplained      `json:"unexplained"`
 	SlowestRequests   []Trace            `json:"slowest_requests"`
@@ -179,6 +180,9 @@ type Totals struct {
 	Unexplained      uint64  `json:"unexplained_records"`
 	ParseErrors      uint64  `json:"parse_errors"`
 	SkippedFiles     uint64  `json:"skipped_files"`
+	// AuditedRequests and EstimatedStall come from audit logs, and are part of no other total.
+	AuditedRequests uint64  `json:"audited_requests"`
+	EstimatedStall  Seconds `json:"estimated_write_stall_seconds"`
 }
 
 // Episode is a run of stalls, with what coincided with it.
@@ -317,9 +321,20 @@ func (t Trace) Title() string {
 type Request struct {
 	Verb string `json:"verb"`
 	GroupResource
-	Client string       `json:"client"`
-	Cause  parser.Cause `json:"cause"`
-	URL    string       `json:"url,omitempty"`
+	Client  string       `json:"client"`
+	Cause   parser.Cause `json:"cause"`
+	URL     string       `json:"url,omitempty"`
+	Address string       `json:"address,omitempty"`
+	// User is known only if an audit log has the same request.
+	User string `json:"user,omitempty"`
+}
+
+// Sender gives the user and its client program, or only the program if the user is not known.
+func (r *Request) Sender() string {
+	if r.User == "" {
+		return r.Client
+	}
+	return r.User + " using " + r.Client
 }
 
 // Step is one bar of a Trace's waterfall.

@@ -112,6 +112,7 @@ func withDetails(t Trace, e *parser.Trace) Trace {
 			Client:        metrics.CleanLabel(r.Client),
 			Cause:         r.Cause,
 			URL:           clean(r.URL, longestText),
+			Address:       metrics.CleanLabel(r.Address),
 		}
 	}
 	t.Steps = convert(longestSteps(e.Steps), func(s parser.Step) Step {

@@ -79,7 +79,7 @@ func (d *diagnosis) standingLanes() []lane {
 		{kind: leaseLane, label: "Lost leases", cells: cellsOf(d.signalTracks(parser.LeaseLost))},
 		{kind: failClosedLane, label: "Webhook failed closed", height: HeightByCount, cells: d.webhookCells(parser.FailClosed)},
 		{kind: failOpenLane, label: "Webhook failed open", height: HeightByCount, cells: d.webhookCells(parser.FailOpen)},
-		{kind: requestLane, label: "Slow requests", height: HeightByLongest, cells: d.requestTrack.series.cells},
+		{kind: requestLane, label: "Slow requests", height: HeightByLongest, cells: d.slowRequestCells()},
 		{kind: unexplainedLane, label: "Unexplained records", height: HeightByCount, cells: d.patterns.series.cells},
 	}
 }

@@ -73,7 +73,7 @@ func (d *diagnosis) cleared() []string {
 	if d.isCovered(parser.ControllerManager) && d.isCovered(parser.Scheduler) {
 		cleared = append(cleared, "lost leases")
 	}
-	return cleared
+	return distinct(append(cleared, d.clearedByAuditLog()...))
 }
 
 // isCovered reports whether a component's log reaches the report's time.

@@ -1,0 +1,131 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// userGrids returns the tables from audit logs.
+func userGrids(users []report.User) []grid {
+	userColumns := []column{
+		textColumn("User"), numberColumn("Requests"), numberColumn("Time"), numberColumn("Slow"), textColumn("Most time on"),
+		longColumn("User agents"), longColumn("Addresses"),
+	}
+	return []grid{
+		{
+			ID: "users-by-time", Title: "Top users by apiserver time, from the audit log", Columns: userColumns,
+			Rows: convert(rankUsers(users, func(u report.User) float64 { return u.Seconds }), userFields),
+		},
+		{
+			ID: "users-by-requests", Title: "Top users by requests",
+			Columns: []column{textColumn("User"), numberColumn("Requests"), textColumn("Address"), longColumn("User agent")},
+			Rows: convert(rankUsers(users, func(u report.User) float64 { return float64(u.Requests) }), func(u report.User) []field {
+				return []field{textField(u.Name), countField(u.Requests), firstField(u.Addresses), firstField(u.UserAgents)}
+			}),
+		},
+		{
+			ID: "listers", Title: "Users who list most",
+			Columns: []column{textColumn("User"), numberColumn("Lists"), numberColumn("Time"), textColumn("Most time on")},
+			Rows: convert(rankUsers(users, listWeight), func(u report.User) []field {
+				lists := slices.DeleteFunc(slices.Clone(u.Activities), func(a report.Activity) bool { return a.Verb != "list" })
+				return []field{textField(u.Name), countField(u.Lists), floatSecondsField(u.ListSeconds), activityField(lists)}
+			}),
+		},
+		outcomeGrid(users),
+		userWebhookGrid(users),
+		deprecatedGrid(users),
+	}
+}
+
+// rankUsers returns the users whose weight is above zero, the heaviest first.
+func rankUsers(users []report.User, weight func(report.User) float64) []report.User {
+	users = slices.DeleteFunc(slices.Clone(users), func(u report.User) bool { return weight(u) == 0 })
+	slices.SortStableFunc(users, func(a, b report.User) int { return cmp.Compare(weight(b), weight(a)) })
+	return users
+}
+
+// listWeight is the time of a user's lists, or their count in a log that has no durations.
+func listWeight(u report.User) float64 { return cmp.Or(u.ListSeconds, float64(u.Lists)) }
+
+func userFields(u report.User) []field {
+	return []field{
+		textField(u.Name), countField(u.Requests), floatSecondsField(u.Seconds), countField(u.SlowRequests), activityField(u.Activities),
+		textField(wording.And(u.UserAgents)), textField(wording.And(u.Addresses)),
+	}
+}
+
+func floatSecondsField(seconds float64) field {
+	return secondsField(report.Seconds(min(seconds, century) * float64(time.Second)))
+}
+
+func firstField(texts []string) field {
+	if len(texts) == 0 {
+		return textField("-")
+	}
+	return textField(texts[0])
+}
+
+func activityField(activities []report.Activity) field {
+	return firstField(convert(activities, func(a report.Activity) string { return a.Verb + " " + a.Resource }))
+}
+
+func outcomeGrid(users []report.User) grid {
+	outcomes := []parser.Outcome{
+		parser.OutcomeThrottled, parser.OutcomeTimeout, parser.OutcomeServerError,
+		parser.OutcomeForbidden, parser.OutcomeUnauthorized, parser.OutcomeDenied,
+	}
+	g := grid{
+		ID: "outcomes", Title: "Users whose requests did not succeed",
+		Columns: []column{
+			textColumn("User"), numberColumn("Throttled"), numberColumn("Timed out"), numberColumn("5xx"),
+			numberColumn("Forbidden"), numberColumn("401"), numberColumn("Denied"),
+		},
+	}
+	unsuccessful := func(u report.User) float64 {
+		var count uint64
+		for _, outcome := range outcomes {
+			count += u.Outcomes[outcome]
+		}
+		return float64(count)
+	}
+	for _, u := range rankUsers(users, unsuccessful) {
+		row := []field{textField(u.Name)}
+		for _, outcome := range outcomes {
+			row = append(row, countField(u.Outcomes[outcome]))
+		}
+		g.Rows = append(g.Rows, row)
+	}
+	return g
+}
+
+func userWebhookGrid(users []report.User) grid {
+	g := grid{
+		ID: "user-webhooks", Title: "Whose requests a webhook failed on or denied", pageOnly: true,
+		Columns: []column{textColumn("User"), textColumn("Webhook"), textColumn("Outcome"), numberColumn("Count")},
+	}
+	for _, u := range users {
+		for _, w := range u.Webhooks {
+			g.Rows = append(g.Rows, []field{textField(u.Name), textField(w.Webhook), textField(wording.Spaced(w.Outcome)), countField(w.Count)})
+		}
+	}
+	return g
+}
+
+func deprecatedGrid(users []report.User) grid {
+	g := grid{
+		ID: "deprecated", Title: "Calls of deprecated APIs", pageOnly: true,
+		Columns: []column{textColumn("User"), textColumn("Resource"), textColumn("Removed in"), numberColumn("Count")},
+	}
+	for _, u := range users {
+		for _, api := range u.DeprecatedAPIs {
+			removed := cmp.Or(api.RemovedRelease, "not planned")
+			g.Rows = append(g.Rows, []field{textField(u.Name), textField(api.Resource), textField(removed), countField(api.Count)})
+		}
+	}
+	return g
+}

@@ -1,0 +1,245 @@
+package report
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+const (
+	// maxUserRows is higher than maxRows, because every node is a user.
+	maxUserRows = 6000
+	// maxCallers is far more than maxRequests, because many requests are slow before their trace begins.
+	maxCallers = 4096
+)
+
+// The kinds of the rows in audited.origins.
+const (
+	agentOrigin        = "agent"
+	addressOrigin      = "address"
+	forwardedOrigin    = "forwarded"
+	impersonatedOrigin = "impersonated"
+)
+
+// audited is what a Builder gathers from audit logs. In each table, a row's name is a user.
+// Rows without times are kept by their count when a table is full, and the others by their time.
+type audited struct {
+	// outcomes has the outcome as its value, and no times. spent has nothing but the times.
+	outcomes, spent table
+	// activities has the resource as its group, and the verb as its value.
+	activities table
+	// origins has one of the kinds above, with the text as its group.
+	origins table
+	// slow has the cause as its value. waits holds the estimated waits for etcd.
+	slow, waits table
+	// failed has the resource as its group, and the outcome as its value.
+	throttled, failed table
+	// webhooks has the webhook as its group, its outcome as its kind, and the reason as its value.
+	webhooks table
+	// deprecated has the resource as its group, and the release that removes it as its value.
+	deprecated table
+
+	// requests holds them all through time, which the share that failed needs.
+	requests series
+
+	slowTrack, waitTrack        *track
+	throttledTrack, failedTrack *track
+	webhookTracks               map[parser.WebhookOutcome]*track
+
+	// callers are those of the slowest requests, for the traces to find.
+	callers best[caller]
+	// untimed counts the requests with no duration, and unannotated the slow ones that lack annotations.
+	untimed, unannotated uint64
+}
+
+// caller is who sent one slow request. Its sample's text describes the request.
+type caller struct {
+	sample
+	auditID, user, address string
+}
+
+func newAudited() audited {
+	return audited{
+		outcomes:       table{limit: maxUserRows},
+		spent:          table{limit: maxUserRows},
+		activities:     table{limit: maxUserRows},
+		origins:        table{limit: maxUserRows},
+		slow:           table{limit: maxUserRows},
+		waits:          table{limit: maxUserRows},
+		throttled:      table{limit: maxRows, burstGap: catalog.AuditWindow},
+		failed:         table{limit: maxRows},
+		webhooks:       table{limit: maxRows},
+		deprecated:     table{limit: maxRows},
+		requests:       newSeries(fineSeries),
+		slowTrack:      newTrack(slowWorkGap, fineSeries),
+		waitTrack:      newTrack(slowWorkGap, fineSeries),
+		throttledTrack: newTrack(catalog.AuditWindow, fineSeries),
+		failedTrack:    newTrack(catalog.AuditWindow, fineSeries),
+		webhookTracks: map[parser.WebhookOutcome]*track{
+			parser.WebhookFailedClosed: newTrack(catalog.BurstGap, coarseSeries),
+			parser.WebhookFailedOpen:   newTrack(catalog.BurstGap, coarseSeries),
+		},
+		callers: best[caller]{limit: maxCallers, compare: func(a, b caller) int { return slowestFirst(a.sample, b.sample) }},
+	}
+}
+
+func (a *audited) tables() []*table {
+	return []*table{&a.outcomes, &a.spent, &a.activities, &a.origins, &a.slow, &a.waits, &a.throttled, &a.failed, &a.webhooks, &a.deprecated}
+}
+
+func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
+	user := cmp.Or(e.User, facts.Unauthenticated)
+	// A wait can reach into the window from a request that ended after it.
+	if !f.AuditStall.IsZero() {
+		wait := o
+		wait.span = f.AuditStall
+		wait.took = e.EtcdWait
+		a.waits.add(key{name: user}, wait)
+		a.waitTrack.addCaptioned(wait, func() string { return describeAudited(e) })
+	}
+	if f.Position != facts.Inside {
+		return
+	}
+
+	a.requests.add(o, func() string { return "" })
+	a.outcomes.add(key{name: user, value: string(e.Outcome)}, o)
+	a.takeOrigins(user, &e.Detail, o)
+	a.takeTrouble(user, e, o)
+	a.takeWebhooks(user, e, o)
+	if e.Deprecated {
+		a.deprecated.add(key{name: user, group: auditedResource(e), value: knownRelease(e.RemovedRelease)}, o)
+	}
+
+	timed := o
+	if !e.Time.IsZero() {
+		timed = o.lasting(e.Time.Add(-e.Duration), e.Duration)
+	}
+	timed.took = e.Duration
+	a.spent.add(key{name: user}, timed)
+	a.activities.add(key{name: user, group: auditedResource(e), value: e.Verb}, timed)
+	if e.Timing == parser.Untimed {
+		a.untimed++
+	}
+	if e.Cause != "" {
+		a.takeSlow(user, e, timed)
+	}
+}
+
+func (a *audited) takeOrigins(user string, detail *parser.AuditDetail, o occurrence) {
+	for _, origin := range [...]key{
+		{name: user, kind: agentOrigin, group: detail.UserAgent},
+		{name: user, kind: addressOrigin, group: detail.Address},
+		{name: user, kind: forwardedOrigin, group: detail.ForwardedFor},
+		{name: user, kind: impersonatedOrigin, group: detail.Impersonated},
+	} {
+		if origin.group != "" {
+			a.origins.add(origin, o)
+		}
+	}
+}
+
+func (a *audited) takeTrouble(user string, e *parser.AuditedRequest, o occurrence) {
+	caption := func() string { return describeAudited(e) + " ended with " + strconv.Itoa(e.Code) }
+	switch e.Outcome {
+	case parser.OutcomeThrottled:
+		// An eviction gets a 429 from a PodDisruptionBudget, in every drain.
+		if e.Detail.Subresource != "eviction" {
+			a.throttled.add(key{name: user}, o)
+			a.throttledTrack.addCaptioned(o, caption)
+		}
+	case parser.OutcomeServerError, parser.OutcomeTimeout:
+		// A probe of /readyz gets a 500 during every start.
+		if e.Resource.Name != "" {
+			a.failed.add(key{name: user, group: auditedResource(e), value: string(e.Outcome)}, o)
+			a.failedTrack.addCaptioned(o, caption)
+		}
+	default:
+	}
+}
+
+func (a *audited) takeWebhooks(user string, e *parser.AuditedRequest, o occurrence) {
+	for _, result := range e.Webhooks {
+		a.webhooks.add(key{name: user, group: result.Webhook, kind: string(result.Outcome), value: string(result.Reason)}, o)
+		failures := a.webhookTracks[result.Outcome]
+		if failures != nil && !isRoutineReason(string(result.Reason)) {
+			failures.addCaptioned(o, func() string { return result.Webhook + " failed on " + describeAudited(e) })
+		}
+	}
+}
+
+func isRoutineReason(reason string) bool {
+	return reason != "" && catalog.ExplainWebhookReason(reason).Routine
+}
+
+func (a *audited) takeSlow(user string, e *parser.AuditedRequest, o occurrence) {
+	if e.Timing == parser.Unannotated {
+		a.unannotated++
+	}
+	a.slow.add(key{name: user, value: string(e.Cause)}, o)
+	a.slowTrack.addCaptioned(o, func() string { return describeAudited(e) })
+	if last := a.callers.toBeat(); last == nil || slowestFirst(o.sample(), last.sample) < 0 {
+		o.text = describeAudited(e)
+		a.callers.add(caller{
+			sample:  o.quoted(),
+			auditID: metrics.CleanLabel(string(e.AuditID)),
+			user:    metrics.CleanLabel(user),
+			address: metrics.CleanLabel(e.Detail.Address),
+		})
+	}
+}
+
+// nameCallers gives each trace the user of the audit event with its ID. A client
+// may send one ID with many requests, so the two must also have ended together.
+func (a *audited) nameCallers(traces []Trace) {
+	const tolerance = time.Second
+	callers := a.callers.sorted()
+	for _, trace := range traces {
+		span := facts.Lasting(trace.Start, time.Duration(trace.Duration))
+		withID := filter(callers, func(c caller) bool { return c.auditID != "" && c.auditID == trace.AuditID })
+		// A lone event is taken even so, since a trace's time zone may be unknown.
+		if len(withID) > 1 {
+			withID = filter(withID, func(c caller) bool { return near(endOf(c.span), endOf(span), tolerance) })
+		}
+		if len(withID) == 1 {
+			trace.Request.User = withID[0].user
+			trace.Request.Address = cmp.Or(trace.Request.Address, withID[0].address)
+		}
+	}
+}
+
+// auditedResource gives "pods", "deployments.apps/scale" or facts.NoResource.
+func auditedResource(e *parser.AuditedRequest) string {
+	name := cmp.Or(resourceName(e.Resource), facts.NoResource)
+	if e.Detail.Subresource != "" {
+		return name + "/" + e.Detail.Subresource
+	}
+	return name
+}
+
+// describeAudited gives "list pods in shop by alice".
+func describeAudited(e *parser.AuditedRequest) string {
+	target := auditedResource(e)
+	switch {
+	case e.Resource.Name == "" && e.Detail.Path != "":
+		target = e.Detail.Path
+	case e.Detail.Namespace != "":
+		target += " in " + e.Detail.Namespace
+	}
+	return e.Verb + " " + target + " by " + cmp.Or(e.User, "an unauthenticated client")
+}
+
+var releasePattern = regexp.MustCompile(`^1\.\d\d$`)
+
+// knownRelease keeps the values of a key few.
+func knownRelease(release string) string {
+	if release != "" && !releasePattern.MatchString(release) {
+		return parser.Unknown
+	}
+	return release
+}
