@@ -15,7 +15,9 @@ func components() []string {
 	return []string{"kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler", "unknown"}
 }
 
-func echoes() []Echo { return []Echo{Leading, Trailing, StandIn} }
+func levels() []string { return []string{"info", "warning", "error", "fatal"} }
+
+func echoes() []Echo { return []Echo{Leading, Trailing, StandIn, Repeating} }
 
 // check returns the first fault of a rule by itself, and compiles its patterns.
 func (r *Rule) check() error {
@@ -64,6 +66,11 @@ func checkChoice[T ~string](r *Rule, key string, value T, choices []T) error {
 func (r *Rule) checkWording(path string, w *Wording) error {
 	if len(w.StartsWith) == 0 && len(w.Contains) == 0 {
 		return r.errorAt(path+"starts_with", "a rule needs starts_with or contains")
+	}
+	for _, level := range w.Levels {
+		if err := checkChoice(r, path+"level", level, levels()); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(
 		r.checkPhrases(path, "starts_with", w.StartsWith),

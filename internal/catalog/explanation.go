@@ -83,6 +83,12 @@ type Meaning string
 const (
 	// EtcdCallFailed is a call of the apiserver that etcd did not answer.
 	EtcdCallFailed Meaning = "etcd_call_failed"
+	// EtcdNotConnected is a call that failed because none of etcd's addresses had a connection.
+	EtcdNotConnected Meaning = "etcd_not_connected"
+	// EtcdSilent is a call that failed after etcd had answered nothing for many seconds.
+	EtcdSilent Meaning = "etcd_silent"
+	// Abandoned is a request or a dial that was given up. A silent etcd is one of many causes.
+	Abandoned Meaning = "abandoned"
 	// EtcdDialFailed is a failed connection to the etcd address in the subject. Other addresses may work.
 	EtcdDialFailed Meaning = "etcd_dial_failed"
 	// EtcdHasNoLeader is a sign, in a member's own log, that it has no leader at that moment.
@@ -99,7 +105,15 @@ const (
 )
 
 func meanings() []Meaning {
-	return []Meaning{EtcdCallFailed, EtcdDialFailed, EtcdHasNoLeader, WriteStall, Exit, Stopping, EtcdMemberName, EtcdMemberID}
+	return []Meaning{
+		EtcdCallFailed, EtcdNotConnected, EtcdSilent, Abandoned, EtcdDialFailed, EtcdHasNoLeader,
+		WriteStall, Exit, Stopping, EtcdMemberName, EtcdMemberID,
+	}
+}
+
+// IsFailedEtcdCall reports whether a call of the apiserver to etcd failed, in whatever way.
+func (m Meaning) IsFailedEtcdCall() bool {
+	return m == EtcdCallFailed || m == EtcdNotConnected || m == EtcdSilent
 }
 
 // Rank orders the trouble in one incident from its likely origin to its symptoms.

@@ -11,8 +11,9 @@ import (
 const maxObserved = 1e15
 
 // Subject returns what the record is about, or nothing if it does not say or was cut before it did.
-func (h Hit) Subject(record Record) []byte {
-	s := h.Wording.Subject
+func (h Hit) Subject(record Record) []byte { return h.Wording.Subject.in(record) }
+
+func (s *Subject) in(record Record) []byte {
 	if s == nil {
 		return nil
 	}
@@ -24,7 +25,7 @@ func (h Hit) Subject(record Record) []byte {
 			return subject
 		}
 	}
-	return nil
+	return s.Or.in(record)
 }
 
 func (s *Subject) inMessage(message []byte) []byte {

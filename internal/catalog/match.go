@@ -10,6 +10,8 @@ import (
 type Record interface {
 	// MayBeFrom reports whether this component may have logged the record.
 	MayBeFrom(component string) bool
+	// Level is info, warning, error or fatal.
+	Level() string
 	Message() []byte
 	// Cause is the record's error attribute, if it has one.
 	Cause() []byte
@@ -84,6 +86,9 @@ func (w *Wording) fits(record Record) bool {
 		return false
 	}
 	if len(w.Contains) > 0 && !w.Contains.anyIn(message) {
+		return false
+	}
+	if len(w.Levels) > 0 && !slices.Contains(w.Levels, record.Level()) {
 		return false
 	}
 	if len(w.Callers) > 0 && !slices.ContainsFunc(w.Callers, func(file string) bool { return file == string(record.File()) }) {

@@ -53,6 +53,8 @@ type Wording struct {
 	Attributes map[string]string `yaml:"attributes,omitempty" json:",omitempty"`
 	// Callers are the source files that may have logged the record.
 	Callers List `yaml:"caller,omitempty" json:",omitempty"`
+	// Levels are the severities that the record may have.
+	Levels List `yaml:"level,omitempty" json:",omitempty"`
 
 	Subject *Subject `yaml:"subject,omitempty" json:",omitempty"`
 	// Quote is the attribute that a signal quotes and takes its reason from. Without it, that is the message.
@@ -63,12 +65,13 @@ type Wording struct {
 }
 
 // Subject says where a record names what it is about: in the message between
-// After and Before, or else in the first of Attributes that it has. Without
-// Before, the subject runs to the end of the message.
+// After and Before, or else in the first of Attributes that it has, or else
+// where Or says. Without Before, the subject runs to the end of the message.
 type Subject struct {
-	After      string `yaml:"after,omitempty" json:",omitempty"`
-	Before     string `yaml:"before,omitempty" json:",omitempty"`
-	Attributes List   `yaml:"attribute,omitempty" json:",omitempty"`
+	After      string   `yaml:"after,omitempty" json:",omitempty"`
+	Before     string   `yaml:"before,omitempty" json:",omitempty"`
+	Attributes List     `yaml:"attribute,omitempty" json:",omitempty"`
+	Or         *Subject `yaml:"or,omitempty" json:",omitempty"`
 }
 
 // Echo keeps one happening from counting twice when several lines report it.
@@ -81,6 +84,8 @@ const (
 	Trailing Echo = "trailing"
 	// StandIn lines count only in a log where the etcd client is silent.
 	StandIn Echo = "stand_in"
+	// Repeating lines come in floods, and count once a second.
+	Repeating Echo = "repeating"
 )
 
 // Reason is one value of a signal. The first reason that fits wins, and one

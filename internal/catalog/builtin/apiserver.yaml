@@ -15,6 +15,7 @@ rules:
     starts_with: [post-timeout activity, Post-timeout activity]
     signal: apiserver_event
     value: request_timeout
+    means: abandoned
     goes_on: warning
     rank: apiserver
     title: The apiserver gave up on an unfinished request

@@ -1,6 +1,6 @@
 # The scheduler and the controller manager as clients of the apiserver.
 rules:
-  # "leaderelection lost" follows this line.
+  # "leaderelection lost" follows this line, and has its own rule.
   - name: lease_lost
     starts_with: 'failed to renew lease '
     subject: {after: 'lease ', before: ': '}
@@ -8,6 +8,7 @@ rules:
       - starts_with: Failed to renew lease
         subject: {after: 'lease ', attribute: lock}
         quote: err
+    yields_to: lease_released
     signal: lease_lost
     severity: warning
     rank: client
@@ -16,3 +17,81 @@ rules:
     examples:
       - line: 'I0310 09:00:00.000000       1 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: context deadline exceeded'
       - line: 'I0310 09:00:00.000000       1 leaderelection.go:304] "Failed to renew lease" lock="kube-system/kube-scheduler" err="context deadline exceeded"'
+
+  - name: lease_released
+    starts_with: ['failed to renew lease ', Failed to renew lease]
+    mentions: context canceled
+    severity: routine
+    means: stopping
+    why: A holder that is asked to stop cancels its own renewal.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 leaderelection.go:304] "Failed to renew lease" lock="kube-system/kube-scheduler" err="context canceled"'
+
+  # Each start of a control plane has these three for some seconds, until the
+  # apiserver listens and has made its roles. So they are warnings only later.
+  - name: apiserver_unreachable
+    component: &clients [kube-controller-manager, kube-scheduler]
+    starts_with: &lease_errors
+      - error retrieving resource lock
+      - Error retrieving lease lock
+      - error initially creating leader election record
+      - Error initially creating lease lock
+      - Failed to update lock
+      - Failed to update lease
+    mentions: &no_answer
+      - connection refused
+      - i/o timeout
+      - no route to host
+      - network is unreachable
+      - no such host
+      - TLS handshake timeout
+      - deadline exceeded
+      - Client.Timeout exceeded
+      - connection reset by peer
+      - 'x509: '
+      - unable to return a response in the time allotted
+    also:
+      # Before Kubernetes 1.33 the message starts with the file that made the informer.
+      - starts_with: &informer_errors [Failed to watch, k8s.io/, runtime/, pkg/]
+        caller: reflector.go
+        mentions: *no_answer
+    escalate: &three_minutes [{after: 3m, to: warning}]
+    gap: &retry_gap 2m
+    rank: client
+    title: '{component} could not reach the apiserver'
+    advice: Check that the apiserver is up, then the server's address and CA in this component's kubeconfig, and any load balancer between them.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: Get "https://10.0.0.1:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler?timeout=5s": dial tcp 10.0.0.1:6443: connect: connection refused'
+      - line: 'E0310 09:00:00.000000       1 reflector.go:205] "Failed to watch" err="failed to list *v1.Node: Get \"https://10.0.0.1:6443/api/v1/nodes\": dial tcp 10.0.0.1:6443: connect: connection refused" logger="UnhandledError"'
+
+  - name: apiserver_unauthorized
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &unauthorized [Unauthorized, the server has asked for the client to provide credentials]
+    also:
+      - starts_with: *informer_errors
+        caller: reflector.go
+        mentions: *unauthorized
+    escalate: *three_minutes
+    gap: *retry_gap
+    rank: client
+    title: The apiserver turned {component} away as unauthorized
+    advice: The certificate or token in its kubeconfig has probably expired. Check `kubeadm certs check-expiration`, renew it and restart the component.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 reflector.go:138] k8s.io/client-go/informers/factory.go:134: Failed to watch *v1.Node: failed to list *v1.Node: Unauthorized'
+
+  - name: apiserver_forbidden
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &forbidden [' is forbidden: ']
+    also:
+      - starts_with: *informer_errors
+        caller: reflector.go
+        mentions: *forbidden
+    escalate: *three_minutes
+    gap: *retry_gap
+    rank: client
+    title: '{component} was forbidden to read what it needs'
+    advice: The error names the user and the resource. Check that the kubeconfig has the component's own identity, and that its ClusterRoleBinding exists.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:330] error retrieving resource lock kube-system/kube-scheduler: leases.coordination.k8s.io "kube-scheduler" is forbidden: User "nobody" cannot get resource "leases"'

@@ -1,10 +1,11 @@
 # kine, which stands in for etcd in k3s, RKE2 and MicroK8s.
 rules:
   - name: datastore_slow_write
+    component: kube-apiserver
     starts_with: Slow SQL
-    contains: [INSERT INTO]
-    # Before kine 0.13 the duration is in the message, and later in an attribute.
-    pattern: '^Slow SQL(?:[^:]*\(started: [^)]*\) \(total time: (?P<duration>[^)]+)\))?'
+    contains: INSERT INTO
+    # Older kine has the duration in the message, and newer kine in an attribute.
+    pattern: &duration '^Slow SQL(?: \(started: [^)]*\) \(total time: (?P<duration>[^)]+)\))?'
     means: write_stall
     goes_on: warning
     rank: storage
@@ -21,10 +22,31 @@ rules:
       - line: 'time="2026-03-10T09:00:20Z" level=info msg="Slow SQL: INSERT INTO kine(name, created, deleted) values(?, ?, ?)" duration=1.5s started="2026-03-10T09:00:18.5Z"'
         labels: {operation: write}
 
-  - name: datastore_slow_read
+  # No request waits for compaction, so it is no stall.
+  - name: datastore_slow_compaction
+    component: kube-apiserver
     starts_with: Slow SQL
-    pattern: '^Slow SQL(?:[^:]*\(started: [^)]*\) \(total time: (?P<duration>[^)]+)\))?'
-    yields_to: datastore_slow_write
+    contains: [DELETE FROM, DELETE kv FROM, UPDATE kine, wal_checkpoint]
+    pattern: *duration
+    rank: storage
+    title: Compaction of the SQL datastore was slow
+    advice: Check the latency of the datastore's disk or server. If compaction falls behind, the `kine` table grows and every query slows down.
+    metric:
+      name: datastore_query_duration_seconds
+      builtin: true
+      help: *help
+      labels: [operation]
+      fixed: {operation: write}
+      observe: duration
+    examples:
+      - line: 'time="2026-03-10T09:00:20Z" level=info msg="Slow SQL: DELETE FROM kine AS kv WHERE kv.id IN (?)" duration=2.5s started="2026-03-10T09:00:17.5Z"'
+        labels: {operation: write}
+
+  - name: datastore_slow_read
+    component: kube-apiserver
+    starts_with: Slow SQL
+    pattern: *duration
+    yields_to: [datastore_slow_write, datastore_slow_compaction]
     goes_on: warning
     rank: storage
     title: A read from the SQL datastore was slow
@@ -39,3 +61,94 @@ rules:
     examples:
       - line: 'time="2026-03-10T09:00:20Z" level=info msg="Slow SQL (started: 2026-03-10 09:00:18.5 +0000 UTC m=+61.2) (total time: 1.5s): SELECT MAX(rkv.id) AS id FROM kine AS rkv : [[]]"'
         labels: {operation: read}
+
+  - name: datastore_locked
+    component: kube-apiserver
+    starts_with: &kine_errors
+      - 'error in txn'
+      - 'error in put'
+      - error while range on
+      - Compact failed
+      - fail to list latest changes
+      - Failed to list latest changes
+      - failed to ping connection
+      - Failed to ping database connection
+      - Transaction commit failed
+    mentions: &locked database is locked
+    also:
+      - starts_with: apiserver received an error that is not an metav1.Status
+        contains: *locked
+    goes_on: warning
+    rank: storage
+    title: Queries failed because the datastore's database is locked
+    advice: >-
+      Writes come faster than SQLite or dqlite commits them. Check the disk's latency, the size of the database, and which client writes most.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="error in txn: exec (try: 500): database is locked"'
+
+  - name: datastore_failed
+    component: kube-apiserver
+    starts_with: *kine_errors
+    unless: [context canceled, has been compacted]
+    yields_to: datastore_locked
+    escalate: [{after: 3m, to: warning}]
+    gap: 2m
+    rank: storage
+    title: Queries of the SQL datastore failed
+    advice: The error is the database's own. Check that it runs, can be reached, and has disk space and free connections.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="error while range on /registry/health : dial tcp 10.0.0.5:5432: connect: connection refused"'
+
+  - name: datastore_query_given_up
+    starts_with: *kine_errors
+    mentions: [context canceled, has been compacted]
+    severity: routine
+    why: The client went away, or asked for a revision that is too old.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="error while range on /registry/pods/ : context canceled"'
+
+  # RKE2 logs this for a minute or two at each start, while it pulls and starts etcd.
+  - name: datastore_unreachable
+    component: kube-apiserver
+    starts_with:
+      - Failed to test data store connection
+      - Failed to test etcd connection
+      - Failed to check local etcd status
+      - Failed to get etcd members for learner management
+    goes_on: warning
+    rank: storage
+    title: k3s or RKE2 could not reach its etcd
+    advice: >-
+      Read etcd's own log, which for RKE2 is under /var/log/pods. If the error says that this server is not a member, the node's address has changed.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=info msg="Failed to test data store connection: context deadline exceeded"'
+
+  - name: supervisor_failed
+    component: kube-apiserver
+    starts_with:
+      - apiserver exited
+      - apiserver panic
+      - controller-manager exited
+      - controller-manager panic
+      - scheduler exited
+      - scheduler panic
+      - cloud-controller-manager exited
+      - cloud-controller-manager panic
+      - kubelet exited
+      - kubelet panic
+      - kube-proxy exited
+      - 'starting kubernetes: '
+      - 'Failed to start '
+      - leaderelection lost for
+    level: fatal
+    also:
+      - starts_with: Shutdown request received
+        level: [error, fatal]
+    yields_to: asked_to_stop
+    severity: warning
+    means: exit
+    rank: apiserver
+    title: k3s, RKE2 or MicroK8s exited with a fatal error
+    advice: All of its components stop together. The error names the one that failed; read that one's lines just before.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=fatal msg="starting kubernetes: preparing server: bootstrap data already found and encrypted with different token"'

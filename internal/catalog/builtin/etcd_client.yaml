@@ -6,8 +6,12 @@ rules:
     quote: error
     also:
       # The APIServerTracing gate silences the etcd client from Kubernetes 1.27 to 1.33.
-      - starts_with: apiserver received an error that is not an metav1.Status
+      - starts_with: &not_a_status apiserver received an error that is not an metav1.Status
         contains: ': rpctypes.EtcdError{'
+        echo: stand_in
+      - starts_with: *not_a_status
+        contains: ': &status.Error{'
+        mentions: code = Unavailable
         echo: stand_in
     signal: etcd_client_error
     title: call(s) to etcd failed
@@ -66,6 +70,7 @@ rules:
         advice: Check that etcd runs and answers, then the apiserver's `--etcd-servers` and client certificate.
       - name: deadline_exceeded
         contains: [code = DeadlineExceeded, deadline exceeded]
+        goes_on: warning
         means: etcd_call_failed
         title: the caller's deadline passed
         advice: Either etcd was slow or a client's timeout is short. Compare with etcd's log of the same time.
@@ -77,3 +82,169 @@ rules:
         reason: timeout
       - line: 'E0310 09:00:00.000000       1 status.go:71] apiserver received an error that is not an metav1.Status: rpctypes.EtcdError{code:0xe, desc:"etcdserver: no leader"}: etcdserver: no leader'
         reason: no_leader
+
+  # The apiserver renews a lease of its own every 10 s, so even an idle one with a silent etcd client logs this.
+  - name: etcd_not_answering
+    component: kube-apiserver
+    starts_with: [retrying of unary invoker failed, *not_a_status, Failed to update lease, failed to update lease]
+    mentions: keepalive ping failed
+    also:
+      - starts_with: [Failed to update lease, failed to update lease, Failed to ensure lease exists, failed to ensure lease exists]
+        mentions: ['Timeout: request did not complete within']
+    means: etcd_silent
+    rank: storage
+    title: etcd did not answer the apiserver
+    advice: >-
+      Check whether etcd's process runs or is frozen, whether its disk or node hangs, and whether the network to it drops packets.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 controller.go:195] "Failed to update lease" err="rpc error: code = Unavailable desc = keepalive ping failed to receive ACK within timeout"'
+      - line: 'E0310 09:00:00.000000       1 controller.go:195] "Failed to update lease" err="Timeout: request did not complete within requested timeout - context deadline exceeded"'
+
+  - name: etcd_call_without_connection
+    component: kube-apiserver
+    starts_with: retrying of unary invoker failed
+    mentions: [latest balancer error, waiting for connections to become ready, all SubConns are in TransientFailure]
+    severity: routine
+    means: etcd_not_connected
+    why: The call counts under etcd_client_errors. This rule only tells that no address of etcd worked.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","logger":"etcd-client","caller":"v3@v3.6.4/retry_interceptor.go:65","msg":"retrying of unary invoker failed","error":"rpc error: code = Canceled desc = context canceled while waiting for connections to become ready"}'
+
+  # Every watch fails and is retried at once, which makes thousands of lines a second.
+  - name: etcd_watch_without_leader
+    component: kube-apiserver
+    starts_with: 'watch chan error: etcdserver: no leader'
+    echo: repeating
+    means: etcd_call_failed
+    rank: storage
+    title: Watches of etcd failed because it had no leader
+    advice: Check that a majority of etcd members are up and can reach each other.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 watcher.go:335] watch chan error: etcdserver: no leader'
+
+  # gRPC logs a failed dial on every version. With several addresses the others may
+  # work, so only failed calls make an outage of it.
+  - name: etcd_connection_refused
+    component: kube-apiserver
+    starts_with: &grpc ['[core] ', 'grpc: addrConn.createTransport']
+    contains: &dial addrConn.createTransport failed to connect
+    mentions: [connection refused, no such file or directory]
+    # gRPC has printed the address in three ways.
+    subject: &address {after: 'Addr: "', before: '"', or: {after: '"Addr": "', before: '"', or: {after: 'connect to {', before: ' '}}}
+    yields_to: socket_dial_failed
+    means: etcd_dial_failed
+    escalate: &three_minutes [{after: 3m, to: warning}]
+    gap: &dial_gap 150s
+    rank: storage
+    title: The apiserver's connections to etcd at {subject} were refused
+    advice: Nothing listens there. Check that this etcd member runs and why it stopped, and that `--etcd-servers` has its address.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "transport: Error while dialing: dial tcp 10.0.0.1:2379: connect: connection refused"'
+        subject: 10.0.0.1:2379
+      - line: 'W0310 09:00:00.000000       1 clientconn.go:1223] grpc: addrConn.createTransport failed to connect to {https://10.0.0.1:2379  <nil> 0 <nil>}. Err :connection error: desc = "transport: Error while dialing dial tcp 10.0.0.1:2379: connect: connection refused". Reconnecting...'
+        subject: https://10.0.0.1:2379
+
+  - name: etcd_connection_timeout
+    component: kube-apiserver
+    starts_with: *grpc
+    contains: *dial
+    mentions: [i/o timeout, deadline exceeded, connection timed out, no route to host, network is unreachable]
+    subject: *address
+    yields_to: [socket_dial_failed, etcd_connection_dns]
+    means: etcd_dial_failed
+    escalate: *three_minutes
+    gap: *dial_gap
+    rank: storage
+    title: The apiserver's connections to etcd at {subject} timed out or found no route
+    advice: Check that this member's node is up and its etcd is not frozen, then the routes and firewalls on the way to its client port.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "transport: Error while dialing: dial tcp 10.0.0.1:2379: i/o timeout"'
+
+  - name: etcd_connection_dns
+    component: kube-apiserver
+    starts_with: *grpc
+    contains: *dial
+    mentions: ['dial tcp: lookup ']
+    unless: operation was canceled
+    subject: *address
+    means: etcd_dial_failed
+    escalate: *three_minutes
+    gap: *dial_gap
+    rank: root
+    title: The name of etcd at {subject} did not resolve
+    advice: The apiserver resolves names through its node. Check the name in `--etcd-servers`, and the node's resolver.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "etcd.example.com:2379", ServerName: "etcd.example.com:2379", }. Err: connection error: desc = "transport: Error while dialing: dial tcp: lookup etcd.example.com on 10.0.0.2:53: no such host"'
+
+  - name: etcd_connection_tls
+    component: kube-apiserver
+    starts_with: *grpc
+    contains: *dial
+    mentions: ['x509: ', 'tls: ']
+    subject: *address
+    means: etcd_dial_failed
+    severity: warning
+    gap: *dial_gap
+    rank: root
+    title: The apiserver's TLS handshake with etcd at {subject} failed
+    advice: >-
+      The error names the certificate's fault. Check the dates with `kubeadm certs check-expiration`,
+      and that `--etcd-cafile`, `--etcd-certfile` and etcd's own certificate come from the same CA.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "transport: authentication handshake failed: tls: failed to verify certificate: x509: certificate has expired or is not yet valid"'
+
+  - name: etcd_connection_dropped
+    component: kube-apiserver
+    starts_with: *grpc
+    contains: *dial
+    mentions: [connection reset, EOF, broken pipe]
+    subject: *address
+    yields_to: [socket_dial_failed, etcd_connection_tls]
+    means: etcd_dial_failed
+    escalate: *three_minutes
+    gap: *dial_gap
+    rank: storage
+    title: etcd at {subject} closed the apiserver's connections as they were set up
+    advice: >-
+      Look for "rejected connection" in that member's log. Check that both sides use TLS or neither does, and any proxy between them.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "error reading server preface: EOF"'
+
+  - name: dial_canceled
+    starts_with: *grpc
+    contains: *dial
+    mentions: [operation was canceled, context canceled]
+    severity: routine
+    why: The apiserver dropped a dial that it no longer needed. Kubernetes 1.34 does so at start, and at each scrape of its metrics.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "transport: Error while dialing: dial tcp 10.0.0.1:2379: operation was canceled"'
+
+  - name: dial_closed
+    starts_with: *grpc
+    contains: *dial
+    mentions: use of closed network connection
+    severity: routine
+    means: abandoned
+    why: The apiserver closed a new connection itself. It also does so when etcd is frozen, but then calls fail too.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "error reading server preface: read tcp 10.0.0.1:45540->10.0.0.1:2379: use of closed network connection"'
+
+  # kine's socket is the only one that stands for etcd.
+  - name: socket_dial_failed
+    component: kube-apiserver
+    starts_with: *grpc
+    contains: *dial
+    mentions: 'dial unix '
+    unless: [kine.sock, etcd, operation was canceled]
+    subject: *address
+    also:
+      - starts_with: failed to create connection to unix socket
+        subject: {attribute: addr}
+    escalate: *three_minutes
+    gap: *dial_gap
+    rank: root
+    title: The apiserver could not connect to the KMS plugin or other service at {subject}
+    advice: Check that the program behind that socket runs, and that the socket is mounted into the apiserver's pod.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "/run/kms/kms.sock", ServerName: "localhost", }. Err: connection error: desc = "transport: Error while dialing: dial unix /run/kms/kms.sock: connect: no such file or directory"'
+        subject: /run/kms/kms.sock

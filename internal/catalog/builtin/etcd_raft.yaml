@@ -71,3 +71,130 @@ rules:
     advice: Check the leader's disk, and the network between the members.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/v3_server.go:911","msg":"waiting for ReadIndex response took too long, retrying","retry-timeout":"500ms"}'
+
+  # A member with no majority campaigns every second or two. Its messages start with its id.
+  - name: etcd_no_leader
+    component: etcd
+    starts_with: &member_id ['1', '2', '3', '4', '5', '6', '7', '8', '9', a, b, c, d, e, f]
+    contains: ' is starting a new election at term '
+    also:
+      - starts_with: [serving /health false; no leader, /health error; no leader]
+      - starts_with: [failed to publish local member to cluster through raft, 'publish error: ']
+    means: etcd_has_no_leader
+    escalate: [{after: 1m, to: critical}]
+    gap: 30s
+    finding: etcd_leader
+    rank: etcd
+    title: '{component} had no leader, and found no quorum to elect one'
+    advice: >-
+      Check that a majority of the members run and reach each other on the peer port. If a majority is lost for good, restore from a snapshot.
+    examples:
+      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"v3@v3.6.0/raft.go:988","msg":"7cc7a735c4130f8e is starting a new election at term 7"}'
+      - line: '2026-03-10 09:00:00.000000 E | etcdserver: publish error: etcdserver: request timed out'
+
+  - name: etcd_peer_unreachable
+    component: etcd
+    starts_with: [prober detected unhealthy status, failed to reach the peer URL]
+    subject: {attribute: [remote-peer-id, remote-member-id]}
+    also:
+      - starts_with: 'health check for peer '
+        subject: {after: 'peer ', before: ' '}
+      - starts_with: failed to reach the peerURL
+        subject: {after: ' of member ', before: ' '}
+    yields_to: etcd_certificate_expired
+    escalate: [{after: 3m, to: warning}]
+    rank: etcd
+    title: '{component} could not reach its peer {subject}'
+    advice: >-
+      The cluster is one member closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
+      If it is gone for good, remove it with `etcdctl member remove`.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:68","msg":"prober detected unhealthy status","remote-peer-id":"b3088cf0dbc75076","rtt":"0s","error":"dial tcp 10.0.0.2:2380: connect: connection refused"}'
+        subject: b3088cf0dbc75076
+      - line: '2026-03-10 09:00:00.000000 W | rafthttp: health check for peer b3088cf0dbc75076 could not connect: dial tcp 10.0.0.2:2380: i/o timeout'
+        subject: b3088cf0dbc75076
+
+  - name: etcd_clock_drift
+    component: etcd
+    starts_with: prober found high clock drift
+    subject: {attribute: remote-peer-id}
+    also:
+      - starts_with: the clock difference against peer
+        subject: {after: 'peer ', before: ' '}
+    goes_on: warning
+    rank: root
+    title: The clocks of {component} and its peer {subject} were more than a second apart
+    advice: Check time synchronization on both nodes. A very slow network looks the same.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:82","msg":"prober found high clock drift","remote-peer-id":"b3088cf0dbc75076","clock-drift":"4.2s"}'
+
+  - name: etcd_cluster_mismatch
+    component: etcd
+    starts_with: [request cluster ID mismatch, request sent was ignored]
+    contains: cluster ID mismatch
+    severity: warning
+    rank: root
+    title: '{component} and one of its peers belong to different clusters'
+    advice: >-
+      A member was started with an empty or foreign data directory. Remove it from the cluster, clear that directory,
+      and add it again with `--initial-cluster-state=existing`.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/http.go:500","msg":"request cluster ID mismatch","local-member-id":"7cc7a735c4130f8e"}'
+
+  - name: etcd_member_removed
+    component: etcd
+    starts_with: server error
+    mentions: permanently removed from the cluster
+    also:
+      - starts_with: the member has been permanently removed from the cluster
+    severity: warning
+    rank: root
+    title: '{component} was removed from its cluster, and stops'
+    advice: If it should come back, clear its data directory and add it with `etcdctl member add`.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:860","msg":"server error","error":"the member has been permanently removed from the cluster"}'
+
+  - name: etcd_peer_connection_ended
+    component: etcd
+    starts_with:
+      - lost TCP streaming connection with remote peer
+      - lost the TCP streaming connection with peer
+      - closed TCP streaming connection with remote peer
+      - closed an existing TCP streaming connection with peer
+    also:
+      - starts_with: peer became inactive
+      - starts_with: [failed to get version, cannot get the version of member]
+      - starts_with: *member_id
+        contains: stepped down to follower since quorum is not active
+    severity: routine
+    why: Each restart of a peer logs these. A peer that stays away counts under etcd_peer_unreachable, and a lost quorum under etcd_no_leader.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/stream.go:420","msg":"lost TCP streaming connection with remote peer","remote-peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'
+
+  - name: etcd_member_name
+    component: etcd
+    starts_with: [starting an etcd server, closing etcd server]
+    subject: {attribute: name}
+    also:
+      - starts_with: 'name = '
+        subject: {after: 'name = '}
+    severity: routine
+    means: etcd_member_name
+    why: The line tells the report which member this is.
+    examples:
+      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/etcd.go:426","msg":"closing etcd server","name":"cp1"}'
+        subject: cp1
+
+  - name: etcd_member_id
+    component: etcd
+    starts_with: [starting etcd server, starting local member, restarting local member]
+    subject: {attribute: local-member-id}
+    also:
+      - starts_with: ['starting member ', 'restarting member ']
+        subject: {after: 'member ', before: ' '}
+    severity: routine
+    means: etcd_member_id
+    why: The line tells the report which member this is.
+    examples:
+      - line: '2026-03-10 09:00:00.000000 I | etcdserver: restarting member 7cc7a735c4130f8e in cluster c3619ef1effce12d at commit index 9'
+        subject: 7cc7a735c4130f8e

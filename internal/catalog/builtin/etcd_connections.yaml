@@ -1,0 +1,38 @@
+# Connections that an etcd member refuses.
+rules:
+  - name: etcd_certificate_expired
+    component: etcd
+    starts_with: [rejected connection, prober detected unhealthy status, failed to reach the peer, 'health check for peer ']
+    mentions: [certificate has expired, expired certificate]
+    severity: warning
+    goes_on: critical
+    rank: root
+    title: Connections of {component} failed because a certificate had expired
+    advice: >-
+      Find it with `kubeadm certs check-expiration`: that of etcd, of a peer, or `apiserver-etcd-client`.
+      Renew it and restart its user. Check the nodes' clocks too.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/config_logging.go:194","msg":"rejected connection on client endpoint","remote-addr":"10.0.0.1:50110","error":"tls: failed to verify certificate: x509: certificate has expired or is not yet valid"}'
+
+  - name: etcd_connection_rejected
+    component: etcd
+    starts_with: rejected connection
+    yields_to: [etcd_certificate_expired, etcd_connection_given_up]
+    escalate: [{after: 3m, to: warning}]
+    gap: 150s
+    rank: root
+    title: '{component} rejected connections'
+    advice: >-
+      The line has the client's address and the TLS error. Check that this client or peer uses TLS, with a certificate from etcd's CA.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/config_logging.go:194","msg":"rejected connection on peer endpoint","remote-addr":"10.0.0.2:50110","error":"remote error: tls: bad certificate"}'
+      - line: '2026-03-10 09:00:00.000000 I | embed: rejected connection from "10.0.0.9:50110" (error "tls: first record does not look like a TLS handshake", ServerName "")'
+
+  - name: etcd_connection_given_up
+    component: etcd
+    starts_with: rejected connection
+    mentions: [EOF, connection reset by peer, use of closed network connection, broken pipe]
+    severity: routine
+    why: The client left during the handshake, as TCP probes and the canceled dials of Kubernetes 1.34 do.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/config_logging.go:188","msg":"rejected connection on client endpoint","remote-addr":"127.0.0.1:47720","server-name":"","error":"EOF"}'

@@ -1,0 +1,127 @@
+# Warnings and errors of a healthy apiserver, and lines that repeat what another rule counts.
+rules:
+  - name: webhook_failure_repeated
+    starts_with: failed calling webhook "
+    caller: dispatcher.go
+    severity: routine
+    why: The warning before it counts in kubelog_webhook_failures_total.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 dispatcher.go:214] "Unhandled Error" err="failed calling webhook \"a.example.com\": failed to call webhook: EOF" logger="UnhandledError"'
+
+  - name: request_given_up
+    starts_with: ['FinishRequest: post-timeout activity', Timeout or abort while handling, timeout or abort while handling]
+    also:
+      - starts_with: [apiserver was unable to write a, &not_a_status apiserver received an error that is not an metav1.Status]
+        mentions:
+          - 'http: Handler timeout'
+          - context canceled
+          - client disconnected
+          - 'http2: stream closed'
+          - broken pipe
+          - connection reset by peer
+          - '; CANCEL'
+        unless: conversion webhook
+      - starts_with: *not_a_status
+        contains: context.deadlineExceededError{}
+      - starts_with: [unable to encode watch object, Unable to encode watch object]
+        mentions: [client disconnected, 'http2: stream closed', broken pipe, connection reset by peer]
+      - starts_with: Observed a panic
+        mentions: killing connection/stream because serving request timed out
+    severity: routine
+    why: The client left or its deadline passed. A request that was still unfinished then counts once, under request_timeout.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 writers.go:123] "Unhandled Error" err="apiserver was unable to write a JSON response: http: Handler timeout" logger="UnhandledError"'
+
+  - name: stream_closed
+    starts_with:
+      - Error on socket receive
+      - Error proxying data from
+      - error copying from
+      - Error copying from
+      - 'httputil: ReverseProxy read error during body copy'
+      - 'http: TLS handshake error from'
+    mentions: [use of closed network connection, broken pipe, connection reset by peer, EOF, context canceled, 'websocket: close']
+    severity: routine
+    why: A client ended an exec, a port-forward, a log stream or a TCP probe.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 conn.go:339] Error on socket receive: read tcp 10.0.0.1:6443->10.0.0.9:36098: use of closed network connection'
+
+  - name: watch_too_old
+    starts_with: [watch chan error, k8s.io/, storage/cacher.go, runtime/, pkg/, 'Warning: watch ended with error']
+    mentions: [has been compacted, too old resource version, resourceVersion for the provided watch is too old, very short watch]
+    severity: routine
+    why: A watch fell behind a compaction or ended early, and its client lists again.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 watcher.go:245] watch chan error: etcdserver: mvcc: required revision has been compacted'
+
+  - name: own_lease_conflict
+    starts_with: [Failed to update lease, failed to update lease, Failed to update lock, Failed to release l]
+    mentions: [the object has been modified, resource name may not be empty, context canceled]
+    severity: routine
+    why: A renewal raced with an earlier one that had timed out, or with the holder's own stop.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 controller.go:195] "Failed to update lease" err="Operation cannot be fulfilled on leases.coordination.k8s.io \"apiserver-a\": the object has been modified; please apply your changes to the latest version and try again"'
+
+  - name: status_update_conflict
+    starts_with: [v0, v1, v2, v3, v4, v5, v6, v7, v8, v9]
+    contains: ' failed with: Operation cannot be fulfilled on apiservices'
+    severity: routine
+    why: Several apiservers updated the status of one APIService at once.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: Operation cannot be fulfilled on apiservices.apiregistration.k8s.io "v1beta1.metrics.k8s.io": the object has been modified'
+
+  - name: aggregated_api_without_schema
+    starts_with: no RequestInfo found in the context
+    also:
+      - starts_with: [loading OpenAPI spec for ", Error updating APIService "]
+        mentions:
+          - could not get list of group versions
+          - OpenAPI spec does not exist
+          - 'ResponseCode: 404'
+          - resource not found
+          - does not exist for update
+    severity: routine
+    why: An aggregated API has no OpenAPI document. One that is down counts under aggregated_api_failure.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 handler_proxy.go:99] no RequestInfo found in the context'
+
+  - name: failure_repeated
+    starts_with: Error updating APIService "
+    contains: 'ResponseCode: 503'
+    also:
+      - starts_with: [failed to prepare current and previous objects, storage/cacher.go, 'Warning: watch ended with error']
+        mentions: 'conversion webhook for '
+      - starts_with: [storage/cacher.go]
+        contains: ': failed to list '
+    severity: routine
+    why: Another line counts the same failure, under aggregated_api_failure, conversion_webhook_failure or watch_cache_reset.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 watcher.go:573] failed to prepare current and previous objects: conversion webhook for example.com/v1, Kind=Widget failed: EOF'
+
+  - name: apiserver_starting
+    starts_with:
+      - 'Skipping API '
+      - Resetting endpoints for master service
+      - Found stale data, removed previous endpoints on kubernetes service
+      - Unable to remove old endpoints from kubernetes service
+      - Error removing old endpoints from kubernetes service
+      - The manifest file is empty, ignoring
+      - No CIDR for service cluster IPs specified
+      - AnonymousAuth is not allowed with the AlwaysAllow authorizer
+      - Unable to remove endpoints from kubernetes service
+    also:
+      - starts_with: [Failed to ensure lease exists, failed to ensure lease exists, while syncing ConfigMap]
+        mentions: namespaces "kube-system" not found
+    severity: routine
+    why: An apiserver logs these as it starts or stops, or when another one does.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 genericapiserver.go:784] Skipping API batch/v1beta1 because it has no resources.'
+      - line: 'E0310 09:00:00.000000       1 controller.go:145] "Failed to ensure lease exists, will retry" err="namespaces \"kube-system\" not found" interval="200ms"'
+
+  - name: object_not_tracked
+    starts_with: ['[SHOULD NOT HAPPEN] failed to update managedFields', 'Forcing ', slow openapi aggregation of]
+    contains: [managedFields, watcher close due to unresponsiveness, openapi aggregation]
+    severity: routine
+    why: The request succeeds all the same, or the one slow client starts its watch again.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 fieldmanager.go:155] "[SHOULD NOT HAPPEN] failed to update managedFields" err="failed to convert new object to smd typed"'

@@ -1,0 +1,112 @@
+# Warnings and errors of a healthy scheduler or controller manager, and of the libraries that all components share.
+rules:
+  - name: api_warning
+    starts_with: [v1, v2, 'Warning: ', spec., metadata., unknown field, would violate PodSecurity]
+    caller: warnings.go
+    also:
+      - starts_with:
+          - Setting deprecated feature gate
+          - Setting GA feature gate
+          - PersistentVolumeLabel admission controller is deprecated
+          - Use tokens from the TokenRequest API
+    severity: routine
+    why: Something deprecated or discouraged is in use, and still works.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 warnings.go:70] v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice'
+
+  - name: client_starting
+    starts_with:
+      - No authentication-kubeconfig provided
+      - No authorization-kubeconfig provided
+      - Unable to get configmap/extension-apiserver-authentication
+      - Error looking up in-cluster authentication configuration
+      - Continuing without authentication configuration
+      - To require authentication configuration lookup to succeed
+      - Neither --kubeconfig nor --master was specified
+      - Authorization is disabled
+      - Authentication is disabled
+      - Flexvolume plugin directory at
+      - Error initializing dynamic plugin prober
+      - 'resyncPeriod '
+      - Missing timestamp for Node
+      - Failed to update statusUpdateNeeded field in actual state of world
+    also:
+      - starts_with: [Skipping ", '"bootstrapsigner" is disabled', '"tokencleaner" is disabled']
+        caller: controllermanager.go
+      - starts_with: [Failed to start service controller, failed to start cloud node lifecycle, Failed to start cloud node lifecycle]
+        mentions: no cloud provider provided
+    severity: routine
+    why: A scheduler or controller manager logs these once as it starts, about what it does not use or does not know yet.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 authentication.go:371] Continuing without authentication configuration. This may treat all requests as anonymous.'
+
+  - name: client_stopping
+    starts_with: [Unable to record event, Unable to write event]
+    mentions: [broadcaster already stopped, context canceled]
+    also:
+      - starts_with: [unable to sync caches for, Unable to sync caches]
+    severity: routine
+    why: Work was still under way when the process was asked to stop.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 event.go:464] "Unable to record event (will not retry!)" err="broadcaster already stopped"'
+
+  - name: controller_retries
+    starts_with: &sync_errors
+      - sync "
+      - Sync "
+      - syncing "
+      - 'syncing job: '
+      - 'Error syncing '
+      - 'error syncing '
+      - error synchronizing serviceaccount
+      - 'Dropping '
+      - Error updating pod
+      - Failed to update status
+      - 'admin failed with '
+      - 'edit failed with '
+      - 'view failed with '
+      - kube-system/
+      - Server rejected event
+      - Plugin Failed
+      - Plugin failed
+      - Error scheduling pod
+      - Scheduler cache ForgetPod failed
+      - scheduler cache ForgetPod failed
+    mentions:
+      - the object has been modified
+      - because it is being terminated
+      - '" not found'
+      - '" already exists'
+      - informer cache is out of date
+      - 'Precondition failed: UID in precondition'
+      - is already assigned to node
+    unless: [failed calling webhook, conversion webhook]
+    severity: routine
+    why: The object changed or went away while a controller worked on it. The controller tries again with the new state.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"default/web-5d\" failed with Operation cannot be fulfilled on replicasets.apps \"web-5d\": the object has been modified" logger="UnhandledError"'
+
+  - name: watched_resource_gone
+    starts_with: [Failed to watch, k8s.io/]
+    contains: [Failed to watch, failed to list]
+    mentions: ['*v1.PartialObjectMetadata: the server could not find the requested resource']
+    severity: routine
+    why: The controller manager keeps trying to watch a custom resource whose definition was deleted.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 reflector.go:561] k8s.io/client-go/metadata/metadatainformer/informer.go:138: failed to list *v1.PartialObjectMetadata: the server could not find the requested resource'
+
+  - name: namespace_emptying
+    starts_with: deletion of namespace
+    contains: unexpected items still remain in namespace
+    severity: routine
+    why: A namespace that is being deleted still has pods that are stopping.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 namespace_controller.go:159] deletion of namespace test failed: unexpected items still remain in namespace: test for gvr: /v1, Resource=pods'
+
+  - name: tunnel_closed
+    starts_with: ['error in remotedialer server [400]', Remotedialer proxy error]
+    mentions: ['websocket: close', context canceled]
+    severity: routine
+    why: An agent of k3s or RKE2 left, and its tunnel closed.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="Remotedialer proxy error" error="websocket: close 1006 (abnormal closure): unexpected EOF"'

@@ -1,0 +1,63 @@
+# Warnings and errors of a healthy etcd.
+rules:
+  - name: etcd_starting
+    component: etcd
+    starts_with:
+      - Running http and grpc server on single port
+      - simple token is not cryptographically signed
+      - it isn't recommended to use default name
+      - unrecognized environment variable
+      - found invalid file
+      - ignored file
+      - found unexpected non-snap file
+      - check file permission
+      - quota exceeds the maximum value
+      - exceeded recommended request limit
+      - ignoring client auto TLS
+      - ignoring peer auto TLS
+      - Failed to detect schema version
+      - Failed to detect storage schema version
+      - consistent index was never saved
+    also:
+      - starts_with: --
+        contains: deprecated
+    severity: routine
+    why: etcd comments on its configuration and its data directory as it starts.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"auth/store.go:1137","msg":"simple token is not cryptographically signed"}'
+
+  - name: etcd_stopping
+    component: etcd
+    starts_with:
+      - setting up serving from embedded etcd failed
+      - stopping secure grpc server
+      - stopped secure grpc server
+      - stopping insecure grpc server
+      - stopped insecure grpc server
+    mentions: [use of closed network connection, 'mux: server closed', 'mux: listener closed', 'http: Server closed', server has been stopped]
+    also:
+      - starts_with: [server has stopped, stopped publish because server is stopping]
+    severity: routine
+    why: A clean stop closes the listeners, which their servers report as errors.
+    examples:
+      - line: '{"level":"error","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/etcd.go:912","msg":"setting up serving from embedded etcd failed.","error":"mux: server closed"}'
+
+  - name: etcd_slowness_repeated
+    component: etcd
+    starts_with: [ignored out-of-date read index response, server is likely overloaded]
+    severity: routine
+    why: The line before it counts, under etcd_slow_read_index or etcd_late_heartbeats.
+    examples:
+      - line: '2026-03-10 09:00:00.000000 W | etcdserver: server is likely overloaded'
+
+  - name: etcd_client_left
+    component: etcd
+    starts_with: [failed to send watch, failed to receive watch request, failed to send pending watch, failed to receive lease keepalive]
+    mentions: [context canceled, transport is closing, client disconnected, CANCEL]
+    also:
+      - starts_with: [failed to apply request, failed to revoke]
+        mentions: [lease not found, has been compacted]
+    severity: routine
+    why: A client closed its stream, or asked for a lease or a revision that had just gone.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"v3rpc/watch.go:457","msg":"failed to send watch response to gRPC stream","error":"rpc error: code = Unavailable desc = transport is closing"}'
