@@ -30,7 +30,11 @@ func (p *Parser) content(line []byte, indent int) bool {
 		p.valueLine(line)
 		return true
 	}
-	s.value.state = noValue
+	if s.value.state != noValue {
+		if taken := p.endValue(line); taken {
+			return true
+		}
+	}
 	if trace.MayStart(line) {
 		if taken := s.traces.Line(line, p.cut); taken {
 			return true
@@ -68,18 +72,13 @@ func (p *Parser) recordLine(r *record.Record, line []byte, indent int) {
 	switch r.Format {
 	case record.Zap, record.Capnslog:
 		p.etcdRecord(r)
-	case record.KlogText:
-		p.klogRecord(r)
-		if scan.HasSuffix(line, "=<") {
-			p.current.value.open(r, line, indent)
-		}
 	default:
-		p.klogRecord(r)
+		p.klogRecord(r, line, indent)
 	}
 }
 
 // klogRecord counts a klog record of either format and looks for its event.
-func (p *Parser) klogRecord(r *record.Record) {
+func (p *Parser) klogRecord(r *record.Record, line []byte, indent int) {
 	s := p.current
 	s.traces.Close()
 	s.who.inferFromRecord(r)
@@ -87,9 +86,10 @@ func (p *Parser) klogRecord(r *record.Record) {
 	if trace.IsHeader(r) {
 		s.traceOrigin = Origin{Component: s.who.component, Emitter: s.who.name, Line: p.lineNo}
 		s.traces.Open(r)
+		p.applyRulesToTrace(r)
 		return
 	}
-	p.applyRules(r)
+	p.applyRulesOrWait(r, line, indent)
 }
 
 // etcdRecord counts a record of etcd or of its client, and looks for its

@@ -54,6 +54,9 @@ func (e *emitter) isControlPlane() bool {
 	return e.component != UnknownComponent || e.etcd || e.supervisor
 }
 
+// isCombined reports whether the program may run several components, as k3s does.
+func (e *emitter) isCombined() bool { return !e.named && (e.supervisor || e.name != "") }
+
 // isSettled reports whether no further evidence can change the component.
 func (e *emitter) isSettled() bool { return e.named || e.component == APIServer }
 
@@ -69,22 +72,33 @@ func (e *emitter) inferFromRecord(r *record.Record) {
 	if e.isSettled() {
 		return
 	}
-	switch string(r.File()) {
-	case "cacher.go", "dispatcher.go", "apf_controller.go", "storage_rbac.go", "storage_scheduling.go",
-		"crd_finalizer.go", "autoregister_controller.go", "apiservice_controller.go", "aggregator.go",
-		"available_controller.go", "remote_available_controller.go", "alloc.go", "cidrallocator.go":
-		e.infer(APIServer)
-	case "garbagecollector.go", "replica_set.go", "deployment_controller.go", "job_controller.go",
-		"node_lifecycle_controller.go", "resource_quota_monitor.go", "resource_quota_controller.go",
-		"namespace_controller.go", "endpointslice_controller.go", "attach_detach_controller.go":
-		e.infer(ControllerManager)
-	case "schedule_one.go", "scheduling_queue.go", "eventhandlers.go":
-		e.infer(Scheduler)
+	file := r.File()
+	switch string(file) {
 	case "options.go", "server.go", "controller.go", "handler.go", "watcher.go":
 		// Every component has files of these names.
 		if scan.HasAnyPrefix(r.Message, "external host was not specified", "quota admission added", "Adding GroupVersion", "watch chan error") {
 			e.infer(APIServer)
 		}
+	default:
+		e.infer(componentOfFile(file))
+	}
+}
+
+// componentOfFile knows the source files that only one component has.
+func componentOfFile(file []byte) Component {
+	switch string(file) {
+	case "cacher.go", "dispatcher.go", "apf_controller.go", "storage_rbac.go", "storage_scheduling.go",
+		"crd_finalizer.go", "autoregister_controller.go", "apiservice_controller.go", "aggregator.go",
+		"available_controller.go", "remote_available_controller.go", "alloc.go", "cidrallocator.go":
+		return APIServer
+	case "garbagecollector.go", "replica_set.go", "deployment_controller.go", "job_controller.go",
+		"node_lifecycle_controller.go", "resource_quota_monitor.go", "resource_quota_controller.go",
+		"namespace_controller.go", "endpointslice_controller.go", "attach_detach_controller.go":
+		return ControllerManager
+	case "schedule_one.go", "scheduling_queue.go", "eventhandlers.go":
+		return Scheduler
+	default:
+		return UnknownComponent
 	}
 }
 

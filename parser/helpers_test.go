@@ -20,6 +20,8 @@ var fileDate = time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)
 type recorder struct {
 	events  []Event
 	records [Fatal + 1]uint64
+	// unexplained holds those events apart, each as its line, component, severity, caller and text.
+	unexplained []string
 }
 
 func (r *recorder) observe(event Event) {
@@ -37,6 +39,12 @@ func (r *recorder) observe(event Event) {
 		r.events = append(r.events, &kept)
 	case *EtcdSlow:
 		r.events = append(r.events, new(*e))
+	case *Match:
+		kept := *e
+		kept.Labels = slices.Clone(e.Labels)
+		r.events = append(r.events, &kept)
+	case *Unexplained:
+		r.unexplained = append(r.unexplained, fmt.Sprintf("%d %s %s %s %s", e.Line, e.Component, e.Severity, e.Caller, e.Text))
 	default:
 		r.events = append(r.events, event)
 	}
@@ -90,6 +98,8 @@ func brief(event Event) string {
 		return fmt.Sprintf("etcd %s %s %s/%s %v", kind, e.Operation, e.Resource.Group, e.Resource.Name, e.Duration)
 	case *Signal:
 		return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Kind, e.Value, e.Subject))
+	case *Match:
+		return strings.TrimSpace(fmt.Sprintf("match %s %s", e.Rule, e.Subject))
 	case *Start:
 		return fmt.Sprintf("start %s %s", e.Component, e.Version)
 	case *TxnLogging:
@@ -109,7 +119,7 @@ func (r *recorder) briefs() []string {
 	return all
 }
 
-// timed is briefs with the times, and with the count of records at the end.
+// timed is briefs with the times, and with the unexplained records and the count of records at the end.
 func (r *recorder) timed() []string {
 	all := r.briefs()
 	for i, event := range r.events {
@@ -119,6 +129,10 @@ func (r *recorder) timed() []string {
 				all[i] += " from " + txn.Start.Format(time.RFC3339Nano)
 			}
 		}
+	}
+	for _, numbered := range r.unexplained {
+		_, withoutLine, _ := strings.Cut(numbered, " ")
+		all = append(all, withoutLine)
 	}
 	return append(all, fmt.Sprint(r.records))
 }

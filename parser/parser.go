@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
@@ -51,6 +52,8 @@ type Options struct {
 	// DetailOnDemand is Detail at less cost, for a handler that keeps few
 	// traces: only Trace.FillDetail fills in the steps and the URL.
 	DetailOnDemand bool
+	// Catalog holds the rules. Nil is the built-in catalog.
+	Catalog *catalog.Catalog
 }
 
 func (o *Options) wantDetail() bool { return o.Detail || o.DetailOnDemand }
@@ -86,6 +89,7 @@ type Parser struct {
 	// othersOpen is whether a stream other than current is in mid-record.
 	othersOpen bool
 
+	rules  ruleState
 	echoes []echo
 	// clientLogs is set once the etcd client has logged a failed call.
 	clientLogs bool
@@ -127,6 +131,7 @@ func New(options Options, emit func(Event)) *Parser {
 	p.addStream(who) // stdout
 	p.current = p.streams[framing.Stderr]
 	p.SetDate(options.Date)
+	p.SetCatalog(options.Catalog)
 	if options.Framed {
 		p.frames.Kind = framing.Runtime
 	}

@@ -17,10 +17,12 @@ import (
 // compares their speed.
 func (p *Parser) skim(data []byte) int {
 	done := 0
+	// silent is the last record that was parsed, if its repeats make no event.
+	var silent []byte
 	for p.maySkim() {
 		var next skimmedLine
 		if p.mayJustCount() {
-			done, next = p.countRun(data, done)
+			done, next = p.countRun(data, done, silent)
 		} else {
 			next = skimLine(data[done:])
 		}
@@ -29,12 +31,17 @@ func (p *Parser) skim(data []byte) int {
 		}
 		p.frameTime = data[done : done+next.timeLen]
 		content := next.content(data[done:])
+		p.rules.repeatIsSilent = false
 		if next.messageAt > 0 {
 			p.record.Cut = false
 			p.record.DecodeKlog(content, next.messageAt)
 			p.recordLine(&p.record, content, 0)
 		} else {
 			p.writtenLine(content)
+		}
+		silent = nil
+		if p.rules.repeatIsSilent && next.messageAt > 0 {
+			silent = content
 		}
 		p.endLine(next.length)
 		done += next.length
@@ -83,7 +90,7 @@ func (p *Parser) mayJustCount() bool {
 // countRun only counts klog records that make no event and are in the same
 // minute as the one before, or the same second if tallies end with that. It
 // returns where they end, and what it saw of the next line.
-func (p *Parser) countRun(data []byte, from int) (end int, next skimmedLine) {
+func (p *Parser) countRun(data []byte, from int, silent []byte) (end int, next skimmedLine) {
 	periodLen := clock.KlogMinuteLen
 	if p.options.wantDetail() {
 		periodLen = clock.KlogSecondLen
@@ -100,7 +107,7 @@ func (p *Parser) countRun(data []byte, from int) (end int, next skimmedLine) {
 			break
 		}
 		next.messageAt = record.KlogMessageAfterMinute(content)
-		if next.messageAt == 0 || mayMakeEvent(content[next.messageAt:]) {
+		if next.messageAt == 0 || !repeats(content, silent) && p.mayMakeEvent(content[0], content[next.messageAt:]) {
 			break
 		}
 		p.tally.Records[record.SeverityOfLetter(content[0])]++
@@ -113,6 +120,13 @@ func (p *Parser) countRun(data []byte, from int) (end int, next skimmedLine) {
 		p.clock.Set(record.KlogStamp(last.content(line)), line[:last.timeLen])
 	}
 	return end, next
+}
+
+// repeats reports whether two klog lines differ only in the fraction of their second. A flood is made of such lines.
+func repeats(line, earlier []byte) bool {
+	const secondEnd = 1 + clock.KlogSecondLen
+	return len(line) == len(earlier) && string(line[:secondEnd]) == string(earlier[:secondEnd]) &&
+		bytes.Equal(line[record.KlogStampEnd:], earlier[record.KlogStampEnd:])
 }
 
 // period holds the start of a klog stamp in two words that overlap, which compare faster than bytes.

@@ -101,5 +101,5 @@ func (p *Parser) endPartial() {
 func (p *Parser) endStream() {
 	p.endPartial()
 	p.current.traces.EndStream()
-	p.current.value.state = noValue
+	p.endValue(nil)
 }

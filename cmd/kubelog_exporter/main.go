@@ -55,7 +55,8 @@ func newApplication() (*kingpin.Application, []command) {
 	app := kingpin.New(program, "Prometheus metrics and incident reports from the logs of a Kubernetes control plane.")
 	app.Version(version.Print(program))
 	app.HelpFlag.Short('h')
-	return app, []command{newServeCommand(app), newAnalyzeCommand(app), newDemoCommand(app)}
+	commands := []command{newServeCommand(app), newAnalyzeCommand(app), newDemoCommand(app)}
+	return app, append(commands, newRulesCommands(app)...)
 }
 
 // run returns the exit status.

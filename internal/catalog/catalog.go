@@ -59,6 +59,19 @@ func (c *Catalog) Without(names ...string) *Catalog {
 	}))
 }
 
+// CountingRoutine returns a catalog in which the routine rules make events too.
+func (c *Catalog) CountingRoutine() *Catalog {
+	var rules []*Rule
+	for _, rule := range c.rules {
+		counting := *rule
+		if rule.OnlyExplains() {
+			counting.Severity = Info
+		}
+		rules = append(rules, &counting)
+	}
+	return newCatalog(rules)
+}
+
 // SignalValues lists, in order, every value that a signal of this kind can
 // have. It is nil for the kinds whose values come from the log. Users' rules
 // cannot add a value.

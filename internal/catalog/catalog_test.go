@@ -26,3 +26,33 @@ func TestSignalValuesAreTheReleasedOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestBuiltinRulesExplainThemselves(t *testing.T) {
+	for _, rule := range Builtin().Rules() {
+		if len(rule.Examples) == 0 {
+			t.Errorf("%s has no example", rule.Name)
+		}
+		if rule.Signal == "" && rule.Severity != Routine && len(rule.Components) == 0 {
+			t.Errorf("%s has no component, so its series does not start at zero", rule.Name)
+		}
+		for _, wording := range rule.wordings() {
+			if len(wording.StartsWith) == 0 {
+				t.Errorf("%s has a wording without starts_with, which costs a search of every record", rule.Name)
+			}
+		}
+		checkExplained(t, rule.Name, &rule.Explanation)
+		for _, reason := range rule.Reasons {
+			checkExplained(t, rule.Name+" "+reason.Name, rule.Explain(reason.Name))
+		}
+	}
+}
+
+func checkExplained(t *testing.T, name string, e *Explanation) {
+	t.Helper()
+	if e.Severity == Routine && e.Why == "" {
+		t.Errorf("%s is routine, and does not say why", name)
+	}
+	if e.Severity != Routine && (e.Title == "" || e.Advice == "") {
+		t.Errorf("%s lacks a title or advice", name)
+	}
+}

@@ -37,7 +37,21 @@ func HasAnyPrefix(b []byte, prefixes ...string) bool {
 }
 
 // Contains reports whether b holds s.
-func Contains(b []byte, s string) bool { return bytes.Contains(b, []byte(s)) }
+func Contains(b []byte, s string) bool {
+	// Converting a longer string to bytes would allocate, so the search is for its start.
+	const longestOnStack = 32
+	start := s[:min(len(s), longestOnStack)]
+	for {
+		i := bytes.Index(b, []byte(start))
+		if i < 0 {
+			return false
+		}
+		if HasPrefix(b[i:], s) {
+			return true
+		}
+		b = b[i+1:]
+	}
+}
 
 // Cut splits b around the first separator. Without one, all of b is before.
 func Cut(b []byte, separator string) (before, after []byte, found bool) {

@@ -12,59 +12,28 @@ import (
 
 const etcdClientRetry = "retrying of unary invoker failed"
 
-// etcdRules read etcd's zap records (3.5 and later), its capnslog records
-// (3.4), and the etcd client inside the apiserver.
-var etcdRules = []rule{
-	{prefix: etcdClientRetry, kind: EtcdClientError, reasons: etcdClientReasons, errorKey: "error"},
+// etcdReaders read etcd's zap records (3.5 and later) and its capnslog records (3.4).
+var etcdReaders = indexReaders([]reader{
+	{prefix: "request stats", read: requestStats},
+	{prefix: "apply request took too long", read: slowApply},
+	{prefix: "request ", holds: tookTooLong, read: slowApplyText},
+	{prefix: "read-only ", holds: tookTooLong, read: slowApplyText},
+	{prefix: "slow fdatasync", read: slowFsync},
+	{prefix: "sync duration of ", read: slowFsyncText},
+	{prefix: "starting an etcd server", read: etcdStart},
+	{prefix: etcdTextBanner, read: etcdStartText},
+})
 
-	{prefix: "request stats", parse: requestStats},
-	{prefix: "apply request took too long", parse: slowApply},
-	{prefix: "request ", holds: tookTooLong, parse: slowApplyText},
-	{prefix: "read-only ", holds: tookTooLong, parse: slowApplyText},
-	{prefix: "slow fdatasync", parse: func(p *Parser, r *record.Record) { p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, r.Attr("took")) }},
-	{prefix: "sync duration of ", parse: func(p *Parser, r *record.Record) {
-		p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, scan.Between(r.Message, " of ", ","))
-	}},
+const etcdTextBanner = "etcd Version: "
 
-	{prefix: "raft.node: ", holds: " elected leader ", kind: EtcdServerEvent, value: "leader_elected", subject: raftTerm},
-	{prefix: "raft.node: ", holds: " changed leader ", kind: EtcdServerEvent, value: "leader_changed", subject: raftTerm},
-	{prefix: "raft.node: ", holds: " lost leader ", kind: EtcdServerEvent, value: "leader_lost", subject: raftTerm},
-	{prefix: "leader failed to send out heartbeat on time", kind: EtcdServerEvent, value: "late_heartbeat"},
-	{prefix: "failed to send out heartbeat on time", kind: EtcdServerEvent, value: "late_heartbeat"},
-	{prefix: "waiting for ReadIndex response took too long", kind: EtcdServerEvent, value: "slow_read_index"},
-	{prefix: "timed out waiting for read index response", kind: EtcdServerEvent, value: "slow_read_index"},
-	{prefix: "message exceeded backend quota", kind: EtcdServerEvent, value: "quota_exceeded", role: leading},
-	{prefix: "applying raft message exceeded backend quota", kind: EtcdServerEvent, value: "quota_exceeded", role: leading},
-	// A write that is refused before it reaches raft raises the alarm with no other line.
-	{prefix: "alarm raised", kind: EtcdServerEvent, value: "quota_exceeded", subject: noSpaceAlarm, role: trailing},
-	{prefix: "alarm NOSPACE raised", kind: EtcdServerEvent, value: "quota_exceeded", role: trailing},
+func etcdStart(p *Parser, r *record.Record) { p.start(Etcd, r.Attr("etcd-version")) }
 
-	{prefix: "starting an etcd server", parse: func(p *Parser, r *record.Record) { p.start(Etcd, r.Attr("etcd-version")) }},
-	{prefix: "etcd Version: ", parse: func(p *Parser, r *record.Record) { p.start(Etcd, r.Message[len("etcd Version: "):]) }},
-}
+func etcdStartText(p *Parser, r *record.Record) { p.start(Etcd, r.Message[len(etcdTextBanner):]) }
 
-// A deadline that passes while the client cannot connect names both, so
-// unavailable comes before deadline_exceeded.
-var etcdClientReasons = []reason{
-	{"no_space", []string{"database space exceeded", "etcdserver: no space"}},
-	{"no_leader", []string{"etcdserver: no leader"}},
-	{"leader_changed", []string{"etcdserver: leader changed"}},
-	{"timeout", []string{"etcdserver: request timed out"}},
-	{"too_many_requests", []string{"etcdserver: too many requests"}},
-	{"too_large", []string{"request is too large", "larger than max"}},
-	{"compacted", []string{"has been compacted"}},
-	{"canceled", []string{"code = Canceled", "context canceled"}},
-	{"unavailable", []string{"code = Unavailable", "connection error", "connection refused"}},
-	{"deadline_exceeded", []string{"code = DeadlineExceeded", "deadline exceeded"}},
-}
+func slowFsync(p *Parser, r *record.Record) { p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, r.Attr("took")) }
 
-var raftTerm = subjectAfter(" at term ", "term")
-
-func noSpaceAlarm(p *Parser, r *record.Record) []byte {
-	if string(r.Attr("alarm")) != "NOSPACE" {
-		return nil
-	}
-	return []byte{}
+func slowFsyncText(p *Parser, r *record.Record) {
+	p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, scan.Between(r.Message, " of ", ","))
 }
 
 // requestStats reads the time of a whole request. At debug level etcd logs
