@@ -76,14 +76,14 @@ func expectGolden(t *testing.T, name, got string) {
 func TestFirstScreenTellsTheIncident(t *testing.T) {
 	text := textOf(t, reporttest.Read(t, "quorum-loss-default/*.log*"))
 	lines := strings.Split(text, "\n")
-	expectText(t, strings.Join(lines[:24], "\n"),
+	expectText(t, strings.Join(lines[:26], "\n"),
 		"CRITICAL etcd writes stalled for 24.1 s in 3 episodes, the longest (17.4 s) from 10:06:34",
-		"CRITICAL etcd had no leader for 15.4 s from 10:06:36",
-		"WARNING etcd's disk was slow: 3 fsyncs took up to 1.2 s",
+		"CRITICAL etcd member m0 had no leader for 15.4 s from 10:06:36",
+		"WARNING The disk of etcd member m0 was slow: 3 fsyncs took up to 1.2 s",
 		"WARNING kube-controller-manager and kube-scheduler lost their leader leases at 10:06:44",
 		"WARNING Webhook pods-m-fail.lab.test failed 10 times because nothing listened on its port; those requests were rejected",
 		"traces are off", "--vmodule=trace=2")
-	expectText(t, strings.Join(lines[:30], "\n"),
+	expectText(t, strings.Join(lines[:33], "\n"),
 		"10:06:16 for 3.7 s: fsync was slow", "10:06:25 for 3.1 s: etcd elected a leader", "10:06:34 for 17.4 s: there was no leader")
 	expectGolden(t, "quorum-loss-default.txt", text)
 }
@@ -93,7 +93,8 @@ func TestFixturesFitTheScreen(t *testing.T) {
 	must(t, err)
 	for _, path := range append(paths, "quorum-loss-v2/*.log*") {
 		for line := range strings.Lines(textOf(t, reporttest.Read(t, strings.TrimPrefix(path, "../../testdata/")))) {
-			if width(line) > screenWidth+1 {
+			// A long URL is kept whole, so that it can be copied.
+			if width(line) > screenWidth+1 && len(strings.Fields(line)) > 1 {
 				t.Errorf("%s: a line is too long: %s", path, line)
 			}
 		}
