@@ -42,6 +42,7 @@ func newServeCommand(app *kingpin.Application) command {
 		Default(fmt.Sprint(metrics.DefaultSeriesLimit)).IntVar(&f.exporter.counting.MaxSeries)
 	clause.Flag("limits.clients", "Most distinct values of the client label.").
 		Default(fmt.Sprint(metrics.DefaultClientLimit)).IntVar(&f.exporter.counting.MaxClients)
+	f.exporter.rules = addRulesFlag(clause)
 	addUserNamesFlag(clause, &f.exporter.counting.AuditUserNames)
 	clause.Flag("web.enable-report", "Serve the incident report of the followed logs at /report?since=1h&until=&output=html|json|text. "+
 		"It quotes log lines, which can name users and objects.").BoolVar(&f.exporter.enableReport)

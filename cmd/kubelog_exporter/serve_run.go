@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
+	"github.com/go-kit/log"
 	"github.com/go-kit/log/level"
 	"github.com/prometheus/common/version"
 	toolkit "github.com/prometheus/exporter-toolkit/web"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
@@ -21,10 +23,12 @@ import (
 
 // exporter follows logs and serves their metrics, for both serve and demo.
 type exporter struct {
-	web          webFlags
-	log          logFlags
-	sources      tailer.Config
-	counting     collector.Options
+	web      webFlags
+	log      logFlags
+	sources  tailer.Config
+	counting collector.Options
+	// rules is nil for the demo.
+	rules        *ruleFiles
 	stateDir     string
 	enableReport bool
 	// fixedReport is a page for /report, or nil.
@@ -49,8 +53,13 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	if err := toolkit.Validate(*e.web.toolkit.WebConfigFile); err != nil {
 		return fmt.Errorf("--web.config.file=%s: %w", *e.web.toolkit.WebConfigFile, err)
 	}
+	rules, err := e.loadRules(logger)
+	if err != nil {
+		return err
+	}
+	e.counting.Catalog = rules.Catalog
 	counts := collector.New(e.counting)
-	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Collector: counts, StateDir: e.stateDir, Logger: logger})
+	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Collector: counts, Rules: rules, StateDir: e.stateDir, Logger: logger})
 	if err != nil {
 		return err
 	}
@@ -81,6 +90,23 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 		return fmt.Errorf("cannot serve: %w; check --web.listen-address", serveErr)
 	}
 	return nil
+}
+
+// loadRules also makes SIGHUP reload them. It leaves that signal to end the demo when its terminal closes.
+func (e *exporter) loadRules(logger log.Logger) (serve.RulesConfig, error) {
+	if e.rules == nil {
+		return serve.RulesConfig{}, nil
+	}
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	rules, err := catalog.Load(e.rules.patterns...)
+	if err != nil {
+		return serve.RulesConfig{}, exitError{code: statusUsage, err: err}
+	}
+	for _, pattern := range e.rules.unmatched() {
+		_ = level.Warn(logger).Log("msg", "No rule file matches yet; still looking", "pattern", pattern)
+	}
+	return serve.RulesConfig{Patterns: e.rules.patterns, Catalog: rules, Reload: hangups}, nil
 }
 
 // waitForShortLogs lets the first scrape of a first start have all of a short log.

@@ -46,7 +46,7 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 	f := &feed{
 		pipeline:    p,
 		source:      source,
-		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container},
+		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container, Catalog: p.rules},
 		counts:      p.config.Collector.Source(source.ID, component),
 		replay:      resumed.Counted,
 		resumed:     resumed,

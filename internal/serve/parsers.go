@@ -28,6 +28,7 @@ func newParsers(options parser.Options, killedRunRules *catalog.Catalog, emit fu
 		return p
 	}
 	forMatches := parser.New(options, p.emitMatches)
+	options.Catalog = killedRunRules
 	p.all = []*parser.Parser{parser.New(options, p.emitFromMain), forMatches}
 	return p
 }
@@ -52,6 +53,7 @@ func (p *parsers) emitFromMain(event parser.Event) {
 // setCatalog leaves one parser, with these rules.
 func (p *parsers) setCatalog(rules *catalog.Catalog) {
 	main := p.all[0]
+	main.SetCatalog(rules)
 	p.all = []*parser.Parser{main}
 }
 

@@ -55,7 +55,7 @@ func fillEveryCap(t *testing.T) *node {
 	n.log.Print(failure("good"))
 	n.good++
 	// A scrape takes a while now, so the checkpoint tells when to make one.
-	stateDir{t: t, path: n.state}.waitUntilSaved(fmt.Sprintf("system:%0246d", labelValues/6-1))
+	n.waitUntilLogIsSaved()
 	m := n.WaitForScrape(t, "full caps", func(m harness.Metrics) error {
 		return errors.Join(m.Expect(failures, webhook("good"), n.good), m.Expect("kubelog_audit_requests_total", nil, labelValues))
 	})
@@ -63,10 +63,18 @@ func fillEveryCap(t *testing.T) *node {
 		harness.Must(t, m.Expect(name, nil, labelValues))
 	}
 	for _, name := range []string{"kubelog_audit_slow_request_duration_seconds", "kubelog_audit_deprecated_requests_total",
-		"kubelog_audit_webhook_outcomes_total", txns, failures} {
+		"kubelog_audit_webhook_outcomes_total", txns, failures, unexplained} {
 		harness.Must(t, atLeast("kubelog_series_overflow_total", harness.Labels{"metric": harness.Value(name)}, 1)(m))
 	}
 	return n
+}
+
+// waitUntilLogIsSaved waits for a saved offset at the end of the apiserver's log.
+func (n *node) waitUntilLogIsSaved() {
+	n.t.Helper()
+	info, err := os.Stat(n.log.Path())
+	harness.Must(n.t, err)
+	stateDir{t: n.t, path: n.state}.waitUntilSaved(fmt.Sprintf(":%d}", info.Size()))
 }
 
 // The subtests share one exporter, because filling the caps is slow.
@@ -88,9 +96,7 @@ func checkWrites(t *testing.T, n *node) {
 	state := stateDir{t: t, path: n.state}
 	logAndWaitForASave := func() {
 		n.log.Print(harness.KlogLine('I', time.Now(), "controller.go:1", "Of no interest"))
-		info, err := os.Stat(n.log.Path())
-		harness.Must(t, err)
-		state.waitUntilSaved(fmt.Sprintf(":%d", info.Size()))
+		n.waitUntilLogIsSaved()
 	}
 	logAndWaitForASave()
 	// wchar includes what is sent to clients, and there are none meanwhile.
