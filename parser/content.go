@@ -14,7 +14,9 @@ func (p *Parser) writtenLine(line []byte) {
 	switch {
 	case len(line) == 0:
 	case line[0] != ' ' && line[0] != '\t':
-		p.content(line, 0)
+		if known := p.content(line, 0); !known {
+			p.noteUnrecognized(line)
+		}
 	case s.value.holds(1):
 		p.valueLine(scan.TrimIndent(line))
 	case s.traces.AwaitsRest():

@@ -2,8 +2,10 @@ package parser
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // failureDetail drops the words with which the apiserver leads into the error of a webhook call.
@@ -22,9 +24,7 @@ func signalDetail(s *Signal) string {
 	case s.Kind == WebhookDenial:
 		// The denial is logged as a Go value, which has the webhook's words in a field.
 		_, rest, _ := strings.Cut(s.Text, " Message:")
-		quoted, _ := strconv.QuotedPrefix(rest)
-		message, _ := strconv.Unquote(quoted)
-		return cmp.Or(message, rest, s.Text)
+		return cmp.Or(leadingString(rest), rest, s.Text)
 	case s.Kind == LeaseLost:
 		return strings.TrimPrefix(s.Text, "failed to renew lease "+s.Value+": ")
 	case s.Kind == EtcdServerEvent && strings.HasPrefix(s.Value, "leader_"):
@@ -34,4 +34,15 @@ func signalDetail(s *Signal) string {
 	default:
 		return ""
 	}
+}
+
+// leadingString returns the Go string that text starts with, as far as text goes.
+func leadingString(text string) string {
+	quoted, found := strings.CutPrefix(text, `"`)
+	if !found {
+		return ""
+	}
+	var buffer []byte
+	inside, _, _ := scan.CutQuoted([]byte(quoted))
+	return string(jsonscan.Unescape(&buffer, inside))
 }

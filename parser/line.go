@@ -108,11 +108,16 @@ func (p *Parser) unframedLine(line []byte, indent int) {
 		if amongFrames && !p.options.Framed {
 			p.frames.Kind = framing.None
 		}
-	case amongFrames && !scan.HasPrefix(line, "```"):
+	case scan.HasPrefix(line, "```"):
+		// A log that was pasted into Markdown stands between such lines.
+	case amongFrames:
 		p.malformed(BadFrame)
+		p.noteUnrecognized(line)
 	default:
 		if end, ok := framing.JournalEnd(line); ok {
 			p.clock.Anchor = end
+		} else {
+			p.noteUnrecognized(line)
 		}
 	}
 }

@@ -102,6 +102,10 @@ type Parser struct {
 	request Request
 	slow    EtcdSlow
 
+	// unrecognized.Total holds the lines before uncountedLineNo.
+	unrecognized    Unrecognized
+	uncountedLineNo int64
+
 	syslogStamp [clock.KlogSecondLen]byte
 	// withoutSkim lets tests compare the fast path with the plain one.
 	withoutSkim bool
@@ -113,7 +117,7 @@ func New(options Options, emit func(Event)) *Parser {
 	if options.Component == "" {
 		options.Component = UnknownComponent
 	}
-	p := &Parser{options: options, emit: emit, lineNo: 1}
+	p := &Parser{options: options, emit: emit, lineNo: 1, uncountedLineNo: 1}
 	p.traces = trace.Context{
 		Clock:    &p.clock,
 		Names:    &p.names,
@@ -148,7 +152,11 @@ func (p *Parser) SetDate(date time.Time) { p.clock.Date = clock.InstantOf(date) 
 func (p *Parser) NextFile() { p.SetLine(1) }
 
 // SetLine gives the next line this number, for a log that is only a part of its file.
-func (p *Parser) SetLine(number int64) { p.lineNo = number }
+func (p *Parser) SetLine(number int64) {
+	p.countLinesRead()
+	p.lineNo = number
+	p.uncountedLineNo = number
+}
 
 // Write parses the next bytes of the log. It keeps no reference to data, and
 // never fails.

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"bytes"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
@@ -36,11 +37,17 @@ func slowFsyncText(p *Parser, r *record.Record) {
 	p.etcdSlow(EtcdSlow{Kind: EtcdFsync}, scan.Between(r.Message, " of ", ","))
 }
 
-// requestStats reads the time of a whole request. At debug level etcd logs
-// this for every request; only the warning is for a slow one.
+// requestStats reads the time of a whole request. etcd warns of a slow one, but
+// at debug level it logs every request alike, in place of that warning.
 func requestStats(p *Parser, r *record.Record) {
-	if r.Format != record.Zap || r.Severity != record.Warning {
+	const etcdWarnsAbove = 300 * time.Millisecond
+	if r.Format != record.Zap {
 		return
+	}
+	if r.Severity != record.Warning {
+		if spent, _ := clock.ParseDuration(r.RawAttr("time spent"), clock.MaxCall); spent <= etcdWarnsAbove {
+			return
+		}
 	}
 	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: Resource(resource.Unknown)}
 	var spent []byte
