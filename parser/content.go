@@ -74,6 +74,10 @@ func (p *Parser) recordLine(r *record.Record, line []byte, indent int) {
 	switch r.Format {
 	case record.Zap, record.Capnslog:
 		p.etcdRecord(r)
+	case record.Audit:
+		p.auditLine(&r.Event, line)
+	case record.LegacyAudit:
+		p.legacyAuditLine()
 	default:
 		p.klogRecord(r, line, indent)
 	}

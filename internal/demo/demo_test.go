@@ -24,6 +24,7 @@ func TestReplayLoopsWithCurrentTimes(t *testing.T) {
 				t.Error(err)
 			}
 		}()
+		throttled := 0
 		read := func() (txns, failures, leases int) {
 			synctest.Wait()
 			paths, _ := filepath.Glob(dir + "/*/*/*")
@@ -41,6 +42,10 @@ func TestReplayLoopsWithCurrentTimes(t *testing.T) {
 					case *parser.Signal:
 						if e.Kind == parser.LeaseLost {
 							leases++
+						}
+					case *parser.AuditedRequest:
+						if e.Outcome == parser.OutcomeThrottled {
+							throttled++
 						}
 					case *parser.Malformed:
 						t.Errorf("%s: %+v", path, e)
@@ -61,6 +66,9 @@ func TestReplayLoopsWithCurrentTimes(t *testing.T) {
 		time.Sleep(5 * time.Minute)
 		if _, _, leases := read(); leases < 2 {
 			t.Errorf("%d lost leases in the last loop", leases)
+		}
+		if throttled == 0 {
+			t.Error("the audit log shows no throttled request")
 		}
 	})
 }

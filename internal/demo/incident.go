@@ -2,7 +2,9 @@
 //
 // The logs are excerpts from a real Kubernetes 1.34 control plane with injected
 // faults: slow requests and failing webhooks, spliced in from a second run,
-// then a slow disk, a leader change, a loss of quorum and the recovery.
+// then a slow disk, a leader change, a loss of quorum and the recovery. The
+// audit log was not recorded: it was written to match the traces and the webhook
+// failures, and adds a throttled client and a forbidden one.
 package demo
 
 import (
@@ -16,6 +18,9 @@ import (
 
 //go:embed incident/*.log
 var incident embed.FS
+
+// auditLog stands in Log.Container for the audit log, which the apiserver writes to its standard output.
+const auditLog = "audit"
 
 // Log is what one container wrote, with its recorded times.
 type Log struct {
@@ -51,10 +56,12 @@ func timeline(logs []Log) []line {
 	for _, log := range logs {
 		var at time.Duration
 		for text := range strings.Lines(log.Text) {
-			if !strings.HasPrefix(text, "Trace[") {
-				if match := timestamp.FindStringSubmatch(text); match != nil {
-					at = timeOfDay(match[2])
-				}
+			dated := text
+			if log.Container == auditLog {
+				_, dated, _ = strings.Cut(text, `"stageTimestamp"`)
+			}
+			if match := timestamp.FindStringSubmatch(dated); match != nil && !strings.HasPrefix(text, "Trace[") {
+				at = timeOfDay(match[2])
 			}
 			lines = append(lines, line{log.Container, strings.TrimSuffix(text, "\n"), at})
 		}

@@ -35,9 +35,12 @@ func New(podsDir string) (*Replay, error) {
 		return nil, err
 	}
 	lines := timeline(logs)
-	first := slices.IndexFunc(lines, func(l line) bool { return strings.Contains(l.text, "Trace[") })
+	first := slices.IndexFunc(lines, func(l line) bool { return strings.Contains(l.text, "Trace[") || l.container == auditLog })
 	r := &Replay{prelude: lines[:first], scene: lines[first:], containers: map[string]*container{}}
 	for _, log := range logs {
+		if log.Container == auditLog {
+			continue
+		}
 		c := &container{dir: filepath.Join(podsDir, "kube-system_"+log.Container+"-demo_0", log.Container)}
 		r.containers[log.Container] = c
 		if err := errors.Join(os.MkdirAll(c.dir, 0o755), c.open()); err != nil {
@@ -103,7 +106,13 @@ func (r *Replay) recover() error {
 
 func (r *Replay) write(l line, midnight time.Time) error {
 	at := midnight.Add(l.at).UTC().Format(time.RFC3339Nano)
-	_, err := fmt.Fprintf(r.containers[l.container].file, "%s stderr F %s\n", at, redate(l.text, midnight))
+	writer := r.containers[l.container]
+	stream := "stderr"
+	if l.container == auditLog {
+		writer = r.containers["kube-apiserver"]
+		stream = "stdout"
+	}
+	_, err := fmt.Fprintf(writer.file, "%s %s F %s\n", at, stream, redate(l.text, midnight))
 	return err
 }
 

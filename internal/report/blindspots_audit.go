@@ -50,7 +50,7 @@ func (d *diagnosis) clearedByAuditLog() []string {
 	if d.report.Totals.AuditedRequests == 0 {
 		return nil
 	}
-	cleared := []string{"throttled or failed requests"}
+	cleared := []string{"throttled requests", "server errors"}
 	if d.audited.untimed == 0 {
 		cleared = append(cleared, "slow requests")
 	}

@@ -1,6 +1,9 @@
 package record
 
-import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
+import (
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
+)
 
 // Result says what a line turned out to be.
 type Result uint8
@@ -14,7 +17,7 @@ const (
 
 // format is one way in which a line can hold a record.
 type format struct {
-	// starts is a cheap test of the start of a line. No line passes that of two formats.
+	// starts is a cheap test of the start of a line. The first format whose test it passes decides.
 	starts func(line []byte) bool
 	// decode is called only for a line that passes starts. It may change r whatever the result.
 	decode func(r *Record, line []byte) Result
@@ -22,12 +25,14 @@ type format struct {
 
 var formats = [...]format{
 	{starts: startsLikeKlog, decode: decodeKlog},
+	{starts: audit.HasUsualStart, decode: decodeAudit},
 	{starts: startsLikeJSON, decode: decodeJSON},
 	{starts: startsLikeCapnslog, decode: decodeCapnslog},
 	{starts: startsLikeRaft, decode: decodeRaft},
 	{starts: startsLikeLogrus, decode: decodeLogrus},
 	{starts: startsLikeLogrusTerminal, decode: decodeLogrusTerminal},
 	{starts: StartsBare, decode: decodeBare},
+	{starts: audit.IsLegacy, decode: decodeLegacyAudit},
 }
 
 // Decode reads a line, without its framing and indentation, into r. The caller

@@ -36,6 +36,10 @@ func decodeJSON(r *Record, line []byte) Result {
 	}
 	complete := r.Cut || scan.HasSuffix(scan.TrimEnd(line), "}")
 	if r.Message == nil || stamp == nil || !complete {
+		// A log shipper may have put an audit event's members in another order.
+		if decodeAudit(r, line) == Decoded {
+			return Decoded
+		}
 		if scan.HasAnyPrefix(line, `{"ts":`, `{"level":`) {
 			return Damaged
 		}
