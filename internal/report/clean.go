@@ -17,12 +17,23 @@ const (
 // an escape or a bidi control. It shortens text in the middle, because errors
 // end with their cause.
 func clean(text string, limit int) string {
-	text = strings.Map(printable, text)
+	if !isPrintableASCII(text) {
+		text = strings.Map(printable, text)
+	}
 	if len(text) <= limit {
 		return strings.Clone(text)
 	}
 	half := (limit - len("…")) / 2
 	return strings.ToValidUTF8(text[:half]+"…"+text[len(text)-half:], "")
+}
+
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 func printable(r rune) rune {

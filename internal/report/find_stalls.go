@@ -131,9 +131,7 @@ func (d *diagnosis) stallSpells() []spell {
 	// One write can make an episode critical, even if the window shows little of it.
 	var criticalWrites []sample
 	for _, c := range d.slowWrites.series.cells {
-		if c.slowest().took > catalog.TxnCritical {
-			criticalWrites = append(criticalWrites, c.slowest())
-		}
+		criticalWrites = append(criticalWrites, filter(c.samples, func(s sample) bool { return s.took > catalog.TxnCritical })...)
 	}
 	spells := convert(d.stalls.episodes, func(e episode) spell {
 		cutOff := d.summary.Stall.Uncut(e.Interval).Duration() - e.Duration()

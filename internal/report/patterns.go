@@ -59,7 +59,7 @@ type patterns struct {
 }
 
 func newPatterns() patterns {
-	return patterns{byID: map[string]*pattern{}, folded: map[patternSource]*pattern{}, series: newSeries(fineSeries / 2)}
+	return patterns{byID: map[string]*pattern{}, folded: map[patternSource]*pattern{}, series: newSeries(coarseSeries)}
 }
 
 func (b *Builder) takeUnexplained(f *facts.Fact, e *parser.Unexplained, o occurrence) {

@@ -376,7 +376,7 @@ type Mark struct {
 	Period
 	Count   uint64  `json:"count"`
 	Longest Seconds `json:"longest_seconds,omitzero"`
-	// Events holds some or all of them, oldest first, and at least one.
+	// Events holds the slowest of them, oldest first. In a long log, the mark of a stall or an outage may have none.
 	Events []Event `json:"events"`
 }
 

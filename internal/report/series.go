@@ -10,14 +10,15 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-// How many cells a series keeps.
+// How many cells a series keeps. Keeping a sample is the dearest thing that a
+// report does with an event, so only rare events get a fine series.
 const (
 	fineSeries   = 4096
 	coarseSeries = 512
 )
 
 // samplesPerCell is how many of its events a cell can show.
-const samplesPerCell = 3
+const samplesPerCell = 2
 
 // finestShift makes slices of about a millisecond.
 const finestShift = 20
@@ -35,13 +36,24 @@ type cell struct {
 // slowest is one real event, so what overlaps it really coincided with one.
 func (c *cell) slowest() sample { return c.samples[0] }
 
-// merge keeps at most limit samples, in a new slice.
-func (c *cell) merge(other cell, limit int) {
+// wouldKeep reports whether a sample is among the slowest so far.
+func (c *cell) wouldKeep(one sample) bool {
+	return len(c.samples) < samplesPerCell || slowestFirst(one, c.samples[samplesPerCell-1]) < 0
+}
+
+func (c *cell) keep(one sample) {
+	i, _ := slices.BinarySearchFunc(c.samples, one, slowestFirst)
+	c.samples = slices.Insert(firstOf(c.samples, samplesPerCell-1), i, one)
+}
+
+func (c *cell) merge(other cell) {
 	c.count += other.count
 	c.span = c.span.Cover(other.span)
-	samples := slices.Concat(c.samples, other.samples)
-	slices.SortFunc(samples, slowestFirst)
-	c.samples = slices.Clone(firstOf(samples, limit))
+	for _, one := range other.samples {
+		if c.wouldKeep(one) {
+			c.keep(one)
+		}
+	}
 }
 
 // series holds events in time. Its slices are as fine as its limit allows.
@@ -65,10 +77,9 @@ func (s *series) add(o occurrence, caption func() string) {
 	c.span = c.span.Cover(o.span)
 
 	one := o.sample()
-	if len(c.samples) < samplesPerCell || slowestFirst(one, c.samples[samplesPerCell-1]) < 0 {
+	if c.wouldKeep(one) {
 		one.text = clean(caption(), longestCaption)
-		i, _ := slices.BinarySearchFunc(c.samples, one, slowestFirst)
-		c.samples = slices.Insert(firstOf(c.samples, samplesPerCell-1), i, one)
+		c.keep(one)
 	}
 	for len(s.cells) > s.limit {
 		s.coarsen()
@@ -94,7 +105,7 @@ func (s *series) coarsen() {
 	for _, c := range s.cells {
 		c.slice >>= 1
 		if kept > 0 && s.cells[kept-1].slice == c.slice {
-			s.cells[kept-1].merge(c, samplesPerCell)
+			s.cells[kept-1].merge(c)
 			continue
 		}
 		s.cells[kept] = c
@@ -104,9 +115,11 @@ func (s *series) coarsen() {
 }
 
 // samplesDuring returns the events that are known to touch a span, the slowest first.
-func (s *series) samplesDuring(span facts.Interval) []sample {
+func (s *series) samplesDuring(span facts.Interval) []sample { return samplesDuring(s.cells, span) }
+
+func samplesDuring(cells []cell, span facts.Interval) []sample {
 	var samples []sample
-	for _, c := range s.cells {
+	for _, c := range cells {
 		for _, one := range c.samples {
 			if near(one.span, span, 0) {
 				samples = append(samples, one)

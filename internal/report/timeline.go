@@ -38,6 +38,8 @@ type lane struct {
 	kind, label string
 	height      Height
 	cells       []cell
+	// periods, if set, are drawn in place of the cells, from whose events they were measured.
+	periods *facts.Periods
 }
 
 func (d *diagnosis) drawTimeline() {
@@ -69,12 +71,12 @@ func (d *diagnosis) standingLanes() []lane {
 	etcdErrors := filter(d.signalTracks(parser.EtcdClientError), func(t *ruleTrack) bool { return t.Severity != catalog.Routine })
 	etcdFailures := filter(d.rules, func(t *ruleTrack) bool { return t.isDial() || t.Means == catalog.EtcdCallFailed })
 	return []lane{
-		{kind: stallLane, label: "Write stalls", cells: cellsOfPeriods(d.summary.Stall.Intervals, d.slowWrites.series.cells)},
+		{kind: stallLane, label: "Write stalls", periods: &d.summary.Stall, cells: d.slowWrites.series.cells},
 		{kind: txnLane, label: "Slow txns", height: HeightByLongest, cells: d.slowWrites.series.cells},
 		{kind: fsyncLane, label: "Slow fsyncs", height: HeightByLongest, cells: d.fsyncs.series.cells},
 		{kind: leaderlessLane, label: "No leader", cells: convert(d.leadership.periods, cellOfLeaderless)},
 		{kind: electionLane, label: "Elections", cells: convert(d.leadership.elections, cellOfElection)},
-		{kind: unavailableLane, label: "etcd unavailable", cells: cellsOfPeriods(d.summary.Unavailable.Intervals, cellsOf(etcdFailures))},
+		{kind: unavailableLane, label: "etcd unavailable", periods: &d.summary.Unavailable, cells: cellsOf(etcdFailures)},
 		{kind: etcdErrorLane, label: "Failed etcd calls", height: HeightByCount, cells: cellsOf(etcdErrors)},
 		{kind: leaseLane, label: "Lost leases", cells: cellsOf(d.signalTracks(parser.LeaseLost))},
 		{kind: failClosedLane, label: "Webhook failed closed", height: HeightByCount, cells: d.webhookCells(parser.FailClosed)},
@@ -101,31 +103,6 @@ func cellOfElection(e *leaderEvent) cell {
 func cellOfLeaderless(p leaderless) cell {
 	began := sample{span: p.Interval, location: p.began.location, took: p.Duration(), text: p.began.text}
 	return cell{count: 1, span: p.Interval, samples: []sample{began}}
-}
-
-// cellsOfPeriods draws sorted intervals that were measured from events. Each
-// takes its length from itself, and its record from the slowest event in it.
-func cellsOfPeriods(intervals []facts.Interval, events []cell) []cell {
-	var samples []sample
-	for _, c := range events {
-		samples = append(samples, c.samples...)
-	}
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(cmp.Compare(a.span.End, b.span.End), slowestFirst(a, b)) })
-
-	s := newSeries(fineSeries)
-	next := 0
-	for _, in := range intervals {
-		record := sample{text: "Its records are not among those kept."}
-		found := false
-		for ; next < len(samples) && samples[next].span.End <= in.End; next++ {
-			if near(samples[next].span, in, 0) && (!found || slowestFirst(samples[next], record) < 0) {
-				record = samples[next]
-				found = true
-			}
-		}
-		s.add(occurrence{span: in, location: record.location, took: in.Duration()}, func() string { return record.text })
-	}
-	return s.cells
 }
 
 // axis covers the whole time of the report, with a margin so that no mark lies on an edge.
@@ -165,7 +142,11 @@ func (d *diagnosis) closeUp(axis facts.Interval) facts.Interval {
 // fit draws the lanes over an axis.
 func (d *diagnosis) fit(lanes []lane, axis facts.Interval) []Lane {
 	return convert(lanes, func(l lane) Lane {
-		fitted := Lane{Kind: l.kind, Label: l.label, Height: l.height, Marks: marksOf(cellsDuring(l.cells, axis), axis)}
+		columns := columnsOfCells(l.cells, axis)
+		if l.periods != nil {
+			columns = columnsOfPeriods(l.periods.Intervals, l.cells, axis)
+		}
+		fitted := Lane{Kind: l.kind, Label: l.label, Height: l.height, Marks: marksOf(columns)}
 		fitted.Figure = d.figureOf(fitted, axis)
 		for _, f := range d.drafts {
 			if f.Lane == l.kind {
