@@ -11,7 +11,6 @@ package report
 
 import (
 	"strings"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -69,11 +68,8 @@ type Builder struct {
 	undatedCounted, undatedLeftOut uint64
 }
 
-// Options is ignored: the window is that of the facts.
-type Options struct{ Since, Until time.Time }
-
 // NewBuilder returns an empty builder.
-func NewBuilder(...Options) *Builder {
+func NewBuilder() *Builder {
 	return &Builder{
 		summary:            &facts.Summary{},
 		processes:          map[*facts.Process]*process{},

@@ -16,9 +16,10 @@ type draft struct {
 	// order places it among the findings of its severity. It is that of its rank, unless it is set.
 	order  int
 	spells []spell
-	// laneLabel and cells make its own lane, if Finding.Lane names no standing one.
+	// laneLabel, cells and periods make its own lane, if Finding.Lane names no standing one.
 	laneLabel string
 	cells     []cell
+	periods   *facts.Periods
 }
 
 // spell is one stretch of time in which a finding held.

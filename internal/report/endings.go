@@ -15,8 +15,8 @@ const (
 	longestShutdown = 2 * time.Minute
 	// lastWordsSpan is how long before an exit a record may still explain it.
 	lastWordsSpan = time.Minute
-	// leaseExitDelay is how soon a process exits after it has lost its lease.
-	leaseExitDelay = 2 * time.Second
+	// longestExit is how long a process may go on logging after it has failed or lost its lease, which it first tries to release.
+	longestExit = 15 * time.Second
 )
 
 // ending is a sign that a run of a process is about to end.
@@ -43,7 +43,7 @@ func compareEndings(a, b ending) int { return mostUsefulFirst(&a.moment, &b.mome
 
 // isLeaving reports whether an exit at this time is only the end of a stop that was asked for, or of a lost lease.
 func (p *process) isLeaving(at facts.Interval) bool {
-	return follows(at, p.askedToStop, longestShutdown) || near(at, p.lostLease, leaseExitDelay)
+	return follows(at, p.askedToStop, longestShutdown) || near(at, p.lostLease, longestExit)
 }
 
 func (b *Builder) noteStopping(f *facts.Fact, o occurrence) {
@@ -56,6 +56,9 @@ func (b *Builder) noteStopping(f *facts.Fact, o occurrence) {
 }
 
 func (b *Builder) noteExit(f *facts.Fact, o occurrence) {
+	if f.Rule != nil {
+		o.by.explainedExit = o.span
+	}
 	b.endings.add(ending{moment: momentOf(f, o), manner: endedByError, rule: f.Rule, lastWords: o.by.lastWords.before(o)})
 }
 

@@ -62,7 +62,8 @@ func (d *diagnosis) findEstimatedStall() {
 		order:     catalog.RankEtcd.Order(),
 		spells:    spells,
 		laneLabel: "Estimated write stalls",
-		cells:     cellsOfPeriods(stall.Intervals, waits.series.cells),
+		cells:     waits.series.cells,
+		periods:   &stall,
 	})
 }
 

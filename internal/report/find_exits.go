@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
@@ -13,17 +14,25 @@ func (d *diagnosis) findFatalRecords() {
 	if s.count == 0 {
 		return
 	}
-	who := d.namesOf(s.witnesses)
+	title := fmt.Sprintf("%s logged %s %s: %s",
+		asSentence(d.namesOf(s.witnesses)), wording.Count(s.count, "fatal error"), d.when(s.span), inQuotes(s.first))
+	isUnexplained := func(e ending) bool { return e.manner == endedByError && e.rule == nil }
 	d.add(s, &draft{
 		Finding: Finding{
 			Kind:     "fatal_records",
 			Severity: Warning,
-			Title:    fmt.Sprintf("%s logged %s %s", asSentence(who), wording.Count(s.count, "fatal error"), d.when(s.span)),
-			Evidence: append([]string{d.quote(s.first)}, d.exitEvidence(s.first, func(e ending) bool { return e.rule == nil })...),
+			Title:    title,
+			Evidence: append([]string{d.quote(s.first)}, d.exitEvidence(s.first, isUnexplained)...),
 			NextStep: "A process exits after a fatal error. Read that line, and those before it.",
 		},
-		rank:      catalog.RankAPIServer,
-		spells:    d.spellsOf(s, func(burst) (Severity, string) { return Warning, who + " exited with a fatal error" }),
+		rank: catalog.RankAPIServer,
+		spells: d.spellsOf(s, func(b burst) (Severity, string) {
+			i := slices.IndexFunc(d.exits, func(e ending) bool { return isUnexplained(e) && near(e.span, b.Interval, 0) })
+			if i < 0 {
+				return Warning, "a component exited with a fatal error"
+			}
+			return Warning, d.nameOf(d.exits[i].by) + " exited with " + inQuotes(d.exits[i].sample)
+		}),
 		laneLabel: "Fatal errors",
 		cells:     d.fatalRecords.series.cells,
 	})

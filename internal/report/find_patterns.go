@@ -68,7 +68,6 @@ func (d *diagnosis) lastingPatterns() []*pattern {
 }
 
 func (d *diagnosis) reportPatterns(patterns []*pattern) {
-	const longestQuotation = 160
 	worst := patterns[0]
 	all := &stat{}
 	var evidence []string
@@ -76,10 +75,10 @@ func (d *diagnosis) reportPatterns(patterns []*pattern) {
 	for i, p := range patterns {
 		all.merge(&p.stat)
 		if i < maxEvidence {
-			evidence = append(evidence, fmt.Sprintf("%s %s %s, first at %s",
-				asSentence(wording.Times(p.count)), "at level "+p.level.String(), d.whenIn(&p.stat), d.quote(p.first)))
+			evidence = append(evidence, fmt.Sprintf("Logged %s at level %s %s, first at %s",
+				wording.Times(p.count), p.level, d.whenIn(&p.stat), d.quote(p.first)))
 		}
-		clause := fmt.Sprintf("%s kept logging “%s”", d.namesOf(p.witnesses), clean(p.first.text, longestQuotation/2))
+		clause := d.namesOf(p.witnesses) + " kept logging " + inQuotes(p.first)
 		for _, b := range filter(p.bursts.all, burst.goesOn) {
 			spells = append(spells, spell{Interval: b.Interval, severity: Warning, count: b.count, clause: clause})
 		}
@@ -90,8 +89,8 @@ func (d *diagnosis) reportPatterns(patterns []*pattern) {
 	d.add(all, &draft{
 		Finding: Finding{
 			Kind: "unexplained_records",
-			Title: fmt.Sprintf("For %s, %s kept logging what no rule explains: “%s”",
-				wording.Duration(worst.bursts.longest().Duration()), d.namesOf(worst.witnesses), clean(worst.first.text, longestQuotation)),
+			Title: fmt.Sprintf("For %s, %s kept logging what no rule explains: %s",
+				wording.Duration(worst.bursts.longest().Duration()), d.namesOf(worst.witnesses), inQuotes(worst.first)),
 			Evidence: evidence,
 			NextStep: "Read the log around that line. If the message is harmless on your cluster, add a rule with `severity: routine` " +
 				"to `--rules.file`; if not, give it a rule with its own title and advice.",

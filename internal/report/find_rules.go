@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -82,6 +83,9 @@ func (d *diagnosis) reportRules(tracks []*ruleTrack) {
 		laneLabel: asSentence(wording.Spaced(worst.Finding)),
 		cells:     cellsOf(tracks),
 	}
+	if worst.Means == catalog.Exit {
+		f.Title += ": " + inQuotes(worst.example)
+	}
 	f.NextStep = clean(f.NextStep, longestPath)
 	if worst.rule.Builtin && f.Kind == etcdErrorsKind {
 		f.Lane = etcdErrorLane
@@ -100,25 +104,45 @@ func (d *diagnosis) judge(t *ruleTrack, siblings []*ruleTrack) judgedTrack {
 		around := facts.Interval{Start: b.Start - int64(t.Gap), End: b.End + int64(t.Gap)}
 		most := mostInAlertWindow(cellsDuring(counted, around))
 		severity := severityOf(t.SeverityOf(b.Duration(), int(most)))
-		switch {
-		case t.isReason():
-			return severity, t.countedTitle(b.count) + " because " + what
-		case b.count > 1:
-			return severity, asClause(what) + " (" + wording.Times(b.count) + ")"
-		default:
-			return severity, asClause(what)
-		}
+		return severity, t.clause(what, b)
 	})
-	for _, s := range judged.spells {
+	for i := range judged.spells {
+		s := &judged.spells[i]
+		// An apiserver that cannot connect at its start makes no call, and gives up within half a minute.
+		if t.isDial() && d.apiserverExitAfter(s.Interval) != nil {
+			s.severity = max(s.severity, Warning)
+			s.rank = catalog.RankEtcd
+		}
 		if s.severity <= judged.severity {
 			continue
 		}
 		judged.severity = s.severity
-		if samples := t.series.samplesDuring(s.Interval); len(samples) > 0 && !near(t.first.span, s.Interval, 0) {
-			judged.example = samples[0]
-		}
+		judged.example = t.exampleDuring(s.Interval)
 	}
 	return judged
+}
+
+// exampleDuring falls back on the track's first record.
+func (t *ruleTrack) exampleDuring(span facts.Interval) sample {
+	samples := t.series.samplesDuring(span)
+	if len(samples) == 0 || near(t.first.span, span, 0) {
+		return t.first
+	}
+	return samples[0]
+}
+
+// clause tells one burst in an incident's story. what is from describeMatch.
+func (t *ruleTrack) clause(what string, b burst) string {
+	switch {
+	case t.isReason():
+		return t.countedTitle(b.count) + " because " + what
+	case t.Means == catalog.Exit:
+		return asClause(what, t.rule) + ": " + inQuotes(t.exampleDuring(b.Interval))
+	case b.Duration() >= time.Second:
+		return asClause(what, t.rule) + " (for " + wording.Duration(b.Duration()) + ")"
+	default:
+		return asClause(what, t.rule)
+	}
 }
 
 // escalatesWith reports whether the alert adds the matches of another track to
@@ -164,6 +188,8 @@ func (d *diagnosis) ruleTitle(judged []judgedTrack, all *stat) string {
 		return fmt.Sprintf("%s %s, %s because %s", worst.countedTitle(all.count), d.whenIn(all), wording.Number(worst.count), what)
 	case worst.isReason():
 		return fmt.Sprintf("%s %s because %s", worst.countedTitle(all.count), d.whenIn(all), what)
+	case all.count == 1 && strings.Contains(what, ", "):
+		return asSentence(what) + ", " + d.when(all.span)
 	case all.count == 1:
 		return asSentence(what) + " " + d.when(all.span)
 	default:
@@ -186,7 +212,8 @@ func (d *diagnosis) ruleEvidence(judged []judgedTrack, all *stat) []string {
 	if all.slowest.took > 0 {
 		evidence = append(evidence, "The slowest took "+wording.Duration(all.slowest.took)+" ("+d.Where(all.slowest.location)+").")
 	}
-	if worst.isDial() && !slices.ContainsFunc(d.summary.Unavailable.Intervals, func(in facts.Interval) bool { return near(in, all.span, 0) }) {
+	if worst.isDial() && d.apiserverExitAfter(all.span) == nil && worst.severity > Info &&
+		!slices.ContainsFunc(d.summary.Unavailable.Intervals, func(in facts.Interval) bool { return near(in, all.span, 0) }) {
 		evidence = append(evidence, "The log shows no outage of etcd meanwhile, so its other members probably answered.")
 	}
 	evidence = append(evidence, d.duringStall(all.span), wentOn(&worst.stat), d.quote(worst.example))

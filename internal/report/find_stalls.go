@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -142,20 +143,20 @@ func (d *diagnosis) stallSpells() []spell {
 		return spell{Interval: e.Interval, severity: severity, count: 1, clause: "writes stalled for " + wording.Duration(e.stalled)}
 	})
 	intervals := d.summary.Stall.Intervals
-	const clause = "writes stalled again and again"
-	spells = raiseTogether(spells, windowsAbove(intervals, catalog.StallCritical), Critical, clause)
-	return raiseTogether(spells, windowsAbove(intervals, catalog.StallWarning), Warning, clause)
+	spells = raiseTogether(spells, intervals, catalog.StallCritical, Critical, "writes stalled")
+	return raiseTogether(spells, intervals, catalog.StallWarning, Warning, "writes stalled")
 }
 
-// raiseTogether adds a spell for each window in which short spells reach a
-// severity only together. Where one reaches it alone, the short ones around it
+// raiseTogether adds a spell for each time in which short intervals pass a
+// threshold only together. Where one spell is that severe alone, the short ones around it
 // are left as they are, so that they do not stretch its incident.
-func raiseTogether(spells []spell, windows []facts.Interval, severity Severity, clause string) []spell {
+func raiseTogether(spells []spell, intervals []facts.Interval, threshold time.Duration, severity Severity, what string) []spell {
 	severe := filter(spells, func(s spell) bool { return s.severity >= severity })
-	windows = slices.Clone(windows)
+	windows := windowsAbove(intervals, threshold)
 	slices.SortFunc(windows, longestFirst)
 	for _, window := range firstOf(windows, maxSevereEpisodes) {
 		if !slices.ContainsFunc(severe, func(s spell) bool { return near(s.Interval, window, 0) }) {
+			clause := what + " on and off, for " + wording.Duration(timeWithin(intervals, window)) + " in all"
 			spells = append(spells, spell{Interval: window, severity: severity, clause: clause})
 		}
 	}

@@ -14,9 +14,7 @@ import (
 // findUnavailableEtcd reports the time in which an apiserver could not reach etcd.
 func (d *diagnosis) findUnavailableEtcd() {
 	unavailable := d.summary.Unavailable
-	failures := filter(d.rules, func(t *ruleTrack) bool {
-		return t.Means == catalog.EtcdDialFailed || t.Means == catalog.EtcdCallFailed
-	})
+	failures := filter(d.rules, (*ruleTrack).isEtcdFailure)
 	if len(unavailable.Intervals) == 0 {
 		return
 	}
@@ -25,12 +23,11 @@ func (d *diagnosis) findUnavailableEtcd() {
 	outages = firstOf(outages, maxSevereEpisodes)
 
 	spells := convert(outages, func(outage facts.Interval) spell {
-		clause := "etcd did not answer the apiserver for " + wording.Duration(outage.Duration())
+		clause := "etcd did not answer the apiserver for " + wording.Duration(outage.Duration()) + d.whyUnavailable(outage, failures)
 		return spell{Interval: outage, severity: d.outageSeverity(outage), count: 1, clause: clause}
 	})
 	worst := slices.MinFunc(spells, func(a, b spell) int { return cmp.Compare(b.severity, a.severity) })
-	spells = raiseTogether(spells, windowsAbove(unavailable.Intervals, catalog.UnavailableCritical), Critical,
-		"etcd failed to answer the apiserver again and again")
+	spells = raiseTogether(spells, unavailable.Intervals, catalog.UnavailableCritical, Critical, "etcd failed to answer the apiserver")
 
 	f := &draft{
 		Finding: Finding{
@@ -46,7 +43,7 @@ func (d *diagnosis) findUnavailableEtcd() {
 	if len(outages) > 1 {
 		f.Title += fmt.Sprintf(" in %s, the worst (%s)", wording.Count(f.Count, "outage"), wording.Duration(worst.Duration()))
 	}
-	f.Title += " from " + d.clockOf(worst.Interval) + cutByWindow(unavailable)
+	f.Title += " from " + d.clockOf(worst.Interval) + d.whyUnavailable(worst.Interval, failures) + cutByWindow(unavailable)
 	if _, failure := causeOf(worst.Interval, failures); failure.text != "" {
 		f.Location = failure.location
 	}
@@ -110,6 +107,17 @@ func causeOf(outage facts.Interval, failures []*ruleTrack) (cause *ruleTrack, ex
 	}
 	return cause, example
 }
+
+// whyUnavailable continues a sentence about an outage, if failed connections name its cause.
+func (d *diagnosis) whyUnavailable(outage facts.Interval, failures []*ruleTrack) string {
+	cause, _ := causeOf(outage, failures)
+	if cause == nil || !cause.isDial() {
+		return ""
+	}
+	return " (" + asClause(d.describeMatch(cause), cause.rule) + ")"
+}
+
+func (t *ruleTrack) isEtcdFailure() bool { return t.isDial() || t.Means.IsFailedEtcdCall() }
 
 func (t *ruleTrack) isDial() bool { return t.Means == catalog.EtcdDialFailed }
 

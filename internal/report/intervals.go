@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"iter"
+	"sort"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
@@ -86,6 +87,19 @@ func windowsAbove(intervals []facts.Interval, threshold time.Duration) []facts.I
 		}
 	}
 	return covered
+}
+
+// timeWithin returns how much of a span the sorted intervals fill.
+func timeWithin(intervals []facts.Interval, span facts.Interval) time.Duration {
+	var filled time.Duration
+	first := sort.Search(len(intervals), func(i int) bool { return intervals[i].End >= span.Start })
+	for _, in := range intervals[first:] {
+		if in.Start > span.End {
+			break
+		}
+		filled += in.Overlap(span)
+	}
+	return filled
 }
 
 // isCrowded reports whether the dated times, which are in order, come as often as in a crash loop.

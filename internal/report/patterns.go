@@ -63,7 +63,8 @@ func newPatterns() patterns {
 }
 
 func (b *Builder) takeUnexplained(f *facts.Fact, e *parser.Unexplained, o occurrence) {
-	if e.Severity == parser.Fatal && !o.by.isLeaving(o.span) {
+	// A process that has said why it exits may add a fatal record, which is no second failure.
+	if e.Severity == parser.Fatal && !o.by.isLeaving(o.span) && !follows(o.span, o.by.explainedExit, longestExit) {
 		fatal := o
 		fatal.text = string(e.Text)
 		b.noteExit(f, fatal)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
@@ -40,6 +41,12 @@ func (d *diagnosis) quote(s sample) string {
 		return "First at " + d.Where(s.location) + "."
 	}
 	return d.Where(s.location) + ": " + s.text
+}
+
+// inQuotes gives as much of a record as a title has room for.
+func inQuotes(s sample) string {
+	const longest = 140
+	return "“" + clean(s.text, longest) + "”"
 }
 
 // slowestTook continues a sentence that has counted slow things.
@@ -80,11 +87,14 @@ func asSentence(clause string) string {
 	return string(unicode.ToUpper(first)) + clause[size:]
 }
 
-// asClause lets a sentence stand inside another. Only an article is sure to be no name.
-func asClause(sentence string) string {
-	firstWord, rest, _ := strings.Cut(sentence, " ")
-	if slices.Contains([]string{"A", "An", "The"}, firstWord) {
-		return strings.ToLower(firstWord) + " " + rest
+// asClause lets a rule's title stand inside a sentence. A user's title may
+// start with a name, so there only an article loses its capital.
+func asClause(title string, rule *catalog.Rule) string {
+	firstWord, rest, _ := strings.Cut(title, " ")
+	lower := strings.ToLower(firstWord)
+	isPlainWord := rule.Builtin && firstWord == asSentence(lower)
+	if rest != "" && (isPlainWord || slices.Contains([]string{"a", "an", "the"}, lower)) {
+		return lower + " " + rest
 	}
-	return sentence
+	return title
 }

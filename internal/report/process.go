@@ -26,8 +26,8 @@ type process struct {
 	memberName, memberID string
 
 	// The rest is about the run that is being read.
-	askedToStop, lostLease facts.Interval
-	lastWords              lastWords
+	askedToStop, lostLease, explainedExit facts.Interval
+	lastWords                             lastWords
 	// noLeader is the sign of having no leader that the next such sign may prolong.
 	noLeader *leaderEvent
 }
@@ -35,6 +35,7 @@ type process struct {
 func (p *process) beginRun() {
 	p.askedToStop = facts.Interval{}
 	p.lostLease = facts.Interval{}
+	p.explainedExit = facts.Interval{}
 	p.lastWords = lastWords{}
 }
 

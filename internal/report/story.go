@@ -22,7 +22,6 @@ type story struct {
 
 // tell takes an incident whose parts are in the order of causesFirst.
 func tell(in *incident) story {
-	const mostClauses = 2
 	worst := slices.MinFunc(in.parts, worstFirst)
 	s := story{origin: worst}
 	for _, p := range in.parts {
@@ -49,9 +48,19 @@ func tell(in *incident) story {
 			s.followed = append(s.followed, p)
 		}
 	}
-	s.followed = firstOf(s.followed, mostClauses)
-	s.affected = firstOf(s.affected, mostClauses)
+	s.followed = worthTelling(s.followed)
+	s.affected = worthTelling(s.affected)
 	return s
+}
+
+// worthTelling keeps a story short. Of parts that come worst first it keeps
+// one, and a second if that is a warning too and both are brief.
+func worthTelling(parts []part) []part {
+	const brief = 120
+	if len(parts) > 1 && parts[1].severity >= Warning && len(parts[0].clause)+len(parts[1].clause) <= brief {
+		return parts[:2]
+	}
+	return firstOf(parts, 1)
 }
 
 // worstFirst prefers, of equally severe parts, the one nearest the origin, and then that of the leading finding.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -49,9 +48,6 @@ func (b *Builder) ruleTrackOf(k ruleKey) *ruleTrack {
 }
 
 func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
-	if f.Rule == nil {
-		f.Rule = ruleOfSignal(e)
-	}
 	o.text = e.Text
 	event := key{kind: string(e.Kind), value: e.Value, name: e.Subject}
 	switch e.Kind {
@@ -69,14 +65,6 @@ func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
 		b.noteLostLease(f, e.Value, o)
 	}
 	b.countRule(f, ruleKey{rule: f.Rule, value: event.value, component: o.by.component}, event, o)
-}
-
-// ruleOfSignal is for a signal that does not name its rule.
-func ruleOfSignal(e *parser.Signal) *catalog.Rule {
-	rules := catalog.Builtin().Rules()
-	return rules[slices.IndexFunc(rules, func(r *catalog.Rule) bool {
-		return r.Signal == string(e.Kind) && (r.Value == "" || r.Value == e.Value)
-	})]
 }
 
 func (b *Builder) takeMatch(f *facts.Fact, e *parser.Match, o occurrence) {

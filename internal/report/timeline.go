@@ -53,7 +53,7 @@ func (d *diagnosis) drawTimeline() {
 		f.Lane = f.Kind
 		i := slices.IndexFunc(lanes, func(l lane) bool { return l.kind == f.Kind })
 		if i < 0 {
-			lanes = append(lanes, lane{kind: f.Kind, label: f.laneLabel, height: HeightByCount, cells: f.cells})
+			lanes = append(lanes, lane{kind: f.Kind, label: f.laneLabel, height: HeightByCount, cells: f.cells, periods: f.periods})
 		} else {
 			lanes[i].cells = slices.Concat(lanes[i].cells, f.cells)
 		}
@@ -69,7 +69,7 @@ func (d *diagnosis) drawTimeline() {
 // standingLanes are in every report, from the top.
 func (d *diagnosis) standingLanes() []lane {
 	etcdErrors := filter(d.signalTracks(parser.EtcdClientError), func(t *ruleTrack) bool { return t.Severity != catalog.Routine })
-	etcdFailures := filter(d.rules, func(t *ruleTrack) bool { return t.isDial() || t.Means == catalog.EtcdCallFailed })
+	etcdFailures := filter(d.rules, (*ruleTrack).isEtcdFailure)
 	return []lane{
 		{kind: stallLane, label: "Write stalls", periods: &d.summary.Stall, cells: d.slowWrites.series.cells},
 		{kind: txnLane, label: "Slow txns", height: HeightByLongest, cells: d.slowWrites.series.cells},

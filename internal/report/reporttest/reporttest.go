@@ -43,7 +43,7 @@ func (l *Logs) Report() *report.Report {
 func (l *Logs) Parse(t testing.TB, name string, log io.Reader) *Logs {
 	t.Helper()
 	component := parser.ComponentOfPath(name)
-	options := parser.Options{Component: component, Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), DetailOnDemand: true}
+	options := parser.Options{Component: component, Catalog: l.catalog, Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), Detail: true}
 	p := parser.New(options, l.Reader.Source(name, component).Observe)
 	if _, err := io.Copy(p, log); err != nil {
 		t.Fatal(err)
