@@ -107,6 +107,9 @@ func CutQuoted(b []byte) (inside, rest []byte, closed bool) {
 			return b, nil, false
 		}
 		i += n
+		if i == 0 || b[i-1] != '\\' {
+			return b[:i], b[i+1:], true
+		}
 		backslashes := 0
 		for backslashes < i && b[i-1-backslashes] == '\\' {
 			backslashes++

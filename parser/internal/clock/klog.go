@@ -42,8 +42,18 @@ func klogMinuteBefore(b []byte, limit Instant) Instant {
 // klogSeconds returns how far into its minute a Klog stamp is.
 func klogSeconds(b []byte) time.Duration {
 	seconds, _ := twoDigits(b[KlogMinuteLen:])
-	fraction, _ := cutFraction(b[KlogSecondLen:])
-	return time.Duration(seconds)*time.Second + fraction
+	whole := time.Duration(seconds) * time.Second
+	if len(b) != KlogSecondLen+len(".726946") {
+		return whole
+	}
+	microseconds := 0
+	for _, c := range b[KlogSecondLen+1:] {
+		if !scan.IsDigit(c) {
+			return whole
+		}
+		microseconds = microseconds*10 + int(c-'0')
+	}
+	return whole + time.Duration(microseconds)*time.Microsecond
 }
 
 // SyslogStamp respells "Feb 11 19:03:14", which has no year or zone either, as

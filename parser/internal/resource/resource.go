@@ -150,9 +150,18 @@ func Named(names *intern.Table, group, name []byte) Resource {
 	return Resource{Group: names.Get(group), Name: names.Get(name)}
 }
 
+// isNameByte is never changed.
+var isNameByte = func() (table [256]bool) {
+	for i := range table {
+		c := byte(i)
+		table[c] = scan.IsLetter(c) || scan.IsDigit(c) || c == '-' || c == '.'
+	}
+	return table
+}()
+
 func isName(b []byte) bool {
 	for _, c := range b {
-		if !scan.IsLetter(c) && !scan.IsDigit(c) && c != '-' && c != '.' {
+		if !isNameByte[c] {
 			return false
 		}
 	}

@@ -54,7 +54,10 @@ func PrefixLen(line []byte) int {
 		return 0
 	}
 	n := 0
-	for n < len(id) && n < longestID && scan.IsDigit(id[n]) {
+	for _, c := range id[:min(len(id), longestID)] {
+		if !scan.IsDigit(c) {
+			break
+		}
 		n++
 	}
 	if n == 0 || !scan.HasPrefix(id[n:], "]: ") {
