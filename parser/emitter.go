@@ -55,7 +55,7 @@ func (e *emitter) isControlPlane() bool {
 }
 
 // isCombined reports whether the program may run several components, as k3s does.
-func (e *emitter) isCombined() bool { return !e.named && (e.supervisor || e.name != "") }
+func (e *emitter) isCombined() bool { return e.supervisor || !e.named && e.name != "" }
 
 // isSettled reports whether no further evidence can change the component.
 func (e *emitter) isSettled() bool { return e.named || e.component == APIServer }

@@ -149,11 +149,20 @@ func (p *Parser) emitUnexplained(r *record.Record) {
 	origin.Component = view.author()
 	p.rules.unexplained = Unexplained{
 		Origin:   origin,
-		Severity: Severity(r.Severity),
+		Severity: unexplainedSeverity(r),
 		Caller:   orUnknown(p.names.Get(r.File())),
 		Text:     p.textOf(view),
 	}
 	p.emit(&p.rules.unexplained)
+}
+
+// unexplainedSeverity is Fatal for the error with which every Kubernetes
+// program exits, so that it is never overlooked, whatever the rules are.
+func unexplainedSeverity(r *record.Record) Severity {
+	if r.Severity == record.Error && string(r.Message) == "command failed" {
+		return Fatal
+	}
+	return Severity(r.Severity)
 }
 
 // textOf joins the message and its error. A long message leaves half the room to the error.

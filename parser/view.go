@@ -94,7 +94,7 @@ func (v *recordView) MayBeFrom(component string) bool {
 // author is the component that logged the record. A combined log counts as the
 // apiserver's, but some records show that they are another's.
 func (v *recordView) author() Component {
-	if v.who.named || v.component == Etcd {
+	if v.who.named && !v.who.isCombined() || v.component == Etcd {
 		return v.component
 	}
 	if c := componentOfFile(v.File()); c != UnknownComponent {

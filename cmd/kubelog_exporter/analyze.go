@@ -31,6 +31,7 @@ type analyzeCommand struct {
 	since, until   string
 	paths          []string
 	auditUserNames bool
+	rules          *ruleFiles
 }
 
 func newAnalyzeCommand(app *kingpin.Application) command {
@@ -42,6 +43,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
+	a.rules = addRulesFlag(clause)
 	addUserNamesFlag(clause, &a.auditUserNames)
 	clause.Arg("path", `Log files, directories or archives. "-", or none, is standard input.`).StringsVar(&a.paths)
 	return command{clause, a.run}
@@ -51,6 +53,10 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	options, err := a.options(std)
 	if err != nil {
 		return exitError{statusUsage, err}
+	}
+	options.Catalog, err = a.rules.load(std.err)
+	if err != nil {
+		return err
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(analyzeGCPercent)

@@ -67,7 +67,8 @@ func (r *fileReader) begin(f *input.File) {
 	r.source = nil
 	r.uncounted = 0
 	r.overlap.begin(f)
-	r.parser = parser.New(parser.Options{Component: f.Component, Date: f.Date, DetailOnDemand: r.detail || r.overlap.possible()}, r.observe)
+	options := parser.Options{Component: f.Component, Date: f.Date, DetailOnDemand: r.detail || r.overlap.possible(), Catalog: r.catalog}
+	r.parser = parser.New(options, r.observe)
 	r.parser.SetLine(f.LinesBefore + 1)
 }
 

@@ -110,3 +110,13 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: failing or missing response from https://10.96.0.9:443/apis/metrics.k8s.io/v1beta1: bad status: 503'
         subject: v1beta1.metrics.k8s.io
+
+  - name: authorization_webhook_failed
+    component: kube-apiserver
+    starts_with: Failed to make webhook authorizer request
+    unless: context canceled
+    goes_on: warning
+    title: Calls to the authorization webhook failed
+    advice: Requests that only it can allow are refused. Check the server in the webhook's kubeconfig, which the apiserver's flags name.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 webhook.go:224] Failed to make webhook authorizer request: Post "https://10.96.0.9:8443/webhook?timeout=30s": dial tcp 10.96.0.9:8443: connect: connection refused'

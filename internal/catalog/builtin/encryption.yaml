@@ -10,6 +10,8 @@ rules:
           - unexpected ListAndWatch error
           - apiserver received an error that is not an metav1.Status
           - failed to prepare current and previous objects
+          - Failed to watch
+          - k8s.io/
         mentions: [unable to transform key, no matching prefix found, invalid padding on input, message authentication failed]
     yields_to: kms_failed
     severity: critical

@@ -13,6 +13,7 @@ rules:
         contains: ': &status.Error{'
         mentions: code = Unavailable
         echo: stand_in
+    yields_to: etcd_member_status_failed
     signal: etcd_client_error
     title: call(s) to etcd failed
     advice: Compare with etcd's log of the same time.
@@ -86,11 +87,12 @@ rules:
   # The apiserver renews a lease of its own every 10 s, so even an idle one with a silent etcd client logs this.
   - name: etcd_not_answering
     component: kube-apiserver
-    starts_with: [retrying of unary invoker failed, *not_a_status, Failed to update lease, failed to update lease]
+    starts_with: [retrying of unary invoker failed, *not_a_status, Failed to update lease, failed to update lease, 'etcd: endpoint (']
     mentions: keepalive ping failed
     also:
       - starts_with: [Failed to update lease, failed to update lease, Failed to ensure lease exists, failed to ensure lease exists]
         mentions: ['Timeout: request did not complete within']
+    yields_to: etcd_member_status_failed
     means: etcd_silent
     rank: storage
     title: etcd did not answer the apiserver
@@ -104,11 +106,25 @@ rules:
     component: kube-apiserver
     starts_with: retrying of unary invoker failed
     mentions: [latest balancer error, waiting for connections to become ready, all SubConns are in TransientFailure]
+    yields_to: etcd_member_status_failed
     severity: routine
     means: etcd_not_connected
     why: The call counts under etcd_client_errors. This rule only tells that no address of etcd worked.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","logger":"etcd-client","caller":"v3@v3.6.4/retry_interceptor.go:65","msg":"retrying of unary invoker failed","error":"rpc error: code = Canceled desc = context canceled while waiting for connections to become ready"}'
+
+  - name: etcd_member_status_failed
+    component: kube-apiserver
+    starts_with: retrying of unary invoker failed
+    attributes: {method: Maintenance/Status}
+    mentions: [latest balancer error, waiting for connections to become ready, context canceled]
+    also:
+      - starts_with: Failed to check if RequestWatchProgress is supported by etcd
+        mentions: context canceled
+    severity: routine
+    why: This call asks one member for its version or size, so it fails while the others serve. The failed dials to that member count.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","logger":"etcd-client","caller":"v3@v3.7.0/retry_interceptor.go:68","msg":"retrying of unary invoker failed","method":"/etcdserverpb.Maintenance/Status","error":"rpc error: code = DeadlineExceeded desc = latest balancer error: connection refused"}'
 
   # Every watch fails and is retried at once, which makes thousands of lines a second.
   - name: etcd_watch_without_leader
@@ -148,7 +164,7 @@ rules:
     component: kube-apiserver
     starts_with: *grpc
     contains: *dial
-    mentions: [i/o timeout, deadline exceeded, connection timed out, no route to host, network is unreachable]
+    mentions: [i/o timeout, deadline exceeded, connection timed out, preface within timeout, no route to host, network is unreachable]
     subject: *address
     yields_to: [socket_dial_failed, etcd_connection_dns]
     means: etcd_dial_failed

@@ -1,7 +1,7 @@
 # Warnings and errors of a healthy apiserver, and lines that repeat what another rule counts.
 rules:
   - name: webhook_failure_repeated
-    starts_with: failed calling webhook "
+    starts_with: [failed calling webhook ", 'Internal error occurred: failed calling webhook "']
     caller: dispatcher.go
     severity: routine
     why: The warning before it counts in kubelog_webhook_failures_total.
@@ -91,7 +91,9 @@ rules:
     also:
       - starts_with: [failed to prepare current and previous objects, storage/cacher.go, 'Warning: watch ended with error']
         mentions: 'conversion webhook for '
-      - starts_with: [storage/cacher.go]
+      - starts_with: 'error resolving '
+        caller: handler_proxy.go
+      - starts_with: storage/cacher.go
         contains: ': failed to list '
     severity: routine
     why: Another line counts the same failure, under aggregated_api_failure, conversion_webhook_failure or watch_cache_reset.
@@ -110,8 +112,10 @@ rules:
       - AnonymousAuth is not allowed with the AlwaysAllow authorizer
       - Unable to remove endpoints from kubernetes service
     also:
-      - starts_with: [Failed to ensure lease exists, failed to ensure lease exists, while syncing ConfigMap]
+      - starts_with: [Failed to ensure lease exists, failed to ensure lease exists, while syncing ConfigMap, Error while syncing ConfigMap]
         mentions: namespaces "kube-system" not found
+      - starts_with: unable to sync kubernetes service
+        contains: no API server IP addresses were listed in storage
     severity: routine
     why: An apiserver logs these as it starts or stops, or when another one does.
     examples:

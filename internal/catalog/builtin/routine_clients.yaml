@@ -31,7 +31,7 @@ rules:
       - Missing timestamp for Node
       - Failed to update statusUpdateNeeded field in actual state of world
     also:
-      - starts_with: [Skipping ", '"bootstrapsigner" is disabled', '"tokencleaner" is disabled']
+      - starts_with: [Skipping ", bootstrapsigner, tokencleaner]
         caller: controllermanager.go
       - starts_with: [Failed to start service controller, failed to start cloud node lifecycle, Failed to start cloud node lifecycle]
         mentions: no cloud provider provided
@@ -86,6 +86,25 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"default/web-5d\" failed with Operation cannot be fulfilled on replicasets.apps \"web-5d\": the object has been modified" logger="UnhandledError"'
 
+  - name: workload_refused
+    starts_with: *sync_errors
+    mentions: ['is forbidden: exceeded quota', 'is forbidden: failed quota', violates PodSecurity, denied the request, ' is invalid: ']
+    also:
+      - starts_with: [failed to compute desired number of replicas, failed to query scale subresource]
+      - starts_with: [error finding provisioning plugin for claim, Error finding provisioning plugin for claim]
+    severity: routine
+    why: One workload breaks a quota or a policy, or refers to something that is missing. Its own events say so, and the control plane is fine.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with pods \"web-5d-x\" is forbidden: exceeded quota: pods" logger="UnhandledError"'
+
+  - name: empty_api_group
+    starts_with: couldn't get resource list for
+    contains: [Got empty response, received empty response]
+    severity: routine
+    why: A metrics adapter with no metrics yet serves an API group with no resources.
+    examples:
+      - line: "E0310 09:00:00.000000       1 memcache.go:287] couldn't get resource list for external.metrics.k8s.io/v1beta1: Got empty response for: external.metrics.k8s.io/v1beta1"
+
   - name: watched_resource_gone
     starts_with: [Failed to watch, k8s.io/]
     contains: [Failed to watch, failed to list]
@@ -104,6 +123,7 @@ rules:
       - line: 'E0310 09:00:00.000000       1 namespace_controller.go:159] deletion of namespace test failed: unexpected items still remain in namespace: test for gvr: /v1, Resource=pods'
 
   - name: tunnel_closed
+    component: kube-apiserver
     starts_with: ['error in remotedialer server [400]', Remotedialer proxy error]
     mentions: ['websocket: close', context canceled]
     severity: routine

@@ -50,6 +50,17 @@ rules:
     examples:
       - line: '2026-03-10 09:00:00.000000 W | etcdserver: server is likely overloaded'
 
+  - name: etcd_failure_repeated
+    component: etcd
+    starts_with: [bootstrap failed, 'panic: failed to open database', 'panic: failed to recover']
+    also:
+      - starts_with: [both meta pages are invalid, failed to map db file, Opening bbolt db]
+        contains: invalid database
+    severity: routine
+    why: A fatal record with the same error comes right beside it.
+    examples:
+      - line: '{"level":"error","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:309","msg":"bootstrap failed","error":"walpb: crc mismatch"}'
+
   - name: etcd_client_left
     component: etcd
     starts_with: [failed to send watch, failed to receive watch request, failed to send pending watch, failed to receive lease keepalive]
