@@ -3,6 +3,7 @@ package parser
 import (
 	"bytes"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
@@ -43,7 +44,7 @@ func (p *Parser) mayBeFlattened() bool {
 }
 
 func (p *Parser) isUnframed() bool {
-	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes())
+	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes()) && !export.StartsBatch(p.held.Bytes())
 }
 
 // splitHeldLine parses a flattened log up to its last line, which may be unfinished.
@@ -125,6 +126,9 @@ func (p *Parser) unframedLine(line []byte, indent int) {
 func (p *Parser) framedLine(f *framing.Frame) {
 	if f.Damaged {
 		p.malformed(BadFrame)
+		return
+	}
+	if f.Consumed {
 		return
 	}
 	p.frameTime = f.Time

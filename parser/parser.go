@@ -134,6 +134,8 @@ func New(options Options, emit func(Event)) *Parser {
 	p.addStream(who) // stderr
 	p.addStream(who) // stdout
 	p.current = p.streams[framing.Stderr]
+	p.held.TakesBatches = !options.Framed
+	p.frames.OnEntry = p.framedLine
 	p.SetDate(options.Date)
 	p.SetCatalog(options.Catalog)
 	if options.Framed {

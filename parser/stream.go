@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"slices"
+
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
@@ -57,6 +59,9 @@ func (p *Parser) streamOf(f *framing.Frame, isRecord bool) *stream {
 			return s
 		}
 	}
+	if len(p.streams) >= maxEmitters && isRecord && f.Exported {
+		p.dropIdleStream()
+	}
 	if len(p.streams) >= maxEmitters || !isRecord {
 		return p.streams[framing.Stderr]
 	}
@@ -65,6 +70,17 @@ func (p *Parser) streamOf(f *framing.Frame, isRecord bool) *stream {
 		who = newEmitter(who.name, p.options.Component)
 	}
 	return p.addStream(who)
+}
+
+// dropIdleStream forgets the oldest emitter that is between records. A managed
+// cluster replaces its apiservers, each under a new name, for as long as its log is followed.
+func (p *Parser) dropIdleStream() {
+	for i := int(framing.Stdout) + 1; i < len(p.streams); i++ {
+		if s := p.streams[i]; s != p.current && !s.open() {
+			p.streams = slices.Delete(p.streams, i, i+1)
+			return
+		}
+	}
 }
 
 // join takes the content of one frame, and joins the parts of a split line.

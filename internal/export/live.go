@@ -26,17 +26,23 @@ type Unwrapper struct {
 	recent, older map[uint64]struct{}
 }
 
+// MayUnwrap turns away the lines of ordinary logs after a few comparisons, and allocates nothing.
+func MayUnwrap(line []byte) bool {
+	if len(line) > 0 && scan.IsDigit(line[0]) {
+		_, _, found := cutPrefix(line, false, envelope{})
+		return found
+	}
+	return scan.HasAnyPrefix(line, "{", "[{") && !isParsersJSON(line)
+}
+
 // Unwrap gives each entry in a line to yield, but for copies of recent ones. An entry is valid
-// until yield returns. An ordinary log's line is turned away after a few comparisons.
+// until yield returns.
 func (u *Unwrapper) Unwrap(line []byte, yield func(*Entry)) Result {
-	if len(line) == 0 {
+	if !MayUnwrap(line) {
 		return NotAnExport
 	}
 	if scan.IsDigit(line[0]) {
 		return u.unwrapText(line, yield)
-	}
-	if !scan.HasAnyPrefix(line, "{", "[{") || isParsersJSON(line) {
-		return NotAnExport
 	}
 	d := u.newDecoder(yield)
 	d.singleLine = line[0] == '{'
@@ -103,8 +109,10 @@ func isParsersJSON(line []byte) bool {
 		return true
 	}
 	if scan.HasPrefix(line, `{"log":"`) {
-		const dockerTail = len(`\n","stream":"stderr","time":"2026-12-25T10:06:34.123456789Z"}`)
-		return scan.Contains(line[max(0, len(line)-dockerTail):], `\n","stream":"std`)
+		// Docker ends each line of the log with a newline. Only the rare piece of a longer one is decoded to be sure.
+		const dockerTail = len(`\n","stream":"stderr","time":"2026-12-25T10:06:34.123456789+01:00"}`)
+		_, after, _ := scan.Cut(line[max(0, len(line)-dockerTail):], `\n","`)
+		return scan.HasAnyPrefix(after, `stream":`, `time":`)
 	}
 	// The journal's names are in capitals.
 	name, isObject := scan.CutPrefix(line, `{"`)

@@ -44,12 +44,17 @@ type Frame struct {
 	Partial bool
 	// Multiline is set if Content can hold newlines.
 	Multiline bool
+	// Exported is set for an entry of an export, whose emitters come and go.
+	Exported bool
+	// Consumed is set for a line of an export. Its entries have gone to Reader.OnEntry, and nothing is left.
+	Consumed bool
 }
 
 // framings are tried in order. Each reports whether the line is of its
 // framing, and only then sets Reader.frame.
 var framings = [...]func(r *Reader, line []byte) bool{
 	readCRI,
+	readExport,
 	readDocker,
 	readJournalJSON,
 	readTalos,
@@ -57,10 +62,13 @@ var framings = [...]func(r *Reader, line []byte) bool{
 	readStern,
 	readJournal,
 	readKubectl,
+	readForeignRest,
 }
 
-// Reader reads the frames of one log. The zero value is ready.
+// Reader reads the frames of one log. Set OnEntry first.
 type Reader struct {
+	// OnEntry takes the frame of each entry in a line of an export.
+	OnEntry func(*Frame)
 	// Kind is that of the latest frame. Lines that could be framed or not are judged by it.
 	Kind Kind
 
@@ -71,13 +79,14 @@ type Reader struct {
 	content, emitter []byte
 	// unwrapped and attributes do so for Unwrap.
 	unwrapped, attributes []byte
+	export                exportState
 }
 
 // Read returns the frame of a line that is not empty, or nil if it has none.
 // The caller sets cut if it knows that the end of the line is missing.
 func (r *Reader) Read(line []byte, cut bool) *Frame {
 	r.cut = cut
-	if !record.StartsLikeKlogText(line) {
+	if r.export.inForeign || !record.StartsLikeKlogText(line) {
 		for _, read := range &framings {
 			if read(r, line) {
 				r.Kind = r.frame.Kind

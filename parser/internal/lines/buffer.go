@@ -2,13 +2,19 @@
 // editors and ticket systems do to lines.
 package lines
 
-import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
+import (
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
 
 // Max is the length from which only the head of a line is read.
 const Max = 1 << 20
 
 // Buffer holds a line whose end has not arrived. The zero value is empty.
 type Buffer struct {
+	// TakesBatches lets a line that holds a batch of an export's records grow to export.MaxRecord.
+	TakesBatches bool
+
 	held []byte
 	// skipping is set from SkipRest until the end of the line.
 	skipping bool
@@ -42,7 +48,15 @@ func (b *Buffer) Add(data []byte) (excess []byte) {
 		b.reducer.Add(data)
 		return nil
 	}
-	room := min(Max-len(b.held), len(data))
+	excess = b.addUpTo(Max, data)
+	if len(excess) > 0 && b.TakesBatches && export.StartsBatch(b.held) {
+		return b.addUpTo(export.MaxRecord, excess)
+	}
+	return excess
+}
+
+func (b *Buffer) addUpTo(limit int, data []byte) (excess []byte) {
+	room := min(max(0, limit-len(b.held)), len(data))
 	b.held = append(b.held, data[:room]...)
 	return data[room:]
 }

@@ -1,0 +1,136 @@
+package export_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+// served feeds each file to a parser of its own, as serve does: in chunks that end anywhere, and with
+// a new parser taking over after every few of them.
+func served(t *testing.T, files map[string]string, componentOf func(name string) parser.Component) totals {
+	t.Helper()
+	const chunkSize, chunksPerRun = 4001, 5
+	now := time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)
+	counts := collector.New(collector.Options{Now: func() time.Time { return now }})
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text := []byte(files[name])
+		source := counts.Source(name, componentOf(name))
+		options := parser.Options{Component: componentOf(name), Date: now}
+		replaying := false
+		observe := func(event parser.Event) {
+			if !replaying {
+				source.Observe(event)
+			}
+		}
+		p := parser.New(options, observe)
+		for start := 0; start < len(text); start += chunkSize {
+			end := min(start+chunkSize, len(text))
+			_, _ = p.Write(text[start:end])
+			if start/chunkSize%chunksPerRun != chunksPerRun-1 {
+				continue
+			}
+			snapshot, err := p.Snapshot()
+			if err != nil {
+				t.Fatal(err)
+			}
+			unsettled := text[end-int(p.Unsettled()) : end]
+			p = parser.New(options, observe)
+			replaying = true
+			_, _ = p.Write(unsettled)
+			replaying = false
+			if err := p.Restore(snapshot); err != nil {
+				t.Fatal(err)
+			}
+		}
+		p.Close()
+	}
+	counts.Finish()
+	return totalsOf(t, counts)
+}
+
+func unnamed(string) parser.Component { return parser.UnknownComponent }
+
+func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
+	for shape, w := range wrappings {
+		if !w.live {
+			continue
+		}
+		t.Run(shape, func(t *testing.T) {
+			t.Parallel()
+			logs := logsOf(shape)
+			want := served(t, filesOfLogs(t, w, textLines(textOf), logs), parser.ComponentOfPath)
+			if want.sum("kubelog_traces_total") < 20 {
+				t.Fatal("the plain logs show too little to compare")
+			}
+			if w.anonymous {
+				served(t, filesOfLogs(t, w, w.write, logs), parser.ComponentOfPath).check(t, want)
+			} else {
+				served(t, map[string]string{"export": w.write(w.held(interleaved(t, logs...)))}, unnamed).check(t, want)
+			}
+		})
+	}
+}
+
+// parse returns the records that a parser counts by emitter and component, and its faults.
+func parse(text string) (records map[string]uint64, faults []parser.Fault) {
+	records = map[string]uint64{}
+	p := parser.New(parser.Options{}, func(event parser.Event) {
+		switch e := event.(type) {
+		case *parser.Tally:
+			records[e.Emitter+" "+string(e.Component)] += e.Records[parser.Warning]
+		case *parser.Malformed:
+			faults = append(faults, e.Fault)
+		}
+	})
+	for chunk := range slices.Chunk([]byte(text), 64<<10) {
+		_, _ = p.Write(chunk)
+	}
+	p.Close()
+	return records, faults
+}
+
+func TestABatchMayOutgrowOtherLines(t *testing.T) {
+	line := labLine{component: "kube-apiserver", pod: "kube-apiserver-1", time: timeOfLine(aLine), text: aLine + strings.Repeat(" x", 50_000)}
+	batch := func(records int) string {
+		return compact(otlpBatch(func(l labLine) any { return l.text })(slices.Repeat([]labLine{line}, records))) + "\n"
+	}
+	const emitter = "kube-apiserver-1 kube-apiserver"
+	records, faults := parse(batch(30))
+	if records[emitter] != 30 || len(faults) > 0 {
+		t.Errorf("got %v and the faults %v", records, faults)
+	}
+	fitting := export.MaxRecord / len(line.text)
+	records, faults = parse(batch(fitting+10) + batch(1))
+	if got := int(records[emitter]); got < fitting || got > fitting+1 || !slices.Equal(faults, []parser.Fault{parser.LineTooLong}) {
+		t.Errorf("past the limit, got %v and the faults %v", records, faults)
+	}
+}
+
+func TestOtherProgramsAndTheirFurtherLinesAreNotServed(t *testing.T) {
+	const at = "2026-03-10T09:00:01.000000+00:00 "
+	records, faults := parse(at + "kube-scheduler-0a1b " + aLine + "\n" +
+		at + "cloud-controller-manager-0a1b " + aLine + "\nTrace[1]: [1s] [1s] END\n" +
+		`{"category":"kube-apiserver","properties":{"log":"` + aLine + `"}}{"category":` + "\n")
+	want := map[string]uint64{"kube-scheduler-0a1b kube-scheduler": 1, "kube-apiserver kube-apiserver": 1}
+	if !maps.Equal(records, want) || !slices.Equal(faults, []parser.Fault{parser.BadFrame}) {
+		t.Errorf("got %v and the faults %v", records, faults)
+	}
+}
+
+func TestStreamsThatComeAndGoKeepTheirComponent(t *testing.T) {
+	var text strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&text, "2026-03-10T09:00:01.000000+00:00 kube-scheduler-%04x %s\n", i, aLine)
+	}
+	if records, _ := parse(text.String()); records["kube-scheduler-00c7 kube-scheduler"] != 1 {
+		t.Errorf("the last stream is not among %v", records)
+	}
+}

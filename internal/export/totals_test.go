@@ -1,0 +1,177 @@
+package export_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
+	"github.com/kubelogexporter/kubelog_exporter/internal/input"
+)
+
+// totals holds each series of a collector, with a histogram's count and sum, but for those that describe the files.
+type totals map[string]float64
+
+func totalsOf(t testing.TB, c *collector.Collector) totals {
+	t.Helper()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(c)
+	families, err := registry.Gather()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := totals{}
+	for _, family := range families {
+		if strings.HasPrefix(family.GetName(), "kubelog_source_") {
+			continue
+		}
+		for _, m := range family.GetMetric() {
+			name := family.GetName()
+			for _, label := range m.GetLabel() {
+				name += " " + label.GetName() + "=" + label.GetValue()
+			}
+			all[name] = m.GetCounter().GetValue() + m.GetGauge().GetValue() + float64(m.GetHistogram().GetSampleCount())
+			all[name+" sum"] = m.GetHistogram().GetSampleSum()
+		}
+	}
+	return all
+}
+
+func (got totals) sum(family string) (sum float64) {
+	for name, value := range got {
+		if strings.HasPrefix(name, family+" ") && !strings.HasSuffix(name, " sum") {
+			sum += value
+		}
+	}
+	return sum
+}
+
+func (got totals) check(t *testing.T, want totals) {
+	t.Helper()
+	for _, side := range []totals{got, want} {
+		for name := range side {
+			if math.Abs(got[name]-want[name]) > 1e-4 {
+				t.Fatalf("%s = %v, want %v", name, got[name], want[name])
+			}
+		}
+	}
+}
+
+// analyzed runs analyze on files with these contents.
+func analyzed(t testing.TB, files map[string]string) (totals, analyze.Result) {
+	t.Helper()
+	directory := t.TempDir()
+	// A plain log takes its year from its file.
+	written := time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)
+	var paths []string
+	for name, text := range files {
+		path := filepath.Join(directory, name)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Chtimes(path, written, written); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, path)
+	}
+	slices.Sort(paths)
+	counts := collector.New(collector.Options{Now: func() time.Time { return written }})
+	result := analyze.Run(t.Context(), analyze.Options{Input: input.Options{Paths: paths}}, analyze.Outputs{Counts: counts})
+	return totalsOf(t, counts), result
+}
+
+// filesOfLogs writes the lines of each log that the shape can hold to a file that is named after its component.
+func filesOfLogs(t testing.TB, w wrapping, write func([]labLine) string, logs []labLog) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	for i, log := range logs {
+		if lines := w.held(log.lines(t)); len(lines) > 0 {
+			name := log.component
+			if lines[0].isAudit() {
+				name = "audit"
+			}
+			files[fmt.Sprintf("%s-%d.log", name, i)] = write(lines)
+		}
+	}
+	return files
+}
+
+// logsOf adds etcd's log for the shapes that a self-managed cluster has.
+func logsOf(shape string) []labLog {
+	if slices.Contains([]string{"EKS", "GKE", "AKS"}, shape[:3]) {
+		return labLogs
+	}
+	return append(slices.Clone(labLogs), labEtcd)
+}
+
+func TestEveryShapeAndOrderGivesThePlainLogsTotals(t *testing.T) {
+	for shape, w := range wrappings {
+		t.Run(shape, func(t *testing.T) {
+			t.Parallel()
+			logs := logsOf(shape)
+			plain := filesOfLogs(t, w, textLines(textOf), logs)
+			want, _ := analyzed(t, plain)
+			if w.holds == nil && (want.sum("kubelog_traces_total") < 20 || want.sum("kubelog_webhook_failures_total") < 20) {
+				t.Fatal("the plain logs show too little to compare")
+			}
+			for order, arrange := range orders {
+				t.Run(order, func(t *testing.T) {
+					write := func(lines []labLine) string { return w.write(arrange(lines)) }
+					var files map[string]string
+					if w.anonymous {
+						files = filesOfLogs(t, w, write, logs)
+					} else {
+						files = map[string]string{"export": write(w.held(interleaved(t, logs...)))}
+					}
+					got, result := analyzed(t, files)
+					if len(result.Problems) > 0 || result.Read != len(files) {
+						t.Fatalf("read %d files, with problems %v", result.Read, result.Problems)
+					}
+					got.check(t, want)
+					sources := map[string]bool{}
+					for _, process := range result.Facts.Processes {
+						sources[process.Source] = true
+					}
+					if len(sources) != len(plain) {
+						t.Errorf("got the sources %v, want %d", sources, len(plain))
+					}
+				})
+			}
+		})
+	}
+}
+
+func TestShuffledExportsOfAWholeWorkload(t *testing.T) {
+	log := labLog{path: "versions/kube-apiserver-1.29.4-default.log", component: "kube-apiserver", pod: "kube-apiserver-0a1b"}
+	want, _ := analyzed(t, map[string]string{"kube-apiserver.log": log.text(t)})
+	shuffled := orders["shuffled"](log.lines(t))
+	for _, shape := range []string{"EKS logs tail", "GKE sink"} {
+		write := wrappings[shape].write
+		half := len(shuffled) / 2
+		got, _ := analyzed(t, map[string]string{"a": write(shuffled[:half]), "b": write(shuffled[half:])})
+		got.check(t, want)
+	}
+}
+
+func TestAnExportOfOtherProgramsIsRefusedWithTheReason(t *testing.T) {
+	record := func(labels string) string {
+		return `{"timestamp":"2026-03-10T09:00:01Z","line":"` + aLine + `","labels":{` + labels + `}}`
+	}
+	for labels, want := range map[string]string{
+		`"namespace":"shop","pod":"etcd-0"`: "only the logs of other programs, such as etcd-0",
+		`"app":"shop"`:                      "neither labels nor lines name a control-plane component",
+	} {
+		_, result := analyzed(t, map[string]string{"kube-apiserver.json": record(labels)})
+		if result.Read != 0 || len(result.Problems) != 1 || !strings.Contains(result.Problems[0].Error(), want) {
+			t.Errorf("%s: read %d files, with problems %v", labels, result.Read, result.Problems)
+		}
+	}
+}
