@@ -182,6 +182,7 @@ func (b *Builder) takeTally(f *facts.Fact, e *parser.Tally, o occurrence) {
 }
 
 func (b *Builder) takeStart(f *facts.Fact, o occurrence) {
+	b.noteLastComplaint(f, o)
 	o.by.beginRun()
 	if f.Component == parser.Etcd {
 		b.noteLeaderEvent(f, o, leaderEvent{kind: memberStarted})

@@ -33,6 +33,7 @@ type ending struct {
 type manner int
 
 const (
+	// The record of such an ending is only the last problem that the run logged.
 	endedUnannounced manner = iota
 	endedOnRequest
 	endedByError
@@ -60,6 +61,20 @@ func (b *Builder) noteExit(f *facts.Fact, o occurrence) {
 		o.by.explainedExit = o.span
 	}
 	b.endings.add(ending{moment: momentOf(f, o), manner: endedByError, rule: f.Rule, lastWords: o.by.lastWords.before(o)})
+}
+
+// noteLastComplaint takes the banner of a run. If the run before it did not say
+// why it ended, the last problem that it logged is the best hint.
+func (b *Builder) noteLastComplaint(f *facts.Fact, banner occurrence) {
+	// The new run may have warned of its flags just before its banner.
+	const preamble = 100 * time.Millisecond
+	for _, u := range banner.by.lastWords {
+		if !u.span.IsZero() && time.Duration(banner.span.Start-u.span.End) > preamble {
+			complaint := occurrence{span: u.span, location: u.location, by: banner.by, text: string(u.text)}
+			b.endings.add(ending{moment: momentOf(f, complaint), manner: endedUnannounced})
+			return
+		}
+	}
 }
 
 // lostLease is a holder losing the lease of this name.

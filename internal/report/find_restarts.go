@@ -19,7 +19,12 @@ type restart struct {
 }
 
 // downtime runs from the end of the earlier run, if that is known.
-func (r *restart) downtime() facts.Interval { return r.span.Cover(r.ended.span) }
+func (r *restart) downtime() facts.Interval {
+	if r.ended.manner == endedUnannounced {
+		return r.span
+	}
+	return r.span.Cover(r.ended.span)
+}
 
 // phrase reads after the name of a process.
 func (m manner) phrase() string {
@@ -47,7 +52,8 @@ func (d *diagnosis) restartsOf(described *facts.Process, p *process) []restart {
 		earlierRun := facts.At(described.Runs[i].Since).Cover(banner.span)
 		r := restart{moment: moment{sample: banner, by: p}}
 		for _, e := range endings {
-			if near(e.span, earlierRun, 0) {
+			isOnlyAHint := e.manner == endedUnannounced && r.ended.manner != endedUnannounced
+			if near(e.span, earlierRun, 0) && !isOnlyAHint {
 				r.ended = e
 			}
 		}
@@ -152,8 +158,11 @@ func (d *diagnosis) describeRestarts(restarts []restart) []string {
 		first := alike[0]
 		sentences = append(sentences, fmt.Sprintf("%s started again at %s (%s) after it %s.",
 			asSentence(d.nameOf(first.by)), clocks, d.Where(first.location), m.phrase()))
-		if m == endedByError {
-			sentences = append(sentences, d.quote(alike[len(alike)-1].ended.sample))
+		switch last := alike[len(alike)-1].ended; {
+		case m == endedByError:
+			sentences = append(sentences, d.quote(last.sample))
+		case m == endedUnannounced && last.text != "":
+			sentences = append(sentences, "The last problem that it logged before that was at "+d.clockOf(last.span)+", "+d.quote(last.sample))
 		}
 	}
 	return sentences

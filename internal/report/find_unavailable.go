@@ -83,7 +83,7 @@ func (d *diagnosis) apiserverExitAfter(outage facts.Interval) *ending {
 func (d *diagnosis) etcdEndingAt(outage facts.Interval) *ending {
 	for i := range d.exits {
 		e := &d.exits[i]
-		if e.by.component == parser.Etcd && near(e.span, startOf(outage), coincidence) {
+		if e.by.component == parser.Etcd && e.manner != endedUnannounced && near(e.span, startOf(outage), coincidence) {
 			return e
 		}
 	}

@@ -118,7 +118,7 @@ func TestEveryLimitIsNamed(t *testing.T) {
 
 // go test -run '^$' -bench Flood -benchtime 1x ./internal/report
 func BenchmarkFlood(b *testing.B) {
-	for _, n := range []int{100_000, 1_000_000} {
+	for _, n := range []int{20_000, 200_000} {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
 			for b.Loop() {
 				logs := newLogs()

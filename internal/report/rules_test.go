@@ -141,3 +141,15 @@ func TestAPeerIsNamedFromItsOwnLog(t *testing.T) {
 	parse(t, logs, "two/etcd.log", etcdStart(0, "cp2", "b2"))
 	expectText(t, logs.Report().Findings[0].Title, "etcd member cp1 could not reach its peer cp2 (b2)")
 }
+
+func TestASilentCrashLoopQuotesTheLastProblem(t *testing.T) {
+	var records []string
+	for second := 0; second <= 180; second += 60 {
+		records = append(records,
+			klog("I", second, "server.go", "Version: v1.34.3"),
+			klog("E", second+2, "plugin.go", "the frobnicator is missing"))
+	}
+	r := parse(t, newLogs(), "kube-apiserver.log", records...).Report()
+	expectAll(t, "findings", verdicts(r), "warning restarts")
+	expectText(t, prose(r), "crash loop of kube-apiserver", "at 10:02:02, kube-apiserver.log:6: the frobnicator is missing")
+}

@@ -48,6 +48,9 @@ func (b *Builder) ruleTrackOf(k ruleKey) *ruleTrack {
 }
 
 func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
+	if f.Rule == nil {
+		return
+	}
 	o.text = e.Text
 	event := key{kind: string(e.Kind), value: e.Value, name: e.Subject}
 	switch e.Kind {
@@ -68,6 +71,9 @@ func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
 }
 
 func (b *Builder) takeMatch(f *facts.Fact, e *parser.Match, o occurrence) {
+	if f.Rule == nil {
+		return
+	}
 	o.text = e.Text
 	switch f.Rule.Means {
 	case catalog.Stopping:
