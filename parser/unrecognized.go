@@ -24,10 +24,11 @@ func (p *Parser) countLinesRead() {
 	p.uncountedLineNo = p.lineNo
 }
 
-// Unrecognized returns the count since New. It is not part of a Snapshot.
-func (p *Parser) Unrecognized() Unrecognized {
+// TakeUnrecognized returns the count since the last call, or since New. It is not part of a Snapshot.
+func (p *Parser) TakeUnrecognized() Unrecognized {
 	p.countLinesRead()
 	u := p.unrecognized
+	p.unrecognized = Unrecognized{}
 	// The last line may have no newline, and one line of an export may hold many.
 	u.Total = max(u.Total, u.Lines)
 	return u

@@ -34,7 +34,7 @@ func TestUnrecognized(t *testing.T) {
 		p.SetLine(101)
 		_, _ = p.Write([]byte(strings.Join(test.lines, "\n") + "\n"))
 		p.Close()
-		if got := p.Unrecognized(); got != test.want {
+		if got := p.TakeUnrecognized(); got != test.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -122,9 +123,8 @@ func (a *analyzeCommand) outputs(options analyze.Options) analyze.Outputs {
 
 // tellWhatIsMissing says what the output leaves out.
 func (a *analyzeCommand) tellWhatIsMissing(stderr io.Writer, result analyze.Result) {
-	// A report says this itself.
-	if result.Skipped > 0 && result.Read > 0 && !a.writesReport() {
-		tell(stderr, "files skipped as not control-plane logs: %d", result.Skipped)
+	if result.Read > 0 && !a.writesReport() {
+		tellBlindSpots(stderr, result)
 	}
 	for _, problem := range result.Problems {
 		tell(stderr, "%v", problem)
@@ -136,6 +136,19 @@ func (a *analyzeCommand) tellWhatIsMissing(stderr io.Writer, result analyze.Resu
 		logged := result.Facts.Logged
 		tell(stderr, "no record is within --since and --until: the logs run from %s to %s",
 			logged.From().Format(time.RFC3339), logged.To().Format(time.RFC3339))
+	}
+}
+
+// tellBlindSpots says what a report would say itself.
+func tellBlindSpots(stderr io.Writer, result analyze.Result) {
+	const mostNamed = 5
+	if result.Skipped > 0 {
+		names := result.SkippedNames[:min(len(result.SkippedNames), mostNamed)]
+		tell(stderr, "files skipped as not control-plane logs: %d, such as %s", result.Skipped, strings.Join(names, ", "))
+	}
+	for _, file := range result.Unrecognized {
+		tell(stderr, "%s: %d of its %d lines are in no known format, such as line %d: %.200s",
+			file.Name, file.Lines, file.Total, file.SampleLine, file.Sample)
 	}
 }
 

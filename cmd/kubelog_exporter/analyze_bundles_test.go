@@ -149,3 +149,82 @@ func TestAPodLogWithNoRecordIsNotSkippedInSilence(t *testing.T) {
 	result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, statusFailed)
 	result.wantSum(t, `kubelog_source_errors_total{component="kube-apiserver",reason="unrecognized"}`, 1)
 }
+
+func TestAMostlyUnrecognizedFileIsABlindSpot(t *testing.T) {
+	savedFiles{
+		"kube-apiserver.log.1": "a title\n" + strings.Repeat(bundleAPIServerLog, 10),
+		"kube-apiserver.log":   bundleFailureLine + strings.Repeat("<6> some new format\n", 3),
+	}.enter(t)
+	report := analyzeWith(t, nil, "--output=json", ".").wantStatus(t, 0).out
+	for _, want := range []string{"3 of the 4 lines (75%) of ", "kube-apiserver.log:2", "some new format"} {
+		if !strings.Contains(report, want) {
+			t.Errorf("the report does not say %q:\n%s", want, report)
+		}
+	}
+	if strings.Contains(report, "a title") {
+		t.Errorf("a file that is mostly known is a blind spot:\n%s", report)
+	}
+	want := "kube-apiserver.log: 3 of its 4 lines are in no known format, such as line 2: <6> some new format"
+	if stderr := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, 0).err; !strings.Contains(stderr, want) {
+		t.Errorf("standard error is %q, want %q", stderr, want)
+	}
+}
+
+func TestSkippedFilesAreNamed(t *testing.T) {
+	savedFiles{"kube-apiserver.log": bundleAPIServerLog, "calico-apiserver.log": bundleAPIServerLog}.enter(t)
+	for _, output := range []string{outputText, outputProm} {
+		result := analyzeWith(t, nil, "--output="+output, ".").wantStatus(t, 0)
+		if !strings.Contains(result.out+result.err, "calico-apiserver.log") {
+			t.Errorf("--output=%s does not name the skipped file: %+v", output, result)
+		}
+	}
+}
+
+func TestALogOfOneFatalLineIsRead(t *testing.T) {
+	const failure = "Error: unknown flag: --x\n"
+	for name, files := range map[string]savedFiles{
+		"an apiserver's": {"kube-apiserver.log": failure},
+		"etcd's":         {"etcd.log": failure},
+		"a pod's":        {bundlePodFile: "2026-12-25T10:00:00.000000001Z stderr F " + failure},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files.enter(t)
+			result := analyzeWith(t, nil, "--fail-on=warning", ".").wantStatus(t, statusFindings)
+			if !strings.Contains(result.out, "unknown flag: --x") {
+				t.Errorf("the report does not quote the line:\n%s", result.out)
+			}
+		})
+	}
+}
+
+func TestOnlyTheAuditLogsOfKubeAPIServerCount(t *testing.T) {
+	event := func(id, body string) string {
+		return `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Request","auditID":"` + id + `","stage":"ResponseComplete",` +
+			`"requestURI":"/api/v1/pods","verb":"list","user":{"username":"system:admin"},"responseStatus":{"code":200},` +
+			`"requestObject":{"data":"` + body + `"},` +
+			`"requestReceivedTimestamp":"2026-12-25T10:00:00.000000Z","stageTimestamp":"2026-12-25T10:00:00.100000Z"}` + "\n"
+	}
+	savedFiles{
+		"mg/audit_logs/kube-apiserver/cp1-audit-2026-12-25T10-00-01.000.log.gz": gzipText(t, event("1", "")),
+		"mg/audit_logs/kube-apiserver/cp1-audit.log.gz":                         gzipText(t, event("2", "")),
+		"mg/audit_logs/openshift-apiserver/cp1-audit.log.gz":                    gzipText(t, event("3", "")),
+		"mg/audit_logs/oauth-apiserver/cp1-audit.log.gz":                        gzipText(t, event("4", "")),
+		"talos/audit/kube/kube-apiserver.log":                                   event("5", ""),
+		"saved.txt":                                                             event("6", ""),
+		"large/audit.log":                                                       event("7", strings.Repeat("x", 5<<20)),
+		"auditd/audit.log":                                                      "type=SYSCALL msg=audit(1798192800.000:1): arch=c000003e\n",
+	}.enter(t)
+	result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, 0)
+	result.wantSum(t, "kubelog_audit_requests_total", 5)
+	result.wantSum(t, `kubelog_source_files{component="audit"`, 4)
+}
+
+func TestALegacyAuditLogInADirectoryIsAProblem(t *testing.T) {
+	savedFiles{
+		"kube-apiserver.log": bundleAPIServerLog,
+		"audit.log":          `2026-12-25T10:00:00.000000Z AUDIT: id="1" stage="ResponseComplete" ip="192.0.2.1" method="list"` + "\n",
+	}.enter(t)
+	if result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, statusFailed); !strings.Contains(result.err, "--audit-log-format=json") {
+		t.Errorf("standard error gives no remedy: %s", result.err)
+	}
+}

@@ -33,7 +33,9 @@ type Outputs struct {
 // Result is what became of the saved logs, besides what the outputs took.
 type Result struct {
 	input.Summary
-	Facts *facts.Summary
+	// Unrecognized holds a few files at most, those with the most such lines first.
+	Unrecognized []UnrecognizedFile
+	Facts        *facts.Summary
 }
 
 // Run reads saved logs once. Every output takes the same facts.
@@ -56,9 +58,9 @@ func Run(ctx context.Context, options Options, outputs Outputs) Result {
 		}
 	}
 	if outputs.Report != nil {
-		noteInput(outputs.Report, summary)
+		noteInput(outputs.Report, summary, files.unrecognized)
 	}
-	return Result{Summary: summary, Facts: reader.Finish()}
+	return Result{Summary: summary, Unrecognized: files.unrecognized, Facts: reader.Finish()}
 }
 
 func (o Outputs) sinks() []facts.Sink {
@@ -76,8 +78,11 @@ func (o Outputs) sinks() []facts.Sink {
 }
 
 // noteInput tells the report what it lacks.
-func noteInput(builder *report.Builder, summary input.Summary) {
+func noteInput(builder *report.Builder, summary input.Summary, unrecognized []UnrecognizedFile) {
 	builder.Skipped(summary.Skipped, summary.SkippedNames)
+	for _, file := range unrecognized {
+		builder.Unrecognized(file.Name, file.Lines, file.Total, file.Sample, file.SampleLine)
+	}
 	for _, problem := range summary.Problems {
 		builder.Problem(problem.Error())
 	}

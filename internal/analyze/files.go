@@ -17,6 +17,8 @@ type fileReader struct {
 	detail  bool
 	overlap overlap
 	buffer  []byte
+	// unrecognized becomes Result.Unrecognized.
+	unrecognized []UnrecognizedFile
 
 	// parser stays open after a file, in case the next continues it.
 	parser *parser.Parser
@@ -55,10 +57,11 @@ func (r *fileReader) read(f *input.File) (used bool, err error) {
 
 func (r *fileReader) begin(f *input.File) {
 	if f.Continues && r.parser != nil {
-		r.setFile(f.Name)
-		if f.LinesBefore == 0 {
+		if f.Places == nil && f.LinesBefore == 0 {
+			r.noteUnrecognized()
 			r.parser.NextFile()
 		}
+		r.setFile(f.Name)
 		r.parser.SetDate(f.Date)
 		return
 	}
@@ -75,6 +78,7 @@ func (r *fileReader) begin(f *input.File) {
 func (r *fileReader) closeParser() {
 	if r.parser != nil {
 		r.parser.Close()
+		r.noteUnrecognized()
 		r.parser = nil
 	}
 }

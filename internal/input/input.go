@@ -14,7 +14,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -176,6 +175,3 @@ func (w *walker) readEntry(e *entry) error {
 	}
 	return err
 }
-
-// IsSystemNamespace is logpath.IsSystemNamespace.
-func IsSystemNamespace(namespace string) bool { return logpath.IsSystemNamespace(namespace) }

@@ -181,8 +181,9 @@ func (d *diagnosis) findUnusedInput() {
 			"Read the logs without --since and --until to see it.")
 	}
 	for _, u := range d.unrecognized.sorted() {
-		d.blind("unrecognized_lines", fmt.Sprintf("%s of the %s lines of %s are in no known format, so what they say does not show. One is %s",
-			wording.Number(u.lines), wording.Number(u.of), d.Log(u.example.location.File, ""), d.quote(u.example)), "")
+		share := fmt.Sprintf("%s of the %s lines (%d%%)", wording.Number(u.lines), wording.Number(u.of), 100*u.lines/max(u.of, 1))
+		d.blind("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s",
+			share, d.Log(u.example.location.File, ""), d.quote(u.example)), "")
 	}
 	if d.skipped > 0 {
 		d.blind("skipped_files", d.describeSkipped(), "")
