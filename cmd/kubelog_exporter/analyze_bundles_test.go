@@ -135,7 +135,9 @@ func TestRecordsFarIntoAFileAreRead(t *testing.T) {
 		"a pod's log behind other text": {bundlePodFile: otherText + cri},
 		"a pod's log behind NULs":       {bundlePodFile: strings.Repeat("\x00", far) + cri},
 		"a log behind other text":       {"kube-apiserver.log": otherText + bundleFailureLine},
-		"no-break spaces":               {"kube-apiserver.log": bannerLine + otherText + strings.ReplaceAll(bundleFailureLine, " ", "\u00a0")},
+		"no-break spaces": {
+			"kube-apiserver.log": bannerLine + otherText + strings.ReplaceAll(bundleFailureLine, " ", "\u00a0"),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files.enter(t)
@@ -212,7 +214,7 @@ func TestOnlyTheAuditLogsOfKubeAPIServerCount(t *testing.T) {
 		"talos/audit/kube/kube-apiserver.log":                                   event("5", ""),
 		"saved.txt":                                                             event("6", ""),
 		"large/audit.log":                                                       event("7", strings.Repeat("x", 5<<20)),
-		"auditd/audit.log":                                                      "type=SYSCALL msg=audit(1798192800.000:1): arch=c000003e\n",
+		"auditd/audit.log":                                                      "type=SYSCALL msg=audit(1798192800.000:1)\n",
 	}.enter(t)
 	result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, 0)
 	result.wantSum(t, "kubelog_audit_requests_total", 5)
@@ -224,7 +226,8 @@ func TestALegacyAuditLogInADirectoryIsAProblem(t *testing.T) {
 		"kube-apiserver.log": bundleAPIServerLog,
 		"audit.log":          `2026-12-25T10:00:00.000000Z AUDIT: id="1" stage="ResponseComplete" ip="192.0.2.1" method="list"` + "\n",
 	}.enter(t)
-	if result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, statusFailed); !strings.Contains(result.err, "--audit-log-format=json") {
+	result := analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, statusFailed)
+	if !strings.Contains(result.err, "--audit-log-format=json") {
 		t.Errorf("standard error gives no remedy: %s", result.err)
 	}
 }

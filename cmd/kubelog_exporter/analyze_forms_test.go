@@ -49,6 +49,7 @@ func savedForms(t *testing.T, clean string) map[string]savedFiles {
 		})
 	}
 	isoJournal := each(func(stamp, line string) string { return stamp + " n1.example k3s[7]: " + line })
+	indented := each(func(_, line string) string { return "    " + line + "\n" })
 	timestamped := each(func(stamp, line string) string { return stamp + " " + line })
 	cri := each(func(stamp, line string) string {
 		return stamp + " stderr P " + line[:len(line)/2] + "\n" + stamp + " stderr F " + line[len(line)/2:]
@@ -74,13 +75,14 @@ func savedForms(t *testing.T, clean string) map[string]savedFiles {
 		marker := " logs for container kube-apiserver of pod " + namespace + "/kube-apiserver-n1 ====\n"
 		return "==== START" + marker + clean + "==== END" + marker
 	}
+	dump := `{"kind": "NodeList"}` + "\n" + section("tenant") + section("kube-system") + `{"kind": "EventList"}` + "\n"
 	return map[string]savedFiles{
 		"gzip":                 one(gzipText(t, clean)),
 		"PowerShell":           one(string(powerShell)),
 		"UTF-8 BOM":            one("\uFEFF" + clean),
 		"no last newline":      one(strings.TrimSpace(clean)),
 		"colour":               one(each(func(_, line string) string { return "\x1b[31m" + line + "\x1b[0m" })),
-		"ticket":               one("# Outage\n\n```\n$ kubectl logs kube-apiserver-n1\n" + each(func(_, line string) string { return "    " + line + "\n" }) + "```\n"),
+		"ticket":               one("# Outage\n\n```\n$ kubectl logs kube-apiserver-n1\n" + indented + "```\n"),
 		"kubectl --timestamps": one(timestamped),
 		"kubectl --prefix":     one(each(func(_, line string) string { return "[pod/kube-apiserver-n1/kube-apiserver] " + line })),
 		"CRI":                  one(cri),
@@ -93,7 +95,7 @@ func savedForms(t *testing.T, clean string) map[string]savedFiles {
 			micros := strconv.FormatInt(mustParseTime(t, stamp).UnixMicro(), 10)
 			return `{"__REALTIME_TIMESTAMP":"` + micros + `","_HOSTNAME":"n1","SYSLOG_IDENTIFIER":"k3s","MESSAGE":` + quote(line) + `}`
 		})),
-		"cluster-info dump":  one(`{"kind": "NodeList"}` + "\n" + section("tenant") + section("kube-system") + `{"kind": "EventList"}` + "\n"),
+		"cluster-info dump":  one(dump),
 		"kind export":        tree,
 		"kind export as tgz": one(gzipText(t, tree.tar(t))),
 		"kind export as zip": one(tree.zip(t)),

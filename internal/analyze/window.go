@@ -25,7 +25,11 @@ func ParseWindow(since, until string, now time.Time) (facts.Window, error) {
 	}
 	window := facts.Window{Since: from.first, Until: to.last}
 	if until != "" && window.Until.Before(window.Since) {
-		return window, fmt.Errorf("--since (%s) is after --until (%s)", window.Since.Format(time.RFC3339), window.Until.Format(time.RFC3339))
+		return window, fmt.Errorf(
+			"--since (%s) is after --until (%s)",
+			window.Since.Format(time.RFC3339),
+			window.Until.Format(time.RFC3339),
+		)
 	}
 	return window, nil
 }

@@ -117,7 +117,7 @@ func readOptions(t testing.TB, options Options) (files []got, summary Summary) {
 		text, err := io.ReadAll(f)
 		used := f.Trust == Whole || f.Continues || bytes.Contains(text, []byte("cacher.go"))
 		if used {
-			files = append(files, got{*f, string(text)})
+			files = append(files, got{File: *f, text: string(text)})
 		}
 		return used, err
 	})

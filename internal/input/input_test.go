@@ -28,6 +28,7 @@ func dumpSection(namespace, container, text string) string {
 
 func TestLayouts(t *testing.T) {
 	a, b, c, d := apiserverLine(1), apiserverLine(2), apiserverLine(3), apiserverLine(4)
+	syslog := strings.Repeat("Dec 25 10:00:00 n1 cron[1]: tick\n", headSize/30) + "Dec 25 10:00:00 n1 k3s[1]: " + a
 	const gathered = "mg/namespaces/openshift-kube-apiserver/pods/kube-apiserver-n1/"
 	const gatheredLogs = gathered + "kube-apiserver/kube-apiserver/logs/"
 	for name, test := range map[string]struct {
@@ -35,54 +36,84 @@ func TestLayouts(t *testing.T) {
 		want    string
 		skipped int
 	}{
-		"rotations inside lines, then restarts by number": {[]stored{
-			{podDir + "10.log", d}, {podDir + "2.log", b[20:] + c},
-			{podDir + "2.log.20261225-100000.gz", gzipped(t, a+b[:10])}, {podDir + "2.log.20261225-110000", b[10:20]},
-		}, "|" + a + b + c + "|" + d, 0},
-		"logrotate's numbers": {[]stored{
-			{"kube-apiserver.log", d}, {"kube-apiserver.log.1", c}, {"kube-apiserver.log.10.gz", gzipped(t, a)}, {"kube-apiserver.log.2.gz", gzipped(t, b)},
-		}, "|" + a + b + c + d, 0},
-		"a lost newline joins no records": {[]stored{{"apiserver.log.1", strings.TrimSpace(a)}, {"apiserver.log", b}}, "|" + strings.TrimSpace(a) + "|" + b, 0},
-		"plain, gzipped and half gzipped": {[]stored{
-			{podDir + "0.log", b}, {podDir + "0.log.20261225-100000", a},
-			{podDir + "0.log.20261225-100000.gz", gzipped(t, a)}, {podDir + "0.log.20261225-100000.tmp", gzipped(t, a)[:20]},
-		}, "|" + a + b, 1},
-		"a compressed namesake that is no copy": {[]stored{{"apiserver.log", a}, {"apiserver.log.gz", gzipped(t, b)}}, "|" + a + "|" + b, 0},
-		"the same text on two nodes":            {[]stored{{"n1/apiserver.log", a}, {"n2/apiserver.log", a}}, "|" + a + "|" + a, 0},
-		"kind, whose second copy is longer": {[]stored{
-			{"n1/" + linkName, b + c}, {"n1/" + podDir + "0.log", b}, {"n1/" + podDir + "0.log.20261225-100000", a},
-			{"n1/kubelet.log", d}, {"n1/inspect.json", "[{}]"}, {"kind-version.txt", "kind v0.30"},
-		}, "|" + a + b + c, 3},
-		"a name that says nothing": {[]stored{{"n1.txt", anyLine + leaseLine}}, "|" + anyLine + leaseLine, 0},
-		"containers alone":         {[]stored{{linkName, a}}, "|" + a, 0},
-		"must-gather": {[]stored{
-			{gatheredLogs + "current.log", c}, {gatheredLogs + "previous.log", a}, {gatheredLogs + "previous.insecure.log", a},
-			{gatheredLogs + "rotated/1.log.20261225-100000.gz", gzipped(t, b)},
-			{gathered + "kube-apiserver-check-endpoints/kube-apiserver-check-endpoints/logs/current.log", d},
-			{"mg/namespaces/openshift-apiserver/pods/apiserver-1/openshift-apiserver/openshift-apiserver/logs/current.log", d},
-		}, "|" + a + "|" + b + c, 2},
-		"tenants and other programs": {[]stored{
-			{podDir + "0.log", a},
-			{"pods/tenant_kube-apiserver-0_0a1b/kube-apiserver/0.log", b},
-			{"containers/etcd-0_tenant_etcd-0123456789abcdef.log", etcdLine},
-			{"pods/kube-system_metrics-server-x_0a1b/metrics-server/0.log", b},
-			{"calico-apiserver.log", b}, {"kube-apiserver-cert-syncer.log", anyLine}, {"app.log", anyLine},
-			{"kube-apiserver/audit.log", `{"kind":"Event","apiVersion":"audit.k8s.io/v1"}`}, {"etcd.yaml", "kind: Pod"}, {"etcd.db", "\x00\x01"},
-		}, "|" + a, 9},
-		"a syslog that starts with other things": {[]stored{
-			{"syslog", strings.Repeat("Dec 25 10:00:00 n1 cron[1]: tick\n", headSize/30) + "Dec 25 10:00:00 n1 k3s[1]: " + a},
-		}, "|" + strings.Repeat("Dec 25 10:00:00 n1 cron[1]: tick\n", headSize/30) + "Dec 25 10:00:00 n1 k3s[1]: " + a, 0},
-		"a dump as a directory": {[]stored{
-			{"nodes.json", `{"kind": "NodeList"}`}, {"kube-system/kube-apiserver-n1/logs.txt", dumpSection("kube-system", "kube-apiserver", a)},
-			{"tenant/kube-apiserver-n1/logs.txt", dumpSection("tenant", "kube-apiserver", b)},
-		}, "|" + a, 2},
+		"rotations inside lines, then restarts by number": {files: []stored{
+			{name: podDir + "10.log", content: d},
+			{name: podDir + "2.log", content: b[20:] + c},
+			{name: podDir + "2.log.20261225-100000.gz", content: gzipped(t, a+b[:10])},
+			{name: podDir + "2.log.20261225-110000", content: b[10:20]},
+		}, want: "|" + a + b + c + "|" + d},
+		"logrotate's numbers": {files: []stored{
+			{name: "kube-apiserver.log", content: d},
+			{name: "kube-apiserver.log.1", content: c},
+			{name: "kube-apiserver.log.10.gz", content: gzipped(t, a)},
+			{name: "kube-apiserver.log.2.gz", content: gzipped(t, b)},
+		}, want: "|" + a + b + c + d},
+		"a lost newline joins no records": {
+			files: []stored{{name: "apiserver.log.1", content: strings.TrimSpace(a)}, {name: "apiserver.log", content: b}},
+			want:  "|" + strings.TrimSpace(a) + "|" + b,
+		},
+		"plain, gzipped and half gzipped": {files: []stored{
+			{name: podDir + "0.log", content: b},
+			{name: podDir + "0.log.20261225-100000", content: a},
+			{name: podDir + "0.log.20261225-100000.gz", content: gzipped(t, a)},
+			{name: podDir + "0.log.20261225-100000.tmp", content: gzipped(t, a)[:20]},
+		}, want: "|" + a + b, skipped: 1},
+		"a compressed namesake that is no copy": {
+			files: []stored{{name: "apiserver.log", content: a}, {name: "apiserver.log.gz", content: gzipped(t, b)}},
+			want:  "|" + a + "|" + b,
+		},
+		"the same text on two nodes": {
+			files: []stored{{name: "n1/apiserver.log", content: a}, {name: "n2/apiserver.log", content: a}},
+			want:  "|" + a + "|" + a,
+		},
+		"kind, whose second copy is longer": {files: []stored{
+			{name: "n1/" + linkName, content: b + c},
+			{name: "n1/" + podDir + "0.log", content: b},
+			{name: "n1/" + podDir + "0.log.20261225-100000", content: a},
+			{name: "n1/kubelet.log", content: d},
+			{name: "n1/inspect.json", content: "[{}]"},
+			{name: "kind-version.txt", content: "kind v0.30"},
+		}, want: "|" + a + b + c, skipped: 3},
+		"a name that says nothing": {files: []stored{{name: "n1.txt", content: anyLine + leaseLine}}, want: "|" + anyLine + leaseLine},
+		"containers alone":         {files: []stored{{name: linkName, content: a}}, want: "|" + a},
+		"must-gather": {files: []stored{
+			{name: gatheredLogs + "current.log", content: c},
+			{name: gatheredLogs + "previous.log", content: a},
+			{name: gatheredLogs + "previous.insecure.log", content: a},
+			{name: gatheredLogs + "rotated/1.log.20261225-100000.gz", content: gzipped(t, b)},
+			{name: gathered + "kube-apiserver-check-endpoints/kube-apiserver-check-endpoints/logs/current.log", content: d},
+			{
+				name:    "mg/namespaces/openshift-apiserver/pods/apiserver-1/openshift-apiserver/openshift-apiserver/logs/current.log",
+				content: d,
+			},
+		}, want: "|" + a + "|" + b + c, skipped: 2},
+		"tenants and other programs": {files: []stored{
+			{name: podDir + "0.log", content: a},
+			{name: "pods/tenant_kube-apiserver-0_0a1b/kube-apiserver/0.log", content: b},
+			{name: "containers/etcd-0_tenant_etcd-0123456789abcdef.log", content: etcdLine},
+			{name: "pods/kube-system_metrics-server-x_0a1b/metrics-server/0.log", content: b},
+			{name: "calico-apiserver.log", content: b},
+			{name: "kube-apiserver-cert-syncer.log", content: anyLine},
+			{name: "app.log", content: anyLine},
+			{name: "kube-apiserver/audit.log", content: `{"kind":"Event","apiVersion":"audit.k8s.io/v1"}`},
+			{name: "etcd.yaml", content: "kind: Pod"},
+			{name: "etcd.db", content: "\x00\x01"},
+		}, want: "|" + a, skipped: 9},
+		"a syslog that starts with other things": {files: []stored{
+			{name: "syslog", content: syslog},
+		}, want: "|" + syslog},
+		"a dump as a directory": {files: []stored{
+			{name: "nodes.json", content: `{"kind": "NodeList"}`},
+			{name: "kube-system/kube-apiserver-n1/logs.txt", content: dumpSection("kube-system", "kube-apiserver", a)},
+			{name: "tenant/kube-apiserver-n1/logs.txt", content: dumpSection("tenant", "kube-apiserver", b)},
+		}, want: "|" + a, skipped: 2},
 	} {
 		backwards := slices.Clone(test.files)
 		slices.Reverse(backwards)
 		for form, files := range map[string][]stored{
 			"directory": test.files,
-			"tar":       {{"bundle", gzipped(t, tarred(t, test.files...))}},
-			"zip":       {{"bundle", zipped(t, zip.Deflate, backwards...)}},
+			"tar":       {{name: "bundle", content: gzipped(t, tarred(t, test.files...))}},
+			"zip":       {{name: "bundle", content: zipped(t, zip.Deflate, backwards...)}},
 		} {
 			t.Run(name+"/"+form, func(t *testing.T) {
 				enter(t, files...)
@@ -97,7 +128,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestAFileCountsOnceUnderAllItsNames(t *testing.T) {
-	enter(t, stored{podDir + "0.log", apiserverLine(1)}, stored{"containers/empty", ""})
+	enter(t, stored{name: podDir + "0.log", content: apiserverLine(1)}, stored{name: "containers/empty", content: ""})
 	must(t, os.Symlink("../"+podDir+"0.log", linkName))
 	must(t, os.Link(podDir+"0.log", "apiserver.log"))
 	must(t, os.Symlink(".", "loop"))
@@ -111,9 +142,21 @@ func TestAFileCountsOnceUnderAllItsNames(t *testing.T) {
 
 func TestShellPatternsOverAPodTree(t *testing.T) {
 	const tenant = "pods/tenant_web-0_0a1b"
-	enter(t, stored{podDir + "0.log", apiserverLine(2)}, stored{podDir + "0.log.20261225-100000", apiserverLine(1)},
-		stored{podDir + "0.log.20261225-100000.tmp", "\x1f\x8b"}, stored{tenant + "/web/0.log", apiserverLine(3)})
-	files, summary := readPaths(t, podDir+"0.log", podDir+"0.log.20261225-100000", podDir+"0.log.20261225-100000.tmp", tenant, tenant+"/web/0.log")
+	enter(
+		t,
+		stored{name: podDir + "0.log", content: apiserverLine(2)},
+		stored{name: podDir + "0.log.20261225-100000", content: apiserverLine(1)},
+		stored{name: podDir + "0.log.20261225-100000.tmp", content: "\x1f\x8b"},
+		stored{name: tenant + "/web/0.log", content: apiserverLine(3)},
+	)
+	files, summary := readPaths(
+		t,
+		podDir+"0.log",
+		podDir+"0.log.20261225-100000",
+		podDir+"0.log.20261225-100000.tmp",
+		tenant,
+		tenant+"/web/0.log",
+	)
 	wantText(t, files, summary, "|"+apiserverLine(1)+apiserverLine(2))
 
 	files, summary = readPaths(t, tenant+"/web/0.log")
@@ -121,7 +164,7 @@ func TestShellPatternsOverAPodTree(t *testing.T) {
 }
 
 func TestAnotherProgramsLogIsNoHealthyControlPlane(t *testing.T) {
-	enter(t, stored{"kubelet.log", anyLine})
+	enter(t, stored{name: "kubelet.log", content: anyLine})
 	_, summary := readPaths(t, "kubelet.log")
 	wantProblem(t, summary, "kubelet.log: ", "another program")
 }
@@ -173,11 +216,11 @@ func TestWhatIsNoLogIsDescribed(t *testing.T) {
 		"the error message":  `Error from server (NotFound): pods "kube-apiserver" not found`,
 		"a managed cluster":  dumpSection("kube-system", "coredns", anyLine),
 		"text of some other": "Dear diary",
-		"(1 skipped)":        tarred(t, stored{"kubelet.log", anyLine}),
+		"(1 skipped)":        tarred(t, stored{name: "kubelet.log", content: anyLine}),
 		"holds no files":     zipped(t, zip.Deflate),
 	} {
 		t.Run(want, func(t *testing.T) {
-			enter(t, stored{"kube-apiserver.log", content}, stored{"good.log", apiserverLine(1)})
+			enter(t, stored{name: "kube-apiserver.log", content: content}, stored{name: "good.log", content: apiserverLine(1)})
 			files, summary := readPaths(t, "kube-apiserver.log", "good.log")
 			wantProblem(t, summary, "kube-apiserver.log: ", want)
 			if len(files) != 1 {
@@ -188,7 +231,7 @@ func TestWhatIsNoLogIsDescribed(t *testing.T) {
 }
 
 func TestALogThatIsNotThereIsAProblem(t *testing.T) {
-	enter(t, stored{podDir + "1.log", apiserverLine(1)})
+	enter(t, stored{name: podDir + "1.log", content: apiserverLine(1)})
 	_, summary := readPaths(t, "missing.log")
 	wantProblem(t, summary, "missing.log: no such file")
 
@@ -203,17 +246,21 @@ func TestContentOutweighsAMisleadingName(t *testing.T) {
 		name, content string
 		want          parser.Component
 	}{
-		{"scheduler.log", anyLine, parser.Scheduler},
-		{"kube-scheduler/n1.log", anyLine, parser.Scheduler},
-		{"etcd-incident.log", anyLine + apiserverLine(1), parser.APIServer},
-		{"etcd-incident.log", anyLine, parser.UnknownComponent},
-		{"etcd.log", etcdLine, parser.Etcd},
-		{"apiserver-down.log", banner, parser.UnknownComponent},
-		{"kubelet-and-others.log", apiserverLine(1), parser.APIServer},
-		{"apiserver.log", "Dec 25 10:00:00 n1 hyperkube[1]: " + anyLine, parser.APIServer},
-		{"apiserver.log", "Dec 25 10:00:00 n1 kube-apiserver[1]: " + anyLine + "Dec 25 10:00:00 n1 kubelet[2]: " + anyLine, parser.UnknownComponent},
+		{name: "scheduler.log", content: anyLine, want: parser.Scheduler},
+		{name: "kube-scheduler/n1.log", content: anyLine, want: parser.Scheduler},
+		{name: "etcd-incident.log", content: anyLine + apiserverLine(1), want: parser.APIServer},
+		{name: "etcd-incident.log", content: anyLine, want: parser.UnknownComponent},
+		{name: "etcd.log", content: etcdLine, want: parser.Etcd},
+		{name: "apiserver-down.log", content: banner, want: parser.UnknownComponent},
+		{name: "kubelet-and-others.log", content: apiserverLine(1), want: parser.APIServer},
+		{name: "apiserver.log", content: "Dec 25 10:00:00 n1 hyperkube[1]: " + anyLine, want: parser.APIServer},
+		{
+			name:    "apiserver.log",
+			content: "Dec 25 10:00:00 n1 kube-apiserver[1]: " + anyLine + "Dec 25 10:00:00 n1 kubelet[2]: " + anyLine,
+			want:    parser.UnknownComponent,
+		},
 	} {
-		enter(t, stored{c.name, c.content})
+		enter(t, stored{name: c.name, content: c.content})
 		if files, _ := readPaths(t, c.name); len(files) != 1 || files[0].Component != c.want {
 			t.Errorf("%s holding %q: got %+v, want %s", c.name, c.content, files, c.want)
 		}
@@ -221,9 +268,10 @@ func TestContentOutweighsAMisleadingName(t *testing.T) {
 }
 
 func TestTheDateGivesEarlyLinesTheYearOfATrace(t *testing.T) {
-	const trace = `I1225 10:00:01.000000       1 trace.go:236] Trace[1]: "Get" url:/api (25-Dec-2021 10:00:00.000) (total time: 1000ms):` + "\n"
+	const trace = `I1225 10:00:01.000000       1 trace.go:236] Trace[1]: "Get" url:/api ` +
+		`(25-Dec-2021 10:00:00.000) (total time: 1000ms):` + "\n"
 	for content, want := range map[string]int{apiserverLine(1): 2026, apiserverLines(10_000) + trace: 2021} {
-		files, _ := readPiped(t, tarred(t, stored{"kube-apiserver.log", content}))
+		files, _ := readPiped(t, tarred(t, stored{name: "kube-apiserver.log", content: content}))
 		var first time.Time
 		p := parser.New(parser.Options{Date: files[0].Date}, func(e parser.Event) { first = e.From().Time })
 		_, _ = p.Write([]byte(apiserverLine(1)))
@@ -236,7 +284,10 @@ func TestTheDateGivesEarlyLinesTheYearOfATrace(t *testing.T) {
 func TestALogWithNoYearTakesThatOfItsNeighbour(t *testing.T) {
 	for day, want := range map[string]int{"2021-12-24": 2022, "2021-06-01": 2026} {
 		etcd := `{"level":"info","ts":"` + day + `T10:00:00Z","caller":"mvcc/index.go:1","msg":"compact tree index"}` + "\n"
-		files, _ := readPiped(t, tarred(t, stored{"etcd.log", etcd}, stored{"kube-apiserver.log", apiserverLine(1)}))
+		files, _ := readPiped(
+			t,
+			tarred(t, stored{name: "etcd.log", content: etcd}, stored{name: "kube-apiserver.log", content: apiserverLine(1)}),
+		)
 		// The date is half a year after the log.
 		if got := files[1].Date.Year(); got != want {
 			t.Errorf("beside a log of %s the date is in %d, want %d", day, got, want)

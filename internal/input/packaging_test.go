@@ -11,26 +11,36 @@ import (
 
 func TestEveryPackagingGivesTheSameText(t *testing.T) {
 	text := fixture(t, "plain.log")
-	log := stored{"logs/kube-scheduler.log", text}
+	log := stored{name: "logs/kube-scheduler.log", content: text}
 	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
 		encoded, err := unicode.UTF16(order, bom).NewEncoder().String(text)
 		must(t, err)
 		return encoded
 	}
 	forms := map[string]string{
-		"plain":                text,
-		"gzip":                 gzipped(t, text),
-		"carriage returns":     strings.ReplaceAll(text, "\n", "\r"),
-		"no-break spaces":      strings.ReplaceAll(text, " ", "\u00a0"),
-		"joined gzip":          gzipped(t, text[:100]) + gzipped(t, text[100:]),
-		"padded gzip":          gzipped(t, text) + strings.Repeat("\x00", 9000),
-		"gzip three times":     gzipped(t, gzipped(t, gzipped(t, text))),
-		"tar":                  tarred(t, log),
-		"zip":                  zipped(t, zip.Deflate, stored{"logs/", ""}, log),
-		"zip of unknown sizes": zipped(t, zip.Store, stored{"logs/", ""}, stored{"decoy", "PK\x07\x08 is no descriptor here"}, log),
-		"zip from Windows":     zipped(t, zip.Deflate, stored{`logs\kube-scheduler.log`, utf16(unicode.LittleEndian, unicode.UseBOM)}),
-		"three archives deep": gzipped(t, tarred(t, stored{"a", zipped(t, zip.Store,
-			stored{"b", gzipped(t, tarred(t, stored{"kube-scheduler.log.gz", gzipped(t, text)}))})})),
+		"plain":            text,
+		"gzip":             gzipped(t, text),
+		"carriage returns": strings.ReplaceAll(text, "\n", "\r"),
+		"no-break spaces":  strings.ReplaceAll(text, " ", "\u00a0"),
+		"joined gzip":      gzipped(t, text[:100]) + gzipped(t, text[100:]),
+		"padded gzip":      gzipped(t, text) + strings.Repeat("\x00", 9000),
+		"gzip three times": gzipped(t, gzipped(t, gzipped(t, text))),
+		"tar":              tarred(t, log),
+		"zip":              zipped(t, zip.Deflate, stored{name: "logs/", content: ""}, log),
+		"zip of unknown sizes": zipped(
+			t,
+			zip.Store,
+			stored{name: "logs/", content: ""},
+			stored{name: "decoy", content: "PK\x07\x08 is no descriptor here"},
+			log,
+		),
+		"zip from Windows": zipped(
+			t,
+			zip.Deflate,
+			stored{name: `logs\kube-scheduler.log`, content: utf16(unicode.LittleEndian, unicode.UseBOM)},
+		),
+		"three archives deep": gzipped(t, tarred(t, stored{name: "a", content: zipped(t, zip.Store,
+			stored{name: "b", content: gzipped(t, tarred(t, stored{name: "kube-scheduler.log.gz", content: gzipped(t, text)}))})})),
 		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
 	}
@@ -58,14 +68,22 @@ func TestEveryPackagingGivesTheSameText(t *testing.T) {
 func TestLimitsAreRefusedByName(t *testing.T) {
 	deep := apiserverLine(0)
 	for _, name := range []string{"kube-apiserver.log", "c.tar", "b.tar", "a.tar"} {
-		deep = tarred(t, stored{name, deep})
+		deep = tarred(t, stored{name: name, content: deep})
 	}
 	for name, c := range map[string]struct{ content, member, limit string }{
-		"archives":    {deep, "standard input:a.tar:b.tar:c.tar: ", "limit of 3"},
-		"compression": {gzipped(t, gzipped(t, gzipped(t, gzipped(t, apiserverLine(0))))), "standard input: ", "limit of 3"},
-		"zstd window": {tarred(t, stored{"big.zst", fixture(t, "window.zst")}), ":big.zst: ", "256 MiB"},
-		"xz window":   {tarred(t, stored{"big.xz", fixture(t, "window.xz")}), ":big.xz: ", "256 MiB"},
-		"encryption":  {fixture(t, "encrypted.zip"), "plain.log", "encrypted"},
+		"archives": {content: deep, member: "standard input:a.tar:b.tar:c.tar: ", limit: "limit of 3"},
+		"compression": {
+			content: gzipped(t, gzipped(t, gzipped(t, gzipped(t, apiserverLine(0))))),
+			member:  "standard input: ",
+			limit:   "limit of 3",
+		},
+		"zstd window": {
+			content: tarred(t, stored{name: "big.zst", content: fixture(t, "window.zst")}),
+			member:  ":big.zst: ",
+			limit:   "256 MiB",
+		},
+		"xz window":  {content: tarred(t, stored{name: "big.xz", content: fixture(t, "window.xz")}), member: ":big.xz: ", limit: "256 MiB"},
+		"encryption": {content: fixture(t, "encrypted.zip"), member: "plain.log", limit: "encrypted"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, summary := readPiped(t, c.content)
@@ -76,15 +94,15 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 
 func TestACutFileGivesWhatCameBefore(t *testing.T) {
 	text := apiserverLines(100_000)
-	first, second := stored{"a/kube-apiserver.log", apiserverLine(7)}, stored{"b/kube-apiserver.log", text}
+	first, second := stored{name: "a/kube-apiserver.log", content: apiserverLine(7)}, stored{name: "b/kube-apiserver.log", content: text}
 	for name, c := range map[string]struct {
 		content, says string
 		files         int
 	}{
-		"gzip":   {gzipped(t, text), "input: damaged gzip", 1},
-		"zstd":   {zstdPacked(t, text), "input: damaged zstd", 1},
-		"tar":    {tarred(t, first, second), "b/kube-apiserver.log: damaged tar", 2},
-		"tar.gz": {gzipped(t, tarred(t, first, second)), "b/kube-apiserver.log: damaged gzip", 2},
+		"gzip":   {content: gzipped(t, text), says: "input: damaged gzip", files: 1},
+		"zstd":   {content: zstdPacked(t, text), says: "input: damaged zstd", files: 1},
+		"tar":    {content: tarred(t, first, second), says: "b/kube-apiserver.log: damaged tar", files: 2},
+		"tar.gz": {content: gzipped(t, tarred(t, first, second)), says: "b/kube-apiserver.log: damaged gzip", files: 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files, summary := readPiped(t, c.content[:len(c.content)*3/4])
@@ -100,8 +118,8 @@ func TestACutFileGivesWhatCameBefore(t *testing.T) {
 }
 
 func TestNoCutPassesInSilence(t *testing.T) {
-	log := stored{"kube-apiserver.log", apiserverLines(20)}
-	archive, zipFile := tarred(t, log, stored{"kubelet.log", "x"}), zipped(t, zip.Deflate, log)
+	log := stored{name: "kube-apiserver.log", content: apiserverLines(20)}
+	archive, zipFile := tarred(t, log, stored{name: "kubelet.log", content: "x"}), zipped(t, zip.Deflate, log)
 	for name, content := range map[string]string{
 		"gzip":  gzipped(t, archive),
 		"bzip2": fixture(t, "plain.log.bz2"),
@@ -124,9 +142,12 @@ func TestNoCutPassesInSilence(t *testing.T) {
 }
 
 func TestADamagedMemberSparesTheOthers(t *testing.T) {
-	bad, good := stored{"a/kube-apiserver.log", apiserverLine(1)}, stored{"b/kube-apiserver.log", apiserverLine(2)}
+	bad, good := stored{
+		name:    "a/kube-apiserver.log",
+		content: apiserverLine(1),
+	}, stored{name: "b/kube-apiserver.log", content: apiserverLine(2)}
 	for name, content := range map[string]string{
-		"cut gzip in a tar":    tarred(t, stored{bad.name + ".gz", gzipped(t, bad.content)[:20]}, good),
+		"cut gzip in a tar":    tarred(t, stored{name: bad.name + ".gz", content: gzipped(t, bad.content)[:20]}, good),
 		"wrong checksum (zip)": strings.Replace(zipped(t, zip.Store, bad, good), "line 1", "line X", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,9 +161,17 @@ func TestADamagedMemberSparesTheOthers(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	log := stored{podDir + "0.log", apiserverLine(1)}
-	for _, seed := range []string{tarred(f, log), zipped(f, zip.Store, log), zipped(f, zip.Deflate, log), gzipped(f, log.content),
-		fixture(f, "zip64.zip"), fixture(f, "plain.log.xz"), fixture(f, "plain.log.zst"), dumpSection("kube-system", "kube-apiserver", log.content)} {
+	log := stored{name: podDir + "0.log", content: apiserverLine(1)}
+	for _, seed := range []string{
+		tarred(f, log),
+		zipped(f, zip.Store, log),
+		zipped(f, zip.Deflate, log),
+		gzipped(f, log.content),
+		fixture(f, "zip64.zip"),
+		fixture(f, "plain.log.xz"),
+		fixture(f, "plain.log.zst"),
+		dumpSection("kube-system", "kube-apiserver", log.content),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

@@ -14,12 +14,19 @@ func TestALargeArchiveKeepsItsLogsInOrder(t *testing.T) {
 		want  string
 	}{
 		"a large current file that starts inside a line": {
-			files: []stored{{name: podDir + "0.log", content: a[20:] + large}, {name: podDir + "0.log.20261225-100000", content: b + a[:20]}},
-			want:  "|" + b + a + large,
+			files: []stored{
+				{name: podDir + "0.log", content: a[20:] + large},
+				{name: podDir + "0.log.20261225-100000", content: b + a[:20]},
+			},
+			want: "|" + b + a + large,
 		},
 		"a large file after its rotation": {
-			files: []stored{{name: "apiserver.log.1", content: a}, {name: "apiserver.log", content: large}, {name: "apiserver.log.2", content: b}},
-			want:  "|" + b + a + large,
+			files: []stored{
+				{name: "apiserver.log.1", content: a},
+				{name: "apiserver.log", content: large},
+				{name: "apiserver.log.2", content: b},
+			},
+			want: "|" + b + a + large,
 		},
 		"a full batch ends with its directory": {
 			files: []stored{
@@ -43,7 +50,11 @@ func TestALargeArchiveKeepsItsLogsInOrder(t *testing.T) {
 }
 
 func TestACutInAMemberThatIsNoLogIsReported(t *testing.T) {
-	archive := tarred(t, stored{name: "apiserver.log", content: apiserverLine(1)}, stored{name: "core", content: strings.Repeat("\x01", 2*headSize)})
+	archive := tarred(
+		t,
+		stored{name: "apiserver.log", content: apiserverLine(1)},
+		stored{name: "core", content: strings.Repeat("\x01", 2*headSize)},
+	)
 	_, summary := readPiped(t, archive[:len(archive)-headSize/2])
 	wantProblem(t, summary, "core: damaged tar data: it is cut short")
 }

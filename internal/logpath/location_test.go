@@ -59,12 +59,16 @@ func TestTenantsAndOtherProgramsAreForeign(t *testing.T) {
 }
 
 func TestTheFilesOfOneLogShareIt(t *testing.T) {
+	const (
+		link = "etcd-n1_kube-system_etcd-0123456789ab.log"
+		pod  = "/b/cluster-resources/pods/logs/kube-system/etcd-n1/"
+	)
 	for older, newer := range map[string]string{
 		"/a/audit-2026-12-25T10-00-00.000.log.gz": "/a/audit.log",
 		"/a/syslog.2.gz": "/a/syslog",
-		"/n1/kubeadm/podlogs/kube-system_etcd-n1_0a/etcd/0.log":                "/n1/kubeadm/containers-varlogs/etcd-n1_kube-system_etcd-0123456789ab.log",
-		"/n1/rke2/podlogs/kube-system-etcd-n1-previous":                        "/n1/rke2/podlogs/kube-system-etcd-n1",
-		"/b/cluster-resources/pods/logs/kube-system/etcd-n1/etcd-previous.log": "/b/cluster-resources/pods/logs/kube-system/etcd-n1/etcd.log",
+		"/n1/kubeadm/podlogs/kube-system_etcd-n1_0a/etcd/0.log": "/n1/kubeadm/containers-varlogs/" + link,
+		"/n1/rke2/podlogs/kube-system-etcd-n1-previous":         "/n1/rke2/podlogs/kube-system-etcd-n1",
+		pod + "etcd-previous.log":                               pod + "etcd.log",
 	} {
 		if a, b := Locate(older), Locate(newer); a.Log != b.Log {
 			t.Errorf("%s is of %s, and %s of %s", older, a.Log, newer, b.Log)
