@@ -89,9 +89,9 @@ func (p *Parser) klogRecord(r *record.Record, line []byte, indent int) {
 	s.traces.Close()
 	s.who.inferFromRecord(r)
 	p.count(s.who.component, r)
-	if trace.IsHeader(r) {
+	if prefixLen, isHeader := trace.HeaderPrefix(r); isHeader {
 		s.traceOrigin = Origin{Component: s.who.component, Emitter: s.who.name, Line: p.lineNo}
-		s.traces.Open(r)
+		s.traces.Open(r, prefixLen)
 		p.applyRulesToTrace(r)
 		return
 	}

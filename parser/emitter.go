@@ -76,7 +76,9 @@ func (e *emitter) inferFromRecord(r *record.Record) {
 	switch string(file) {
 	case "options.go", "server.go", "controller.go", "handler.go", "watcher.go":
 		// Every component has files of these names.
-		if scan.HasAnyPrefix(r.Message, "external host was not specified", "quota admission added", "Adding GroupVersion", "watch chan error") {
+		if scan.HasAnyPrefix(r.Message,
+			"external host was not specified", "quota admission added", "Adding GroupVersion", "watch chan error",
+		) {
 			e.infer(APIServer)
 		}
 	default:

@@ -22,6 +22,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/lines"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/webhook"
 )
@@ -74,13 +75,14 @@ type Parser struct {
 	unsettled  int64
 
 	// The layers.
-	frames   framing.Reader
-	record   record.Record
-	clock    clock.Clock
-	traces   trace.Context
-	webhooks webhook.Classifier
-	names    intern.Table
-	audit    auditLog
+	frames    framing.Reader
+	record    record.Record
+	clock     clock.Clock
+	traces    trace.Context
+	webhooks  webhook.Classifier
+	names     intern.Table
+	resources resource.Namer
+	audit     auditLog
 
 	// streams holds stderr, which also takes unframed lines, then stdout, then
 	// one for each emitter that the framing names.
@@ -119,11 +121,12 @@ func New(options Options, emit func(Event)) *Parser {
 	}
 	p := &Parser{options: options, emit: emit, lineNo: 1, uncountedLineNo: 1}
 	p.traces = trace.Context{
-		Clock:    &p.clock,
-		Names:    &p.names,
-		KeepText: options.wantDetail(),
-		OnTrace:  p.emitTrace,
-		OnSkip:   func(fault trace.Fault) { p.malformed(Fault(fault)) },
+		Clock:     &p.clock,
+		Names:     &p.names,
+		Resources: &p.resources,
+		KeepText:  options.wantDetail(),
+		OnTrace:   p.emitTrace,
+		OnSkip:    func(fault trace.Fault) { p.malformed(Fault(fault)) },
 	}
 	if options.Component == Audit {
 		// Audit events are known by their content. Any other record in the file is not theirs.

@@ -169,11 +169,11 @@ func (p *Parser) operationOfApply(prefix, request []byte) Operation {
 func (p *Parser) resourceOfRequest(request []byte) Resource {
 	key := scan.Between(request, `key:\"`, `\"`)
 	if _, rest, found := scan.Cut(key, "/registry/"); found {
-		return Resource(resource.OfKey(&p.names, rest))
+		return Resource(p.resources.OfKey(rest))
 	}
 	if scan.HasAnyPrefix(key, "/kubernetes.io/", "/openshift.io/") {
 		_, rest, _ := scan.CutByte(key[1:], '/')
-		return Resource(resource.OfKey(&p.names, rest))
+		return Resource(p.resources.OfKey(rest))
 	}
 	return Resource(resource.Unknown)
 }

@@ -70,6 +70,7 @@ func SyslogStamp(buffer *[KlogSecondLen]byte, printed []byte) Stamp {
 	if at%3 != 0 || day > 31 || !isDayOfYear(month, int(day)) || !IsTimeOfDay(timeOfDay) {
 		return Stamp{}
 	}
-	text := append(buffer[:0], '0'+byte(month/10), '0'+byte(month%10), '0'+byte(day/10), '0'+byte(day%10), ' ')
+	text := buffer[:0]
+	text = append(text, '0'+byte(month/10), '0'+byte(month%10), '0'+byte(day/10), '0'+byte(day%10), ' ')
 	return Stamp{Format: Klog, Text: append(text, timeOfDay[:len("19:03:14")]...)}
 }

@@ -12,11 +12,24 @@ func (t *Table) Get(b []byte) string {
 	if len(b) == 0 {
 		return ""
 	}
-	// The hash is weak but cheap, and a collision costs only an allocation.
-	hash := len(b)*41 + int(b[0])*13 + int(b[len(b)/2])*5 + int(b[len(b)-1])
-	name := &t[uint(hash)%uint(len(t))]
+	name := t.slot(b)
 	if *name != string(b) {
 		*name = scan.Text(b)
 	}
 	return *name
+}
+
+// Recall returns b as a string if Get did so recently, or if b is empty.
+func (t *Table) Recall(b []byte) (string, bool) {
+	if len(b) == 0 {
+		return "", true
+	}
+	name := *t.slot(b)
+	return name, name == string(b)
+}
+
+// slot uses a hash that is weak but cheap. A collision costs only an allocation.
+func (t *Table) slot(b []byte) *string {
+	hash := len(b)*41 + int(b[0])*13 + int(b[len(b)/2])*5 + int(b[len(b)-1])
+	return &t[uint(hash)%uint(len(t))]
 }

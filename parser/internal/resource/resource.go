@@ -65,9 +65,15 @@ func invert(groups map[string]string) map[string]Resource {
 	return resources
 }
 
+// Namer makes resources from log text. The zero value is ready.
+type Namer struct {
+	// valid holds recent names that were checked.
+	valid intern.Table
+}
+
 // OfKey reads a storage key that has lost its leading slash:
 // "RESOURCE/..." for a built-in resource, else "GROUP/RESOURCE/...".
-func OfKey(names *intern.Table, key []byte) Resource {
+func (n *Namer) OfKey(key []byte) Resource {
 	first, rest, _ := scan.CutByte(key, '/')
 	second, _, _ := scan.CutByte(rest, '/')
 	// Some keys keep a name from before Kubernetes 1.0.
@@ -99,9 +105,9 @@ func OfKey(names *intern.Table, key []byte) Resource {
 		return resource
 	}
 	if bytes.IndexByte(first, '.') >= 0 {
-		return Named(names, first, second)
+		return n.Named(first, second)
 	}
-	return Named(names, []byte(UnknownName), first)
+	return n.Named([]byte(UnknownName), first)
 }
 
 // OfType reads a Go type, such as "*core.Pod".
@@ -120,7 +126,7 @@ func OfType(goType []byte) Resource {
 }
 
 // OfURL reads the path of an API request.
-func OfURL(names *intern.Table, path []byte) Resource {
+func (n *Namer) OfURL(path []byte) Resource {
 	var group, rest []byte
 	switch {
 	case scan.HasPrefix(path, "/api/"):
@@ -139,31 +145,27 @@ func OfURL(names *intern.Table, path []byte) Resource {
 			name = inner
 		}
 	}
-	return Named(names, group, name)
+	return n.Named(group, name)
 }
 
 // Named accepts only what can be the name of a group and of a resource.
-func Named(names *intern.Table, group, name []byte) Resource {
-	if len(name) == 0 || !isName(group) || !isName(name) {
+func (n *Namer) Named(group, name []byte) Resource {
+	groupText, groupOK := n.name(group)
+	nameText, nameOK := n.name(name)
+	if !groupOK || !nameOK || nameText == "" {
 		return Unknown
 	}
-	return Resource{Group: names.Get(group), Name: names.Get(name)}
+	return Resource{Group: groupText, Name: nameText}
 }
 
-// isNameByte is never changed.
-var isNameByte = func() (table [256]bool) {
-	for i := range table {
-		c := byte(i)
-		table[c] = scan.IsLetter(c) || scan.IsDigit(c) || c == '-' || c == '.'
+func (n *Namer) name(b []byte) (string, bool) {
+	if name, ok := n.valid.Recall(b); ok {
+		return name, true
 	}
-	return table
-}()
-
-func isName(b []byte) bool {
 	for _, c := range b {
-		if !isNameByte[c] {
-			return false
+		if !scan.IsLetter(c) && !scan.IsDigit(c) && c != '-' && c != '.' {
+			return "", false
 		}
 	}
-	return true
+	return n.valid.Get(b), true
 }

@@ -66,22 +66,24 @@ func PrefixLen(line []byte) int {
 	return len(prefixStart) + n + len("]: ")
 }
 
-// IsHeader reports whether a klog record starts a block.
-func IsHeader(r *record.Record) bool {
+// HeaderPrefix reports whether a klog record starts a block, and gives the
+// length of its prefix. That is 0 if a pager cut the header inside it.
+func HeaderPrefix(r *record.Record) (length int, isHeader bool) {
 	if !MayStart(r.Message) || r.Wrapped || r.Format == record.KlogText && r.Quoted {
-		return false
+		return 0, false
 	}
-	cutInsideID := len(r.Message) < len("Trace[2147483647]: >") && scan.Contains(r.Caller, "trace.go:")
-	return cutInsideID || PrefixLen(r.Message) > 0
+	if n := PrefixLen(r.Message); n > 0 {
+		return n, true
+	}
+	return 0, len(r.Message) < len("Trace[2147483647]: >") && scan.Contains(r.Caller, "trace.go:")
 }
 
-// Open starts a block with a record that passes IsHeader. The clock must be at
-// that record, and the block before it must be closed.
-func (a *Assembler) Open(r *record.Record) {
-	n := PrefixLen(r.Message)
+// Open starts a block with a header and what HeaderPrefix gave for it. The clock
+// must be at that record, and the block before it must be closed.
+func (a *Assembler) Open(r *record.Record, prefixLen int) {
 	r.Resolve()
 	a.open = true
-	a.prefix = append(a.prefix[:0], r.Message[:n]...)
+	a.prefix = append(a.prefix[:0], r.Message[:prefixLen]...)
 	a.size = len(r.Message)
 	b := &a.block
 	b.reset()
@@ -89,12 +91,12 @@ func (a *Assembler) Open(r *record.Record) {
 	b.logged = a.context.Clock.Now()
 	b.zone = a.context.Clock.Zone
 	switch {
-	case n == 0:
+	case prefixLen == 0:
 		// The header was cut before it said anything.
 	case b.inOneRecord:
-		a.readWholeBlock(r.Message[n:], r.Cut)
+		a.readWholeBlock(r.Message[prefixLen:], r.Cut)
 	default:
-		a.readOrHold(r.Message[n:], headerLine, r.Cut)
+		a.readOrHold(r.Message[prefixLen:], headerLine, r.Cut)
 	}
 }
 

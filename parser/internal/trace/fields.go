@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
-	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 )
 
@@ -44,7 +43,7 @@ func (a *Assembler) readRequest(fields []byte, cut bool) {
 	} else if a.context.KeepText {
 		r.url = a.block.keep(url)
 	}
-	r.request.Resource = requestResource(a.context.Names, url, resourceField, urlIsWhole)
+	r.request.Resource = requestResource(a.context.Resources, url, resourceField, urlIsWhole)
 	r.request.Address = a.context.addresses.Get(address)
 	r.request.Client = unknown
 	if end := clientEnd(fromAgent); end > 0 && (end < len(fromAgent) || !cut) {
@@ -87,9 +86,9 @@ func cutAtURL(fields []byte) (resourceField, fromURL []byte) {
 }
 
 // requestResource takes the group from the URL, and the resource from its field if there is one.
-func requestResource(names *intern.Table, url, field []byte, urlIsWhole bool) resource.Resource {
+func requestResource(namer *resource.Namer, url, field []byte, urlIsWhole bool) resource.Resource {
 	if len(field) == 0 {
-		found := resource.OfURL(names, url)
+		found := namer.OfURL(url)
 		// In a cut URL, "namespaces" may be just the way to the resource.
 		if !urlIsWhole && found.Name == "namespaces" {
 			return resource.Unknown
@@ -98,12 +97,12 @@ func requestResource(names *intern.Table, url, field []byte, urlIsWhole bool) re
 	}
 	if rest, found := scan.CutPrefix(url, "/apis/"); found {
 		group, _, _ := scan.CutByte(rest, '/')
-		return resource.Named(names, group, field)
+		return namer.Named(group, field)
 	}
 	if scan.HasPrefix(url, "/api/") || string(url) == "/api" {
-		return resource.Named(names, nil, field)
+		return namer.Named(nil, field)
 	}
-	return resource.Named(names, []byte(unknown), field)
+	return namer.Named([]byte(unknown), field)
 }
 
 // clientEnd returns the length of a user agent's first word.
@@ -153,7 +152,7 @@ func (r *root) setAuditID(fields []byte) (rest []byte) {
 // storageResource reads the fields of a storage span:
 //
 //	[audit-id, key,] type, [[group,] resource]
-func storageResource(names *intern.Table, fields []byte, cut bool) resource.Resource {
+func storageResource(namer *resource.Namer, fields []byte, cut bool) resource.Resource {
 	// The client's values come first, so the last field is the most certain.
 	rest, last, _ := scan.CutLastByte(fields, ',')
 	if name, found := scan.CutPrefix(last, "resource:"); found && !cut {
@@ -165,10 +164,10 @@ func storageResource(names *intern.Table, fields []byte, cut bool) resource.Reso
 		if string(name) == "apiServerIPInfo" {
 			return resource.MasterLeases
 		}
-		return resource.Named(names, group, name)
+		return namer.Named(group, name)
 	}
 	if fromKey, found := scan.CutPrefix(afterKey(fields, ",key:"), "/"); found {
-		return resourceOfKeyField(names, fromKey, cut)
+		return resourceOfKeyField(namer, fromKey, cut)
 	}
 	if fromType, found := scan.CutPrefix(fields, "type:"); found {
 		goType, _, _ := scan.CutByte(fromType, ',')
@@ -181,7 +180,7 @@ func storageResource(names *intern.Table, fields []byte, cut bool) resource.Reso
 	return resource.Unknown
 }
 
-func resourceOfKeyField(names *intern.Table, fromKey []byte, cut bool) resource.Resource {
+func resourceOfKeyField(namer *resource.Namer, fromKey []byte, cut bool) resource.Resource {
 	key, _, complete := cutAtKey(fromKey, ",type:", 0)
 	if cut && !complete {
 		key, _, _ = scan.CutLastByte(key, '/')
@@ -190,5 +189,5 @@ func resourceOfKeyField(names *intern.Table, fromKey []byte, cut bool) resource.
 			return resource.Unknown
 		}
 	}
-	return resource.OfKey(names, key)
+	return namer.OfKey(key)
 }

@@ -3,16 +3,15 @@ package trace
 import (
 	"testing"
 
-	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 )
 
 func TestResources(t *testing.T) {
-	var names intern.Table
-	byKey := func(s string) resource.Resource { return resource.OfKey(&names, []byte(s)) }
-	byURL := func(s string) resource.Resource { return resource.OfURL(&names, []byte(s)) }
+	var namer resource.Namer
+	byKey := func(s string) resource.Resource { return namer.OfKey([]byte(s)) }
+	byURL := func(s string) resource.Resource { return namer.OfURL([]byte(s)) }
 	byType := func(s string) resource.Resource { return resource.OfType([]byte(s)) }
-	byFields := func(s string) resource.Resource { return storageResource(&names, []byte(s), false) }
+	byFields := func(s string) resource.Resource { return storageResource(&namer, []byte(s), false) }
 	for _, test := range []struct {
 		find       func(string) resource.Resource
 		from, want string

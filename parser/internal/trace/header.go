@@ -94,7 +94,7 @@ func (a *Assembler) readRoot(text []byte, cut bool) {
 	}
 	r.storage.role = roleOfSpan(name)
 	if r.storage.role.writes() {
-		r.storage.resource = storageResource(a.context.Names, fields, cut)
+		r.storage.resource = storageResource(a.context.Resources, fields, cut)
 	}
 }
 

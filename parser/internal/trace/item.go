@@ -144,7 +144,7 @@ func (a *Assembler) addSpan(text *itemText, name, fields []byte) {
 	span.timeOfDay = text.timeOfDay
 	if span.role.writes() {
 		span.storage = len(b.storages)
-		written := storageResource(a.context.Names, fields, text.placement == unplaced)
+		written := storageResource(a.context.Resources, fields, text.placement == unplaced)
 		b.storages = append(b.storages, storage{role: span.role, resource: written})
 	}
 	if a.context.KeepText && span.role == webhookSpan {

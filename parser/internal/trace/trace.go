@@ -96,8 +96,9 @@ const (
 // Context is what the assemblers of one log share.
 type Context struct {
 	// Clock gives the time of a header, and learns the year and the zone from it.
-	Clock *clock.Clock
-	Names *intern.Table
+	Clock     *clock.Clock
+	Names     *intern.Table
+	Resources *resource.Namer
 	// KeepText keeps the text that Trace.Steps and Trace.URL return.
 	KeepText bool
 	// OnTrace takes each finished block, and OnSkip the reason for lines that are part of none.
