@@ -11,6 +11,8 @@ import (
 
 // ruleState is what applying the catalog needs. Its memory is reused from record to record.
 type ruleState struct {
+	// starts holds the start of every klog message of level info that can make an event.
+	starts  catalog.Starts
 	matcher catalog.Matcher
 	view    recordView
 	// repeatIsSilent is set if the last record would make no event if it came again within its second.
@@ -24,6 +26,14 @@ type ruleState struct {
 // SetCatalog changes the rules from the next record on. Nil is the built-in catalog.
 func (p *Parser) SetCatalog(c *catalog.Catalog) {
 	p.options.Catalog = cmp.Or(c, catalog.Builtin())
+	p.rules.starts = *p.options.Catalog.Starts()
+	p.rules.starts.Add(record.UnhandledError)
+	p.rules.starts.Add("Trace[")
+	for _, readers := range klogReaders {
+		for _, r := range readers {
+			p.rules.starts.Add(r.prefix)
+		}
+	}
 }
 
 // Values lists every Value that a signal of this kind can have. It is nil for
@@ -33,7 +43,7 @@ func (k SignalKind) Values() []string { return catalog.SignalValues(string(k)) }
 // mayMakeEvent tells the fast path whether a klog record needs more than counting.
 // It errs towards true, and is true for one that may open a trace or a multi-line value.
 func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
-	if severityLetter != 'I' || len(message) < 3 || trace.MayStart(message) {
+	if severityLetter != 'I' || len(message) < 3 {
 		return true
 	}
 	if last := message[len(message)-1]; last == '<' || last == '{' {
@@ -42,7 +52,11 @@ func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
 	if message[0] == '"' {
 		message = message[1:]
 	}
-	return p.options.Catalog.MayMatch(message) || klogReaders.find(message) != nil || scan.HasPrefix(message, record.UnhandledError)
+	if !p.rules.starts.Has(message[0], message[1]) {
+		return false
+	}
+	return trace.MayStart(message) || scan.HasPrefix(message, record.UnhandledError) ||
+		klogReaders.find(message) != nil || p.options.Catalog.MayMatch(message)
 }
 
 // applyRules makes the events of a record.
@@ -52,35 +66,32 @@ func (p *Parser) applyRules(r *record.Record) {
 		return
 	}
 	wasRead := p.applyReader(r)
-	hits := p.applyCatalog(r)
-	switch {
-	case wasRead:
-	case len(hits) > 0:
-		p.rules.repeatIsSilent = areSilentOnRepeat(hits)
-	case r.Severity > record.Info:
-		p.emitUnexplained(r)
+	needsExplaining := !wasRead && r.Severity > record.Info
+	if !needsExplaining && !p.options.Catalog.MayMatch(r.Message) {
+		return
 	}
+	view := p.viewOf(r)
+	hits := p.applyCatalog(view)
+	if needsExplaining && !p.rules.matcher.Explains(p.options.Catalog, view) {
+		p.emitUnexplained(view)
+		return
+	}
+	p.rules.repeatIsSilent = !wasRead && areSilentOnRepeat(hits)
 }
 
 // applyRulesToTrace lets a user's rule count the header of a trace, which needs no explaining.
 func (p *Parser) applyRulesToTrace(header *record.Record) {
 	p.rules.repeatIsSilent = false
-	if !p.current.who.foreign() {
-		p.applyCatalog(header)
+	if !p.current.who.foreign() && p.options.Catalog.MayMatch(header.Message) {
+		p.applyCatalog(p.viewOf(header))
 	}
 }
 
-// applyCatalog makes an event for each rule that counts the record, and returns all that fit it.
-func (p *Parser) applyCatalog(r *record.Record) []catalog.Hit {
-	// An info record needs no explaining, so only the rules that make events matter to it.
-	if r.Severity == record.Info && !p.options.Catalog.MayMatch(r.Message) {
-		return nil
-	}
-	view := p.viewOf(r)
+// applyCatalog makes an event for each rule that counts the record, and returns those rules.
+func (p *Parser) applyCatalog(view *recordView) []catalog.Hit {
 	hits := p.rules.matcher.Match(p.options.Catalog, view)
 	for _, hit := range hits {
 		switch {
-		case hit.Rule.OnlyExplains():
 		case hit.Wording.Echo == catalog.StandIn && p.clientLogs:
 		case hit.Rule.Signal != "":
 			p.emitSignal(hit, view)
@@ -93,7 +104,7 @@ func (p *Parser) applyCatalog(r *record.Record) []catalog.Hit {
 
 func areSilentOnRepeat(hits []catalog.Hit) bool {
 	for _, hit := range hits {
-		if !hit.Rule.OnlyExplains() && hit.Wording.Echo != catalog.Repeating {
+		if hit.Wording.Echo != catalog.Repeating {
 			return false
 		}
 	}
@@ -140,8 +151,7 @@ func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
 	p.emit(&p.rules.match)
 }
 
-func (p *Parser) emitUnexplained(r *record.Record) {
-	view := p.viewOf(r)
+func (p *Parser) emitUnexplained(view *recordView) {
 	if view.isOfNodeAgent() {
 		return
 	}
@@ -149,8 +159,8 @@ func (p *Parser) emitUnexplained(r *record.Record) {
 	origin.Component = view.author()
 	p.rules.unexplained = Unexplained{
 		Origin:   origin,
-		Severity: unexplainedSeverity(r),
-		Caller:   orUnknown(p.names.Get(r.File())),
+		Severity: unexplainedSeverity(view.record),
+		Caller:   orUnknown(p.names.Get(view.File())),
 		Text:     p.textOf(view),
 	}
 	p.emit(&p.rules.unexplained)

@@ -20,7 +20,6 @@ type recordView struct {
 
 // viewOf returns a view that is valid until the next call.
 func (p *Parser) viewOf(r *record.Record) *recordView {
-	r.Resolve()
 	v := &p.rules.view
 	v.record = r
 	v.who = p.current.who
@@ -29,9 +28,14 @@ func (p *Parser) viewOf(r *record.Record) *recordView {
 	return v
 }
 
-func (v *recordView) Level() string   { return Severity(v.record.Severity).String() }
-func (v *recordView) Message() []byte { return v.record.Message }
-func (v *recordView) File() []byte    { return v.record.File() }
+func (v *recordView) Level() string      { return Severity(v.record.Severity).String() }
+func (v *recordView) RawMessage() []byte { return v.record.Message }
+func (v *recordView) File() []byte       { return v.record.File() }
+
+func (v *recordView) Message() []byte {
+	v.record.Resolve()
+	return v.record.Message
+}
 
 // Cause reads "err" of klog, or "error" of zap and logrus.
 func (v *recordView) Cause() []byte {

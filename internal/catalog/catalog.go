@@ -19,8 +19,8 @@ type Catalog struct {
 	metrics     []*Metric
 	fingerprint string
 	files       []File
-	// all holds every rule, and counted those that make an event.
-	all, counted *index
+	// counting holds the rules that make an event or take one from another rule, and explaining the rest.
+	counting, explaining *index
 }
 
 func newCatalog(rules []*Rule) *Catalog {
@@ -30,8 +30,7 @@ func newCatalog(rules []*Rule) *Catalog {
 		c.byName[rule.Name] = rule
 		fingerprints = append(fingerprints, rule.fingerprint)
 	}
-	c.all = newIndex(rules)
-	c.counted = newIndex(slices.DeleteFunc(slices.Clone(rules), (*Rule).OnlyExplains))
+	c.counting, c.explaining = indexRules(rules)
 	slices.Sort(fingerprints)
 	c.fingerprint = digest([]byte(strings.Join(fingerprints, " ")))
 	return c

@@ -16,12 +16,15 @@ type index struct {
 	byFirstByte [256]*prefixNode
 	// unanchored holds the wordings that have no usable prefix. Each costs a search of every message.
 	unanchored []unanchored
+	starts     Starts
 }
 
 // candidate is one wording of a rule. order is its place in the catalog.
 type candidate struct {
 	Hit
 	order int
+	// startFits is set if reaching the candidate proves that starts_with holds.
+	startFits bool
 }
 
 type prefixNode struct {
@@ -35,6 +38,24 @@ type prefixNode struct {
 type unanchored struct {
 	needle    []byte
 	candidate candidate
+}
+
+func indexRules(rules []*Rule) (counting, explaining *index) {
+	yieldedTo := map[string]bool{}
+	for _, rule := range rules {
+		for _, name := range rule.YieldsTo {
+			yieldedTo[name] = true
+		}
+	}
+	var countingRules, explainingRules []*Rule
+	for _, rule := range rules {
+		if rule.OnlyExplains() && !yieldedTo[rule.Name] {
+			explainingRules = append(explainingRules, rule)
+		} else {
+			countingRules = append(countingRules, rule)
+		}
+	}
+	return newIndex(countingRules), newIndex(explainingRules)
 }
 
 func newIndex(rules []*Rule) *index {
@@ -60,10 +81,12 @@ func (x *index) add(c candidate) {
 		if end := strings.IndexFunc(phrase, mayBeEscaped); end >= 0 {
 			prefix = phrase[:end]
 		}
+		c.startFits = prefix == phrase
 		if prefix == "" {
 			x.addUnanchored(phrase, c)
 			continue
 		}
+		x.starts.Add(prefix)
 		if x.byFirstByte[prefix[0]] == nil {
 			x.byFirstByte[prefix[0]] = &prefixNode{text: prefix}
 		}
@@ -72,6 +95,7 @@ func (x *index) add(c candidate) {
 }
 
 func (x *index) addUnanchored(phrase string, c candidate) {
+	x.starts.Add("")
 	longest := ""
 	for run := range strings.FieldsFuncSeq(phrase, mayBeEscaped) {
 		if len(run) > len(longest) {
@@ -132,7 +156,7 @@ func (n *prefixNode) descend(text []byte) (found *prefixNode, rest []byte) {
 }
 
 func (x *index) hasCandidate(message []byte) bool {
-	if len(message) == 0 {
+	if len(message) == 0 || len(message) > 1 && !x.starts.Has(message[0], message[1]) {
 		return false
 	}
 	if node, _ := x.byFirstByte[message[0]].descend(message); node != nil {

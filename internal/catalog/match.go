@@ -13,6 +13,8 @@ type Record interface {
 	// Level is info, warning, error or fatal.
 	Level() string
 	Message() []byte
+	// RawMessage is Message at less cost, since it may still be escaped.
+	RawMessage() []byte
 	// Cause is the record's error attribute, if it has one.
 	Cause() []byte
 	// File is the source file that logged the record.
@@ -30,7 +32,7 @@ type Hit struct {
 // MayMatch reports whether a record with this message may fit a rule that makes
 // an event. It errs towards true. The message may still be escaped, and be
 // followed by its closing quote and attributes.
-func (c *Catalog) MayMatch(message []byte) bool { return c.counted.hasCandidate(message) }
+func (c *Catalog) MayMatch(message []byte) bool { return c.counting.hasCandidate(message) }
 
 // Matcher finds the rules that a record fits. It keeps its buffers between
 // records, so that it does not allocate. The zero value is ready to use.
@@ -40,25 +42,42 @@ type Matcher struct {
 	hits       []Hit
 }
 
-// Match returns a hit for each rule that counts or explains the record, in the
+// Match returns a hit for each rule that makes an event of the record, in the
 // catalog's order. The result is valid until the next call.
 func (m *Matcher) Match(c *Catalog, record Record) []Hit {
-	m.candidates = c.all.appendCandidates(m.candidates[:0], record.Message())
-	slices.SortFunc(m.candidates, func(a, b candidate) int { return a.order - b.order })
+	m.candidates = c.counting.appendCandidates(m.candidates[:0], record.RawMessage())
+	if len(m.candidates) > 1 {
+		slices.SortFunc(m.candidates, func(a, b candidate) int { return a.order - b.order })
+	}
 	m.fitting = m.fitting[:0]
 	for _, next := range m.candidates {
 		counted := len(m.fitting) > 0 && m.fitting[len(m.fitting)-1].Rule == next.Rule
-		if !counted && next.Rule.fitsComponent(record) && next.Wording.fits(record) {
+		if !counted && next.fits(record) {
 			m.fitting = append(m.fitting, next.Hit)
 		}
 	}
 	m.hits = m.hits[:0]
 	for _, hit := range m.fitting {
-		if !hit.Rule.yields(m.fitting) {
+		if !hit.Rule.OnlyExplains() && !hit.Rule.yields(m.fitting) {
 			m.hits = append(m.hits, hit)
 		}
 	}
 	return m.hits
+}
+
+// Explains reports whether any rule fits the record of the last call of Match.
+func (m *Matcher) Explains(c *Catalog, record Record) bool {
+	if len(m.fitting) > 0 {
+		return true
+	}
+	m.candidates = c.explaining.appendCandidates(m.candidates[:0], record.RawMessage())
+	return slices.ContainsFunc(m.candidates, func(next candidate) bool { return next.fits(record) })
+}
+
+func (c candidate) fits(record Record) bool {
+	w := c.Wording
+	startFits := c.startFits || len(w.StartsWith) == 0 || scan.HasAnyPrefix(record.Message(), w.StartsWith...)
+	return startFits && c.Rule.fitsComponent(record) && w.fitsBeyondStart(record)
 }
 
 func (r *Rule) fitsComponent(record Record) bool {
@@ -79,19 +98,15 @@ func (r *Rule) yields(fitting []Hit) bool {
 	return false
 }
 
-// fits tests the cheap conditions first.
-func (w *Wording) fits(record Record) bool {
-	message := record.Message()
-	if len(w.StartsWith) > 0 && !scan.HasAnyPrefix(message, w.StartsWith...) {
-		return false
-	}
-	if len(w.Contains) > 0 && !w.Contains.anyIn(message) {
-		return false
-	}
+// fitsBeyondStart tests the cheap conditions first.
+func (w *Wording) fitsBeyondStart(record Record) bool {
 	if len(w.Levels) > 0 && !slices.Contains(w.Levels, record.Level()) {
 		return false
 	}
 	if len(w.Callers) > 0 && !slices.ContainsFunc(w.Callers, func(file string) bool { return file == string(record.File()) }) {
+		return false
+	}
+	if len(w.Contains) > 0 && !w.Contains.anyIn(record.Message()) {
 		return false
 	}
 	if len(w.Mentions) > 0 && !w.Mentions.anyMentioned(record) {
@@ -106,7 +121,7 @@ func (w *Wording) fits(record Record) bool {
 			return false
 		}
 	}
-	return w.pattern == nil || w.pattern.Match(message)
+	return w.pattern == nil || w.pattern.Match(record.Message())
 }
 
 func (l List) anyIn(text []byte) bool {

@@ -18,6 +18,7 @@ func (*fakeRecord) MayBeFrom(component string) bool { return component == "kube-
 func (*fakeRecord) Level() string                   { return "error" }
 func (*fakeRecord) File() []byte                    { return []byte("kms.go") }
 func (r *fakeRecord) Message() []byte               { return []byte(r.message) }
+func (r *fakeRecord) RawMessage() []byte            { return r.Message() }
 func (r *fakeRecord) Cause() []byte                 { return []byte(r.cause) }
 
 func (r *fakeRecord) Attribute(key string) []byte {
@@ -35,7 +36,8 @@ func TestConditions(t *testing.T) {
   - {name: no_longer, starts_with: Check failed for vault again}
   - {name: no_middle, starts_with: failed}
   - {name: no_case, starts_with: check}
-  - {name: yes_contains, contains: failed, severity: routine}
+  - {name: yes_contains, contains: failed}
+  - {name: no_event, contains: failed, severity: routine}
   - {name: no_contains_error, contains: timeout}
   - {name: yes_mentions, starts_with: Check, mentions: timeout}
   - {name: no_unless, starts_with: Check, unless: timeout}

@@ -1,7 +1,7 @@
 # Warnings and errors of a healthy apiserver, and lines that repeat what another rule counts.
 rules:
   - name: webhook_failure_repeated
-    starts_with: [failed calling webhook ", 'Internal error occurred: failed calling webhook "']
+    starts_with: [failed calling webhook, 'Internal error occurred: failed calling webhook']
     caller: dispatcher.go
     severity: routine
     why: The warning before it counts in kubelog_webhook_failures_total.
