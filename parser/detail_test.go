@@ -5,7 +5,8 @@ import "testing"
 func TestDetailOfEvents(t *testing.T) {
 	r := parse(
 		refused,
-		warnHeader+`rejected by webhook "b.test": &errors.StatusError{ErrStatus:v1.Status{Status:"Failure", Message:"no \"x\" here", Code:400}}`,
+		warnHeader+`rejected by webhook "b.test": &errors.StatusError{ErrStatus:v1.Status{Status:"Failure", Message:"no \"x\" `+
+			`here", Code:400}}`,
 		infoHeader+"failed to renew lease a/b: timed out",
 		"raft2026/12/25 10:00:01 INFO: raft.node: a1 elected leader b2 at term 3",
 	)

@@ -60,7 +60,8 @@ func TestEveryFormGivesTheSameEvents(t *testing.T) {
 			return "Dec 25 23:52:30 node k3s[12]: " + line + "\nDec 25 23:52:30 node systemd[1]: Started."
 		},
 		"journal JSON": func(line string) string {
-			return `{ "PRIORITY" : "6", "MESSAGE" : ` + jsonString(line) + `, "SYSLOG_IDENTIFIER" : "k3s", "__REALTIME_TIMESTAMP" : "1798242750000000" }`
+			return `{ "PRIORITY" : "6", "MESSAGE" : ` + jsonString(line) + `, "SYSLOG_IDENTIFIER" : "k3s", ` +
+				`"__REALTIME_TIMESTAMP" : "1798242750000000" }`
 		},
 		"journal bytes": func(line string) string {
 			return `{"_HOSTNAME":"a","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(line)), " ", ",") + `}`
@@ -73,7 +74,8 @@ func TestEveryFormGivesTheSameEvents(t *testing.T) {
 			return "\x1b[0;1;31m" + strings.ReplaceAll(line, "webhook", "\x1b[01;31m\x1b[Kwebhook\x1b[m\x1b[K") + "\x1b[0m"
 		},
 	}
-	for _, name := range []string{"versions/kube-apiserver-1.29.4-default.log", "versions/kube-apiserver-1.34.3-v2-json.log", "quorum-loss-v2/etcd.log"} {
+	for _, name := range []string{"versions/kube-apiserver-1.29.4-default.log", "versions/kube-apiserver-1.34.3-v2-json.log",
+		"quorum-loss-v2/etcd.log"} {
 		log := fixture(t, name)
 		want := parse(log).timed()
 		if len(want) < 100 {
@@ -106,8 +108,14 @@ func TestMalformedLinesAreCounted(t *testing.T) {
 	framed := func(line string) string { return criPieces(line, lines.Max) }
 	for name, test := range map[string]struct{ lines, want []string }{
 		"ordinary lines": {[]string{"Flag --x has been deprecated", "{", `{"a":1}`, "goroutine 1 [running]:", "Trace[", "I", "2"}, nil},
-		"klog header":    {[]string{"I1325 10:00:01.000000       1 a.go:1] x", "E1225 10:00:0"}, []string{"malformed bad_record", "malformed bad_record"}},
-		"JSON":           {[]string{`{"ts":1798192801000.1,"msg":"cut`, `{"level":"warn"}`}, []string{"malformed bad_record", "malformed bad_record"}},
+		"klog header": {
+			[]string{"I1325 10:00:01.000000       1 a.go:1] x", "E1225 10:00:0"},
+			[]string{"malformed bad_record", "malformed bad_record"},
+		},
+		"JSON": {
+			[]string{`{"ts":1798192801000.1,"msg":"cut`, `{"level":"warn"}`},
+			[]string{"malformed bad_record", "malformed bad_record"},
+		},
 		"CRI": {
 			[]string{framed("x"), "garbage", "2026-12-25T10:00:00Z stderr X y", "2026-12-25T10:00:00Z std", framed(refused)},
 			[]string{"malformed bad_frame", "malformed bad_frame", "malformed bad_frame", refusedEvent},
@@ -123,7 +131,8 @@ func TestLongLineKeepsItsHead(t *testing.T) {
 	want := []string{refusedEvent, "malformed line_too_long", createEvent}
 	expectLines(t, parse("first", long, createBlock()).briefs(), want...)
 	for _, size := range []int{16384, 10 * lines.Max} {
-		expectLines(t, parse(mapLines(long+"\n"+createBlock(), func(line string) string { return criPieces(line, size) })).briefs(), want...)
+		expectLines(t, parse(mapLines(long+"\n"+createBlock(),
+			func(line string) string { return criPieces(line, size) })).briefs(), want...)
 	}
 }
 
@@ -153,18 +162,48 @@ func TestYearAndZone(t *testing.T) {
 		lines []string
 		want  string
 	}{
-		"the file's year":              {[]string{"W1225 10:00:00.000000" + event}, "2026-12-25T10:00:00Z"},
-		"not after the file's date":    {[]string{"W1230 10:00:00.000000" + event}, "2025-12-30T10:00:00Z"},
-		"the year of a trace":          {[]string{strings.ReplaceAll(createBlock(), "2026", "2021"), "W0101 00:00:00.000000" + event}, "2022-01-01T00:00:00Z"},
-		"the journal's banner":         {[]string{"-- Logs begin at Fri 2022-02-11 18:58:10 UTC, end at Fri 2022-02-11 19:23:42 UTC. --", "W0211 19:00:00.000000" + event}, "2022-02-11T19:00:00Z"},
-		"the frame's year":             {[]string{"2024-01-01T00:00:00.1Z stderr F W1231 23:59:59.900000" + event}, "2023-12-31T23:59:59.9Z"},
-		"a zone":                       {[]string{"2023-12-31T20:00:00.2Z stderr F W0101 01:30:00.100000" + event}, "2023-12-31T20:00:00.1Z"},
-		"the frame in another zone":    {[]string{"2024-06-01T05:00:00.2-05:00 stderr F W0601 10:00:00.100000" + event}, "2024-06-01T10:00:00.1Z"},
-		"a late frame moves nothing":   {[]string{"2024-06-01T10:07:00Z stderr F W0601 10:00:00.000000" + event}, "2024-06-01T10:00:00Z"},
-		"the zone of etcd beside it":   {[]string{`{"level":"info","ts":"2026-12-25T10:00:00.000+0100","caller":"mvcc/a.go:1","msg":"x"}`, createBlock()}, "2026-12-25T09:00:00.6Z"},
-		"etcd straight to the journal": {[]string{"Jun  3 15:02:46 a etcd[7]: sync duration of 2s, expected less than 1s"}, "2026-06-03T15:02:46Z"},
-		"a trace in a zone":            {[]string{mapLines(createBlock(), prefixed("2026-12-25T02:00:01Z stderr F "))}, "2026-12-25T02:00:00.6Z"},
-		"a JSON trace in a zone":       {[]string{`{"ts":1798164000600,"msg":` + jsonString(createBlock()[len(infoHeader):]) + `,"v":0}`}, "2026-12-25T02:00:00.6Z"},
+		"the file's year":           {[]string{"W1225 10:00:00.000000" + event}, "2026-12-25T10:00:00Z"},
+		"not after the file's date": {[]string{"W1230 10:00:00.000000" + event}, "2025-12-30T10:00:00Z"},
+		"the year of a trace": {
+			[]string{strings.ReplaceAll(createBlock(), "2026", "2021"), "W0101 00:00:00.000000" + event},
+			"2022-01-01T00:00:00Z",
+		},
+		"the journal's banner": {
+			[]string{
+				"-- Logs begin at Fri 2022-02-11 18:58:10 UTC, end at Fri 2022-02-11 19:23:42 UTC. --",
+				"W0211 19:00:00.000000" + event,
+			},
+			"2022-02-11T19:00:00Z",
+		},
+		"the frame's year": {
+			[]string{"2024-01-01T00:00:00.1Z stderr F W1231 23:59:59.900000" + event},
+			"2023-12-31T23:59:59.9Z",
+		},
+		"a zone": {
+			[]string{"2023-12-31T20:00:00.2Z stderr F W0101 01:30:00.100000" + event},
+			"2023-12-31T20:00:00.1Z",
+		},
+		"the frame in another zone": {
+			[]string{"2024-06-01T05:00:00.2-05:00 stderr F W0601 10:00:00.100000" + event},
+			"2024-06-01T10:00:00.1Z",
+		},
+		"a late frame moves nothing": {[]string{"2024-06-01T10:07:00Z stderr F W0601 10:00:00.000000" + event}, "2024-06-01T10:00:00Z"},
+		"the zone of etcd beside it": {
+			[]string{`{"level":"info","ts":"2026-12-25T10:00:00.000+0100","caller":"mvcc/a.go:1","msg":"x"}`, createBlock()},
+			"2026-12-25T09:00:00.6Z",
+		},
+		"etcd straight to the journal": {
+			[]string{"Jun  3 15:02:46 a etcd[7]: sync duration of 2s, expected less than 1s"},
+			"2026-06-03T15:02:46Z",
+		},
+		"a trace in a zone": {
+			[]string{mapLines(createBlock(), prefixed("2026-12-25T02:00:01Z stderr F "))},
+			"2026-12-25T02:00:00.6Z",
+		},
+		"a JSON trace in a zone": {
+			[]string{`{"ts":1798164000600,"msg":` + jsonString(createBlock()[len(infoHeader):]) + `,"v":0}`},
+			"2026-12-25T02:00:00.6Z",
+		},
 	} {
 		events := parse(test.lines...).events
 		if got := events[len(events)-1].From().Time.Format(time.RFC3339Nano); got != test.want {
@@ -214,8 +253,9 @@ func TestLinesWithNoEventAllocateNothing(t *testing.T) {
 		"2021-06-01 10:00:00.000000 I | mvcc: store.index: compact 1",
 	}, "\n")
 	for name, frame := range map[string]func(string) string{
-		"bare": prefixed(""), "CRI": func(line string) string { return criPieces(line, 40) }, "journal": prefixed("Dec 25 10:00:01 a k3s[1]: "),
-		"Docker": func(line string) string { return `{"log":` + jsonString(line+"\n") + `,"time":"2026-12-25T10:00:01Z"}` },
+		"bare": prefixed(""), "CRI": func(line string) string { return criPieces(line, 40) },
+		"journal": prefixed("Dec 25 10:00:01 a k3s[1]: "),
+		"Docker":  func(line string) string { return `{"log":` + jsonString(line+"\n") + `,"time":"2026-12-25T10:00:01Z"}` },
 	} {
 		p, data := New(Options{}, func(Event) {}), []byte(mapLines(lines, frame))
 		if n := testing.AllocsPerRun(10, func() { _, _ = p.Write(data) }); n > 0 {

@@ -19,8 +19,10 @@ func seedLogs(f *testing.F, add func(log string)) {
 	add(createBlock())
 	add(strings.Join(strings.Fields(createBlock()+" "+refused), " "))
 	add(`{"ts":1798192800600.5,"msg":` + jsonString(createBlock()[len(infoHeader):]) + `,"v":0}`)
-	add(infoHeader + `Trace[7]: "Get /api/v1/pods" (started: 2020-03-01 10:00:00.1 +0000 UTC) (total time: 1s):` + "\nTrace[7]: [1s] [1s] Transaction committed")
-	for _, prefix := range []string{"2026-12-25T10:00:01Z stderr F ", "2026-12-25T10:00:01Z stdout P ", "Dec 25 10:00:01 a b[1]: ", "[pod/a/etcd] ", "\x1b[1m  "} {
+	add(infoHeader + `Trace[7]: "Get /api/v1/pods" (started: 2020-03-01 10:00:00.1 +0000 UTC) (total time: 1s):` + "\nTrace[7]: " +
+		"[1s] [1s] Transaction committed")
+	for _, prefix := range []string{"2026-12-25T10:00:01Z stderr F ", "2026-12-25T10:00:01Z stdout P ",
+		"Dec 25 10:00:01 a b[1]: ", "[pod/a/etcd] ", "\x1b[1m  "} {
 		add(mapLines(createBlock(), prefixed(prefix)))
 	}
 	add(`{"log":` + jsonString(refused+"\n") + `,"stream":"stdout"}` + "\n" + `{"MESSAGE":[73],"_HOSTNAME":"a"}`)
@@ -40,7 +42,8 @@ func checkSplitIntoWrites(t *testing.T, log string, seed uint64, longest int) {
 	whole := parseWith(options, log)
 	expectLines(t, parseWith(options, splitAtRandom(log, rand.New(rand.NewPCG(seed, 0)), longest)...).timed(), whole.timed()...)
 	for _, trace := range only[*Trace](whole) {
-		if trace.Duration < 0 || slices.ContainsFunc(trace.Txns, func(txn Txn) bool { return txn.Duration < 0 || txn.Duration > clock.MaxCall }) {
+		if trace.Duration < 0 || slices.ContainsFunc(trace.Txns,
+			func(txn Txn) bool { return txn.Duration < 0 || txn.Duration > clock.MaxCall }) {
 			t.Fatalf("impossible duration in %s", brief(trace))
 		}
 	}
@@ -68,7 +71,8 @@ func FuzzPartialRecords(f *testing.F) {
 func FuzzTraceBlock(f *testing.F) {
 	const prefix = len("Trace[7]: ")
 	f.Add(podRequest("Create", 600)[len(infoHeader)+prefix:], createSpanLine[prefix:], txnLine[prefix:])
-	f.Add(`"GuaranteedUpdate etcd3" type:*core.Pod (started: 2020-03-01 10:00:00 +0100 CET) (total time: 1s):`, `[1s] [1s] Transaction committed`, `[1s] [0s] END`)
+	f.Add(`"GuaranteedUpdate etcd3" type:*core.Pod (started: 2020-03-01 10:00:00 +0100 CET) (total time: 1s):`,
+		`[1s] [1s] Transaction committed`, `[1s] [0s] END`)
 	f.Fuzz(func(t *testing.T, header, first, second string) {
 		checkSplitIntoWrites(t, infoHeader+"Trace[7]: "+header+"\nTrace[7]: "+first+"\nTrace[7]: "+second+"\n", 0, 40)
 	})
@@ -100,7 +104,8 @@ func FuzzSkim(f *testing.F) {
 }
 
 func TestFixturesDoNotDependOnWrites(t *testing.T) {
-	for seed, name := range []string{"versions/kube-apiserver-1.20.3-default.log", "versions/kube-apiserver-1.34.3-v2-json.log", "quorum-loss-v2/etcd.log"} {
+	for seed, name := range []string{"versions/kube-apiserver-1.20.3-default.log",
+		"versions/kube-apiserver-1.34.3-v2-json.log", "quorum-loss-v2/etcd.log"} {
 		checkSplitIntoWrites(t, fixture(t, name), uint64(seed), 700)
 	}
 }

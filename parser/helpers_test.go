@@ -141,7 +141,8 @@ func expectLines(t testing.TB, got []string, want ...string) {
 	t.Helper()
 	for i := range max(len(got), len(want)) {
 		if i >= len(got) || i >= len(want) || got[i] != want[i] {
-			t.Fatalf("from event %d on:\n got %q\nwant %q", i, got[min(i, len(got)):min(i+3, len(got))], want[min(i, len(want)):min(i+3, len(want))])
+			t.Fatalf("from event %d on:\n got %q\nwant %q", i, got[min(i, len(got)):min(i+3, len(got))],
+				want[min(i, len(want)):min(i+3, len(want))])
 		}
 	}
 }

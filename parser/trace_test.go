@@ -15,17 +15,23 @@ func TestTraceForms(t *testing.T) {
 	for name, test := range map[string]struct{ lines, want []string }{
 		"before 1.19, with no END": {
 			[]string{
-				infoHeader + `Trace[7]: "GuaranteedUpdate etcd3" type:*coordination.Lease (started: 2020-03-01 10:00:00.1 +0000 UTC m=+9.1) (total time: 1.25s):`,
+				infoHeader + `Trace[7]: "GuaranteedUpdate etcd3" type:*coordination.Lease (started: 2020-03-01 10:00:00.1 +0000 ` +
+					`UTC m=+9.1) (total time: 1.25s):`,
 				`Trace[7]: [1.2s] [1.1s] Transaction committed`,
-				infoHeader + `Trace[8]: "Get" url:/apis/apps/v1/namespaces/a/deployments/b,user-agent:helm/3 (linux),client:::1 (started: 2020-03-01 10:00:00.1 +0000 UTC m=+9.1) (total time: 700ms):`,
+				infoHeader + `Trace[8]: "Get" url:/apis/apps/v1/namespaces/a/deployments/b,user-agent:helm/3 (linux),client:::1 ` +
+					`(started: 2020-03-01 10:00:00.1 +0000 UTC m=+9.1) (total time: 700ms):`,
 				`Trace[8]: [650ms] [649ms] About to write a response`,
 				`Trace[8]: [700ms] [50ms] END`,
 			},
-			[]string{"trace GuaranteedUpdate etcd3 1.25s [update coordination.k8s.io/leases 1.1s]", "trace Get 700ms apps/deployments by helm: storage_read"},
+			[]string{
+				"trace GuaranteedUpdate etcd3 1.25s [update coordination.k8s.io/leases 1.1s]",
+				"trace Get 700ms apps/deployments by helm: storage_read",
+			},
 		},
 		"before fields existed": {
 			[]string{
-				infoHeader + `Trace[7]: "GuaranteedUpdate etcd3: *v1.Endpoints" (started: 2019-03-01 10:00:00.1 +0000 UTC) (total time: 600ms):`,
+				infoHeader + `Trace[7]: "GuaranteedUpdate etcd3: *v1.Endpoints" (started: 2019-03-01 10:00:00.1 +0000 UTC) ` +
+					`(total time: 600ms):`,
 				`Trace[7]: [599ms] [590ms] Transaction committed`,
 				infoHeader + `Trace[8]: "List /api/v1/nodes" (started: 2019-03-01 10:00:00.1 +0000 UTC) (total time: 600ms):`,
 			},
@@ -82,7 +88,8 @@ func TestTraceForms(t *testing.T) {
 
 func TestCause(t *testing.T) {
 	hook := func(start string) string {
-		return `Trace[7]: ["Call validating webhook" configuration:c,webhook:w,resource:/v1, Resource=pods,subresource:,operation:CREATE,UID:u 9999ms (10:00:` + start + ")"
+		return `Trace[7]: ["Call validating webhook" configuration:c,webhook:w,resource:/v1, Resource=pods,subresource:,` +
+			`operation:CREATE,UID:u 9999ms (10:00:` + start + ")"
 	}
 	for name, test := range map[string]struct {
 		verb  string
@@ -90,34 +97,65 @@ func TestCause(t *testing.T) {
 		lines []string
 		want  Cause
 	}{
-		"nothing explains half":         {"Create", 1300, []string{createSpanLine, txnLine}, CauseOther},
-		"a span's own number is unused": {"Create", 3000, []string{hook("00.000"), `Trace[7]:  ---"Request completed" 510ms (10:00:00.510)]`}, CauseOther},
-		"a timeout lasts to the end":    {"Create", 3000, []string{hook("00.000") + "]"}, CauseWebhook},
+		"nothing explains half": {"Create", 1300, []string{createSpanLine, txnLine}, CauseOther},
+		"a span's own number is unused": {
+			"Create",
+			3000,
+			[]string{hook("00.000"), `Trace[7]:  ---"Request completed" 510ms (10:00:00.510)]`},
+			CauseOther,
+		},
+		"a timeout lasts to the end": {"Create", 3000, []string{hook("00.000") + "]"}, CauseWebhook},
 		"a timeout lasts to its sibling": {"Create", 3000, []string{
-			hook("00.000") + "]", strings.Replace(createSpanLine, "00.000", "01.000", 1), `Trace[7]:  ---"Txn call succeeded" 1999ms (10:00:02.999)]`,
+			hook("00.000") + "]", strings.Replace(createSpanLine, "00.000", "01.000", 1),
+			`Trace[7]:  ---"Txn call succeeded" 1999ms (10:00:02.999)]`,
 		}, CauseEtcdWrite},
 		"a timeout ends before a txn that is printed first": {"Patch", 3000, []string{
-			`Trace[7]: ["GuaranteedUpdate etcd3" type:*core.Pod 3000ms (10:00:00.000)`, `Trace[7]:  ---"Txn call completed" 1999ms (10:00:02.999)]`, hook("00.000") + "]",
+			`Trace[7]: ["GuaranteedUpdate etcd3" type:*core.Pod 3000ms (10:00:00.000)`,
+			`Trace[7]:  ---"Txn call completed" 1999ms (10:00:02.999)]`, hook("00.000") + "]",
 		}, CauseEtcdWrite},
 		"a timeout outlasts a parallel webhook": {"Create", 10000, []string{
 			hook("00.000") + "]", hook("00.001"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.601)]`,
 		}, CauseWebhook},
 		"parallel webhooks count once": {"Create", 1500, []string{
-			hook("00.000"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`, hook("00.000"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`,
+			hook("00.000"), `Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`, hook("00.000"),
+			`Trace[7]:  ---"Request completed" 600ms (10:00:00.600)]`,
 		}, CauseOther},
 		"a cut span begins with its step": {"Update", 707, []string{
-			`Trace[7]: ---"About to Encode" 703ms (10:00:00.704)`, `Trace[7]: ["Call mutating webhook" configuration:a,webh>`, `Trace[7]:  ---"Request completed" 702ms (10:00:00.704)]`,
+			`Trace[7]: ---"About to Encode" 703ms (10:00:00.704)`, `Trace[7]: ["Call mutating webhook" configuration:a,webh>`,
+			`Trace[7]:  ---"Request completed" 702ms (10:00:00.704)]`,
 		}, CauseWebhook},
-		"a get's read":              {"Get", 600, []string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`}, CauseStorageRead},
-		"the same step in a create": {"Create", 600, []string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`}, CauseOther},
-		"a get from the cacher":     {"Get", 600, []string{`Trace[7]: ["cacher.Get" audit-id:a,key:/pods/a/b,resource-version: 600ms (10:00:00.000)]`}, CauseStorageRead},
+		"a get's read": {
+			"Get",
+			600,
+			[]string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`},
+			CauseStorageRead,
+		},
+		"the same step in a create": {
+			"Create",
+			600,
+			[]string{`Trace[7]: ---"About to write a response" 599ms (10:00:00.599)`},
+			CauseOther,
+		},
+		"a get from the cacher": {
+			"Get",
+			600,
+			[]string{`Trace[7]: ["cacher.Get" audit-id:a,key:/pods/a/b,resource-version: 600ms (10:00:00.000)]`},
+			CauseStorageRead,
+		},
 		"a list's response": {"List", 3000, []string{
-			`Trace[7]: ["List(recursive=true) etcd3" key:/pods 3000ms (10:00:00.000)]`, `Trace[7]: ---"Writing http response done" count:9 2400ms (10:00:03.000)`,
+			`Trace[7]: ["List(recursive=true) etcd3" key:/pods 3000ms (10:00:00.000)]`,
+			`Trace[7]: ---"Writing http response done" count:9 2400ms (10:00:03.000)`,
 		}, CauseResponse},
 		"a delete, less its webhook": {"Delete", 1000, []string{
-			hook("00.000"), `Trace[7]:  ---"Request completed" 700ms (10:00:00.700)]`, `Trace[7]: ---"Object deleted from database" 999ms (10:00:00.999)`,
+			hook("00.000"), `Trace[7]:  ---"Request completed" 700ms (10:00:00.700)]`,
+			`Trace[7]: ---"Object deleted from database" 999ms (10:00:00.999)`,
 		}, CauseWebhook},
-		"a plain delete": {"Delete", 1000, []string{`Trace[7]: ---"Object deleted from database" 999ms (10:00:00.999)`}, CauseStorageDelete},
+		"a plain delete": {
+			"Delete",
+			1000,
+			[]string{`Trace[7]: ---"Object deleted from database" 999ms (10:00:00.999)`},
+			CauseStorageDelete,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			traces := only[*Trace](parse(slices.Concat([]string{podRequest(test.verb, test.ms)}, test.lines, []string{endLine})...))
@@ -130,7 +168,8 @@ func TestCause(t *testing.T) {
 
 func TestCausesOfTheLabWorkload(t *testing.T) {
 	want := map[string]Cause{
-		"lab-slow-v-ignore": CauseWebhook, "lab-slow-m-fail": CauseWebhook, "lab-timeout-m-ignore": CauseWebhook, "lab-tlshang-v-fail": CauseWebhook,
+		"lab-slow-v-ignore": CauseWebhook, "lab-slow-m-fail": CauseWebhook, "lab-timeout-m-ignore": CauseWebhook,
+		"lab-tlshang-v-fail":    CauseWebhook,
 		"lab-patch-slow-m-fail": CauseWebhook, "lab-patch-timeout-v-ignore": CauseWebhook,
 		"lab-create-lease-600": CauseEtcdWrite, "lab-create-widget-600": CauseEtcdWrite, "lab-conflict-1": CauseEtcdWrite,
 		"lab-get-event-600": CauseStorageRead, "lab-get-widget-600": CauseStorageRead, "lab-list-widget-600": CauseStorageRead,
@@ -206,7 +245,8 @@ func TestTxnTimes(t *testing.T) {
 	block := func(start, clock string) []string {
 		return []string{
 			infoHeader + `Trace[7]: "GuaranteedUpdate etcd3" type:*core.Pod (25-Dec-2026 ` + start + `) (total time: 2000ms):`,
-			`Trace[7]: ---"initial value restored" 900ms (` + clock[:12] + `)`, `Trace[7]: ---"Transaction committed" 1000ms (` + clock[13:] + `)`, endLine,
+			`Trace[7]: ---"initial value restored" 900ms (` + clock[:12] + `)`,
+			`Trace[7]: ---"Transaction committed" 1000ms (` + clock[13:] + `)`, endLine,
 		}
 	}
 	for name, test := range map[string]struct {
@@ -233,7 +273,8 @@ func TestCutByAPager(t *testing.T) {
 				}
 				return line
 			})))
-			if len(traces) != 1 || traces[0].Duration != clean.Duration || len(traces[0].Txns) != 1 || traces[0].Txns[0].Duration != 598*time.Millisecond {
+			if len(traces) != 1 || traces[0].Duration != clean.Duration || len(traces[0].Txns) != 1 ||
+				traces[0].Txns[0].Duration != 598*time.Millisecond {
 				t.Fatalf("width %d: got %d traces, the first %s", width, len(traces), brief(traces[0]))
 			}
 			got := traces[0]
@@ -264,7 +305,8 @@ func TestDetail(t *testing.T) {
 		{Name: "Create etcd3", Span: true, Duration: 600 * time.Millisecond},
 		{Name: "Txn call succeeded", Depth: 1, Offset: time.Millisecond, Duration: 598 * time.Millisecond, Cause: CauseEtcdWrite},
 	}
-	if !slices.Equal(trace.Steps, want) || trace.Request.URL != "/api/v1/namespaces/a/pods" || trace.Line != 2 || string(trace.AuditID) != "id-1" {
+	if !slices.Equal(trace.Steps, want) || trace.Request.URL != "/api/v1/namespaces/a/pods" || trace.Line != 2 ||
+		string(trace.AuditID) != "id-1" {
 		t.Errorf("got %+v", trace)
 	}
 }

@@ -27,8 +27,11 @@ func TestUnrecognized(t *testing.T) {
 			lines: []string{errorHeader + "x", "goroutine 1 [running]:", "k8s.io/a.(*B).c(0x1, {0x2})", "\tk8s.io/a/b.go:12 +0x1"},
 			want:  Unrecognized{Total: 4},
 		},
-		"a value":           {lines: []string{errorHeader + `"x" err=<`, "\ta b", " >"}, want: Unrecognized{Total: 3}},
-		"a program's usage": {lines: []string{"Error: unknown flag: --x", "Usage:", "  kube-apiserver [flags]"}, want: Unrecognized{Total: 3}},
+		"a value": {lines: []string{errorHeader + `"x" err=<`, "\ta b", " >"}, want: Unrecognized{Total: 3}},
+		"a program's usage": {
+			lines: []string{"Error: unknown flag: --x", "Usage:", "  kube-apiserver [flags]"},
+			want:  Unrecognized{Total: 3},
+		},
 	} {
 		p := New(Options{}, func(Event) {})
 		p.SetLine(101)

@@ -6,7 +6,8 @@ import "testing"
 //
 //	go test -run='^$' -bench=. ./parser/internal/webhook
 func BenchmarkClassify(b *testing.B) {
-	err := []byte(`failed calling webhook "a.test": failed to call webhook: Post "https://a.svc:443/x?timeout=10s": context deadline exceeded`)
+	err := []byte(`failed calling webhook "a.test": failed to call webhook: Post "https://a.svc:443/x?timeout=10s": context ` +
+		`deadline exceeded`)
 	b.Run("remembered", func(b *testing.B) {
 		var c Classifier
 		for b.Loop() {
