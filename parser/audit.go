@@ -70,7 +70,7 @@ func (p *Parser) auditFault(fault Fault) { p.emit(&Malformed{Origin: p.auditOrig
 
 func (p *Parser) countAuditEvent(origin Origin) {
 	t := &p.audit.tally
-	if t.Emitter != origin.Emitter || p.options.wantDetail() && t.Time.Unix() != origin.Time.Unix() {
+	if t.Emitter != origin.Emitter || p.options.talliesBySecond() && t.Time.Unix() != origin.Time.Unix() {
 		p.flushAuditTally()
 	}
 	if t.Records[Info] == 0 {

@@ -50,14 +50,18 @@ type Options struct {
 	// Detail is for reports. It fills in Trace.Steps and Request.URL, and ends
 	// each Tally within one second of the log's time.
 	Detail bool
-	// DetailOnDemand is Detail at less cost, for a handler that keeps few
-	// traces: only Trace.FillDetail fills in the steps and the URL.
+	// DetailOnDemand and TallyBySecond are the two halves of Detail. The first
+	// costs less for a handler that keeps few traces, because only
+	// Trace.FillDetail fills in the steps and the URL.
 	DetailOnDemand bool
+	TallyBySecond  bool
 	// Catalog holds the rules. Nil is the built-in catalog.
 	Catalog *catalog.Catalog
 }
 
 func (o *Options) wantDetail() bool { return o.Detail || o.DetailOnDemand }
+
+func (o *Options) talliesBySecond() bool { return o.Detail || o.TallyBySecond }
 
 // Parser reads one log. It is not safe for concurrent use.
 type Parser struct {

@@ -43,11 +43,12 @@ func Run(ctx context.Context, options Options, outputs Outputs) Result {
 	reading := facts.Options{Catalog: options.Catalog, Window: options.Window, AuditUserNames: options.AuditUserNames}
 	reader := facts.NewReader(reading, outputs.sinks()...)
 	files := &fileReader{
-		facts:   reader,
-		catalog: options.Catalog,
-		detail:  outputs.Report != nil || outputs.History != nil || options.Window.IsBounded(),
-		overlap: overlap{covered: map[string][]*coverage{}},
-		buffer:  make([]byte, 64<<10),
+		facts:    reader,
+		catalog:  options.Catalog,
+		detail:   outputs.Report != nil,
+		bySecond: outputs.History != nil || options.Window.IsBounded(),
+		overlap:  overlap{covered: map[string][]*coverage{}},
+		buffer:   make([]byte, 64<<10),
 	}
 	summary := input.Read(ctx, options.Input, files.read)
 	files.closeParser()

@@ -13,10 +13,10 @@ import (
 type fileReader struct {
 	facts   *facts.Reader
 	catalog *catalog.Catalog
-	// detail is parser.Options.DetailOnDemand.
-	detail  bool
-	overlap overlap
-	buffer  []byte
+	// detail is parser.Options.DetailOnDemand, and bySecond is TallyBySecond.
+	detail, bySecond bool
+	overlap          overlap
+	buffer           []byte
 	// unrecognized becomes Result.Unrecognized.
 	unrecognized []UnrecognizedFile
 
@@ -70,7 +70,13 @@ func (r *fileReader) begin(f *input.File) {
 	r.source = nil
 	r.uncounted = 0
 	r.overlap.begin(f)
-	options := parser.Options{Component: f.Component, Date: f.Date, DetailOnDemand: r.detail || r.overlap.possible(), Catalog: r.catalog}
+	options := parser.Options{
+		Component:      f.Component,
+		Date:           f.Date,
+		Catalog:        r.catalog,
+		DetailOnDemand: r.detail,
+		TallyBySecond:  r.bySecond || r.overlap.possible(),
+	}
 	r.parser = parser.New(options, r.observe)
 	r.parser.SetLine(f.LinesBefore + 1)
 }
