@@ -53,6 +53,11 @@ func exists(path string) bool {
 }
 
 func isDanglingLink(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist) && exists(path)
+	// Asking only whether the name exists would mistake a file that rotation has just made again.
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	_, err = os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }

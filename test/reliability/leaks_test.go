@@ -24,9 +24,11 @@ func measure(t *testing.T, e *harness.Exporter) footprint {
 	t.Helper()
 	const collections = "go_gc_duration_seconds_count"
 	f := footprint{descriptors: math.MaxInt, goroutines: math.Inf(1), heap: math.Inf(1)}
-	for until := e.Scrape(t).Sum(collections, nil) + 5; ; {
+	until := e.Scrape(t).Sum(collections, nil) + 5
+	for {
 		m := e.Scrape(t)
-		f.goroutines, f.heap = min(f.goroutines, m.Sum("go_goroutines", nil)), min(f.heap, m.Sum("go_memstats_heap_alloc_bytes", nil)/mib)
+		f.goroutines = min(f.goroutines, m.Sum("go_goroutines", nil))
+		f.heap = min(f.heap, m.Sum("go_memstats_heap_alloc_bytes", nil)/mib)
 		descriptors := openFiles(t, e)
 		f.descriptors = min(f.descriptors, len(descriptors))
 		if m.Sum(collections, nil) < until {
@@ -77,7 +79,10 @@ func TestNothingLeaksThroughRotationsAndPods(t *testing.T) {
 		write()
 		e.Eventually(t, "the exporter to find the new pods", func() error { return holdsOpen(t, e, logs) })
 	}
-	harness.Must(t, e.WaitForSum(t, failures, nil, written).Expect(sourceErrors, nil, 0))
+	faults := e.WaitForSum(t, failures, nil, written).SumBy(sourceErrors, "reason")
+	if len(faults) > 0 {
+		t.Errorf("source errors: %v", faults)
+	}
 
 	var after footprint
 	e.Eventually(t, fmt.Sprintf("the footprint to return to %+v", before), func() error {
