@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
@@ -18,18 +17,18 @@ func userGrids(users []report.User) []grid {
 	}
 	return []grid{
 		{
-			ID: "users-by-time", Title: "Top users by apiserver time, from the audit log", Columns: userColumns,
+			ID: "users-by-time", Label: "Users", Title: "Top users by apiserver time, from the audit log", Columns: userColumns,
 			Rows: convert(rankUsers(users, func(u report.User) float64 { return u.Seconds }), userFields),
 		},
 		{
-			ID: "users-by-requests", Title: "Top users by requests",
+			ID: "users-by-requests", Label: "Users", Title: "Top users by requests",
 			Columns: []column{textColumn("User"), numberColumn("Requests"), textColumn("Address"), longColumn("User agent")},
 			Rows: convert(rankUsers(users, func(u report.User) float64 { return float64(u.Requests) }), func(u report.User) []field {
 				return []field{textField(u.Name), countField(u.Requests), firstField(u.Addresses), firstField(u.UserAgents)}
 			}),
 		},
 		{
-			ID: "listers", Title: "Users who list most",
+			ID: "listers", Label: "Users", Title: "Users who list most",
 			Columns: []column{textColumn("User"), numberColumn("Lists"), numberColumn("Time"), textColumn("Most time on")},
 			Rows: convert(rankUsers(users, listWeight), func(u report.User) []field {
 				lists := slices.DeleteFunc(slices.Clone(u.Activities), func(a report.Activity) bool { return a.Verb != "list" })
@@ -59,10 +58,6 @@ func userFields(u report.User) []field {
 	}
 }
 
-func floatSecondsField(seconds float64) field {
-	return secondsField(report.Seconds(min(seconds, century) * float64(time.Second)))
-}
-
 func firstField(texts []string) field {
 	if len(texts) == 0 {
 		return textField("-")
@@ -80,7 +75,7 @@ func outcomeGrid(users []report.User) grid {
 		parser.OutcomeForbidden, parser.OutcomeUnauthorized, parser.OutcomeDenied,
 	}
 	g := grid{
-		ID: "outcomes", Title: "Users whose requests did not succeed",
+		ID: "outcomes", Label: "Users", Title: "Users whose requests did not succeed",
 		Columns: []column{
 			textColumn("User"), numberColumn("Throttled"), numberColumn("Timed out"), numberColumn("5xx"),
 			numberColumn("Forbidden"), numberColumn("401"), numberColumn("Denied"),
@@ -105,7 +100,7 @@ func outcomeGrid(users []report.User) grid {
 
 func userWebhookGrid(users []report.User) grid {
 	g := grid{
-		ID: "user-webhooks", Title: "Whose requests a webhook failed on or denied", pageOnly: true,
+		ID: "user-webhooks", Label: "Users", Title: "Whose requests a webhook failed on or denied", pageOnly: true,
 		Columns: []column{textColumn("User"), textColumn("Webhook"), textColumn("Outcome"), numberColumn("Count")},
 	}
 	for _, u := range users {
@@ -118,7 +113,7 @@ func userWebhookGrid(users []report.User) grid {
 
 func deprecatedGrid(users []report.User) grid {
 	g := grid{
-		ID: "deprecated", Title: "Calls of deprecated APIs", pageOnly: true,
+		ID: "deprecated", Label: "Users", Title: "Calls of deprecated APIs", pageOnly: true,
 		Columns: []column{textColumn("User"), textColumn("Resource"), textColumn("Removed in"), numberColumn("Count")},
 	}
 	for _, u := range users {

@@ -1,4 +1,5 @@
-// Package render writes a finished report as text, JSON or HTML.
+// Package render writes a finished report as text, JSON or HTML. It decides
+// nothing about the logs: every sentence and number comes from the report.
 package render
 
 import (
@@ -8,23 +9,11 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
-// view is a report, with what the text and the page have in common.
-type view struct {
-	*report.Report
-}
-
 // JSON writes the report in the shape that docs/report.md describes.
 func JSON(w io.Writer, finished *report.Report) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(finished)
-}
-
-func either[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }
 
 func convert[From, To any](items []From, f func(From) To) []To {
@@ -34,3 +23,5 @@ func convert[From, To any](items []From, f func(From) To) []To {
 	}
 	return converted
 }
+
+func firstOf[T any](items []T, n int) []T { return items[:min(len(items), n)] }

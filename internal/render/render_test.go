@@ -68,7 +68,8 @@ func expectGolden(t *testing.T, name, got string) {
 		must(t, os.WriteFile(path, []byte(got), 0o644))
 	}
 	want, err := os.ReadFile(path)
-	if must(t, err); got != string(want) {
+	must(t, err)
+	if got != string(want) {
 		t.Errorf("the report differs from %s; if that is meant, run this test with -update:\n%s", path, got)
 	}
 }
@@ -76,14 +77,14 @@ func expectGolden(t *testing.T, name, got string) {
 func TestFirstScreenTellsTheIncident(t *testing.T) {
 	text := textOf(t, reporttest.Read(t, "quorum-loss-default/*.log*"))
 	lines := strings.Split(text, "\n")
-	expectText(t, strings.Join(lines[:26], "\n"),
+	expectText(t, strings.Join(lines[:32], "\n"),
 		"CRITICAL etcd writes stalled for 24.1 s in 3 episodes, the longest (17.4 s) from 10:06:34",
 		"CRITICAL etcd member m0 had no leader for 15.4 s from 10:06:36",
 		"WARNING The disk of etcd member m0 was slow: 3 fsyncs took up to 1.2 s",
 		"WARNING kube-controller-manager and kube-scheduler lost their leader leases at 10:06:44",
 		"WARNING Webhook pods-m-fail.lab.test failed 10 times because nothing listened on its port; those requests were rejected",
 		"traces are off", "--vmodule=trace=2")
-	expectText(t, strings.Join(lines[:33], "\n"),
+	expectText(t, strings.Join(lines[:42], "\n"),
 		"10:06:16 for 3.7 s: fsync was slow", "10:06:25 for 3.1 s: etcd elected a leader", "10:06:34 for 17.4 s: there was no leader")
 	expectGolden(t, "quorum-loss-default.txt", text)
 }
@@ -175,5 +176,5 @@ func TestWaterfallPlacesItsSteps(t *testing.T) {
 func TestCloseUpIsDrawnFirst(t *testing.T) {
 	r := reporttest.EveryEvent("x", morning, time.Second)
 	r.CloseUp = &report.CloseUp{Axis: report.Period{Start: morning.Add(-10 * time.Second), End: morning.Add(40 * time.Second)}, Lanes: r.Timeline}
-	expectText(t, pageOf(t, r), "Close-up, from 09:59:50 to 10:00:40", ">10:00:10</text>", "All events")
+	expectText(t, pageOf(t, r), "Close-up, from 09:59:50 to 10:00:40", ">10:00:10</text>", "The whole time")
 }

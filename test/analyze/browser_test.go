@@ -17,6 +17,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
@@ -41,6 +42,7 @@ type screenBox struct {
 	Left  float64 `json:"left"`
 	Right float64 `json:"right"`
 	Width float64 `json:"width"`
+	Top   float64 `json:"top"`
 }
 
 func (b *tab) boxes(selector string) []screenBox {
@@ -70,6 +72,16 @@ func TestBrowserSortsTables(t *testing.T) {
 	click("#txns", 1)
 	b.expectTexts("#txns td:nth-child(1)", "configmaps", "leases.coordination.k8s.io")
 	b.expectTexts("#txns td:nth-child(4)", "3", "7")
+
+	// A table that was scrolled shows its new first row.
+	const scrolled = "#txns .scroll"
+	if top := each[float64](b, scrolled, `(e.style.maxHeight = "50px", e.scrollTop = 30, e.scrollTop)`)[0]; top == 0 {
+		t.Fatal("the table does not scroll")
+	}
+	each[bool](b, scrolled+" th:first-child button", "!e.click()")
+	if top := each[float64](b, scrolled, "e.scrollTop")[0]; top != 0 {
+		t.Errorf("after sorting, the table is scrolled by %v px", top)
+	}
 	b.expectQuiet(url)
 }
 
@@ -78,15 +90,19 @@ func TestBrowserDrawsTimelineAndWaterfallWithoutScripts(t *testing.T) {
 	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	harness.Must(t, err)
 	b.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(url))
-	b.expectTexts("th button")
+	b.expectTexts("button")
+	b.do(chromedp.Click(chromedp.CSS(".events summary")))
+	if listed := b.listedEvents(); len(listed) < 10 {
+		t.Errorf("without a script, the timeline lists only %q", listed)
+	}
 	b.expectTexts("#webhooks td:nth-child(-n+4)", "pods-m-fail.lab.test", "fail_closed", "connection_refused", "10")
 
-	stalls := b.boxes(".lane.write_stall rect")
+	stalls := b.boxes(laneOf("write_stall") + " rect")
 	if len(stalls) != 3 {
 		t.Fatalf("%d stalls are drawn, want 3", len(stalls))
 	}
 	for lane, stall := range map[string]screenBox{"slow_fsync": stalls[0], "election": stalls[1], "lease_lost": stalls[2]} {
-		bars := b.boxes(".lane." + lane + " rect")
+		bars := b.boxes(laneOf(lane) + " rect")
 		if len(bars) == 0 || slices.ContainsFunc(bars, func(bar screenBox) bool { return bar.Left < stall.Left-2 || bar.Right > stall.Right+2 }) {
 			t.Errorf("%s is drawn at %v, want it under the stall at %v", lane, bars, stall)
 		}
@@ -124,11 +140,12 @@ func TestBrowserLayout(t *testing.T) {
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme.name}},
 		})
 		harness.Must(t, err)
-		for _, width := range []int64{360, 1100} {
+		for _, width := range []int64{390, 1100} {
 			b.do(chromedp.EmulateViewport(width, 704))
 			if got := each[string](b, "#summary", "getComputedStyle(e).backgroundColor")[0]; got != scheme.card {
 				t.Errorf("%s: the summary's background is %s, want %s", scheme.name, got, scheme.card)
 			}
+			b.expectReadableBadges()
 			if got := each[int64](b, "html", "e.scrollWidth")[0]; got > width {
 				t.Errorf("the page is %d px wide on a screen of %d", got, width)
 			}
@@ -137,6 +154,68 @@ func TestBrowserLayout(t *testing.T) {
 	}
 	save("report", chromedp.CaptureScreenshot())
 	b.expectQuiet(url)
+}
+
+// expectReadableBadges holds each badge to the contrast that WCAG asks of small text.
+func (b *tab) expectReadableBadges() {
+	b.t.Helper()
+	const contrast = `{
+		const canvas = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+		const luminance = (colour) => {
+			canvas.fillStyle = colour;
+			canvas.fillRect(0, 0, 1, 1);
+			const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map((v) => ((v / 255 + 0.055) / 1.055) ** 2.4);
+			return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+		};
+		const ratio = luminance(getComputedStyle(e).color) / luminance(getComputedStyle(e).backgroundColor);
+		return Math.max(ratio, 1 / ratio);
+	}`
+	for _, severity := range []string{"critical", "warning", "info"} {
+		if ratios := each[float64](b, "article."+severity+" .badge", contrast); len(ratios) == 0 || ratios[0] < 4.5 {
+			b.t.Errorf("the contrast of the %s badges is %v, want 4.5 or more", severity, ratios)
+		}
+	}
+}
+
+func TestBrowserPrintsEverything(t *testing.T) {
+	// A4 less Chromium's margins, in CSS pixels.
+	const paperWidth = 718
+	b := openTab(t)
+	url := savedReport(t, "testdata/versions/kube-apiserver-1.29.4-default.log")
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	harness.Must(t, err)
+	b.do(chromedp.EmulateViewport(paperWidth, 1000), chromedp.Navigate(url))
+
+	for _, cell := range b.boxes("section > .scroll td") {
+		if cell.Right > paperWidth {
+			t.Fatalf("a cell ends at %v px, off the paper", cell.Right)
+		}
+	}
+	if shown := each[bool](b, ".waterfall", "e.checkVisibility()"); len(shown) < 2 || slices.Contains(shown, false) {
+		t.Errorf("the waterfalls that are printed: %v", shown)
+	}
+	if got := each[string](b, ".legend span", `getComputedStyle(e, "::before").printColorAdjust`)[0]; got != "exact" {
+		t.Errorf("the legend's colours are left to the printer: %s", got)
+	}
+	b.expectQuiet(url)
+}
+
+func TestBrowserLeadsToEverySection(t *testing.T) {
+	b := openTab(t)
+	b.do(chromedp.EmulateViewport(1100, 704), chromedp.Navigate(savedReport(t, "testdata/versions/kube-apiserver-1.29.4-default.log")))
+	if targets := each[bool](b, `a[href^="#"]`, "!!document.querySelector(e.hash)"); slices.Contains(targets, false) {
+		t.Error("a link leads nowhere")
+	}
+	if got := each[string](b, ".headlines a", "getComputedStyle(e).textDecorationLine")[0]; got != "underline" {
+		t.Errorf("a headline does not look like a link: %s", got)
+	}
+	if more := each[string](b, "#summary > .more", "e.textContent"); len(more) != 1 || !strings.Contains(more[0], "more warnings") {
+		t.Errorf("the summary does not say what it leaves out: %q", more)
+	}
+	b.do(chromedp.Click(chromedp.CSS(`nav a[href="#webhooks"]`)))
+	if top := b.boxes("#webhooks")[0].Top; top < 0 || top > 100 {
+		t.Errorf("after a click in the contents, the webhook table is at %v px", top)
+	}
 }
 
 // Only a page that is served can be asked for a favicon.
@@ -152,7 +231,7 @@ func TestBrowserLoadsNothingElse(t *testing.T) {
 	t.Cleanup(server.Close)
 	b := openTab(t)
 	b.do(chromedp.Navigate(server.URL + "/report"))
-	b.expectTexts("#summary h2", "3 critical findings, 3 warnings and 3 notes.")
+	b.expectTexts("#incidents b", "Incident 1")
 	b.expectQuiet(server.URL + "/report")
 
 	// The policy would stop markup that did get in, and this test would hear of it.
@@ -187,10 +266,13 @@ func TestBrowserShowsLogTextAsText(t *testing.T) {
 		}
 	}
 	b, url := openTab(t), savedReport(t, path)
-	b.do(chromedp.EmulateViewport(360, 704), chromedp.Navigate(url))
+	b.do(chromedp.EmulateViewport(390, 704), chromedp.Navigate(url))
+	b.do(chromedp.Focus(chromedp.CSS(laneOf("webhook_failed_closed")+" svg")), chromedp.KeyEvent(kb.ArrowRight))
+	b.expectListed(cause)
 	b.expectTexts("img, u, td b, h3 b, [onload], [onerror], main script")
 	for selector, want := range map[string]string{
 		"#clients td": "<svg", "#webhooks td": webhook, "#findings": cause, "#slowest .waterfall": cause, "#sources": "<u>",
+		".events": cause,
 	} {
 		if got := each[string](b, selector, "e.textContent"); len(got) == 0 || !strings.Contains(got[0], want) {
 			t.Errorf("%s shows %q, want %q in it", selector, got, want)

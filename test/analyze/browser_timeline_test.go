@@ -1,0 +1,130 @@
+package analyze
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
+)
+
+// wholeChart follows the close-up, if there is one.
+const wholeChart = ".chart:last-of-type "
+
+func laneOf(kind string) string { return wholeChart + `.lane[data-kind="` + kind + `"]` }
+
+// openTimeline shows a quorum loss with three stalls: from 10:08:48, 10:08:58 and 10:09:07.
+func openTimeline(t *testing.T) (b *tab, url string) {
+	b = openTab(t)
+	url = savedReport(t, "testdata/quorum-loss-v2")
+	b.do(chromedp.EmulateViewport(1200, 1400), chromedp.Navigate(url))
+	return b, url
+}
+
+func (b *tab) listedEvents() []string {
+	b.t.Helper()
+	rows := each[string](b, wholeChart+".events tbody tr", `e.checkVisibility() ? [...e.cells].map(c => c.textContent).join(" | ") : ""`)
+	return slices.DeleteFunc(rows, func(row string) bool { return row == "" })
+}
+
+// expectListed checks that the list has one event for each phrase, in order.
+func (b *tab) expectListed(phrases ...string) {
+	b.t.Helper()
+	if listed := b.listedEvents(); !slices.EqualFunc(listed, phrases, strings.Contains) {
+		b.t.Errorf("the list has %q, want %q", listed, phrases)
+	}
+}
+
+// expectChosen checks that the list holds the events of one lane, and says how many and of what time.
+func (b *tab) expectChosen(lane, when string) {
+	b.t.Helper()
+	listed := b.listedEvents()
+	if slices.ContainsFunc(listed, func(row string) bool { return !strings.Contains(row, lane) }) {
+		b.t.Errorf("the list has %q, want only %s", listed, lane)
+	}
+	b.expectTexts(wholeChart+".events summary", fmt.Sprintf("%s: %d events %s", lane, len(listed), when))
+}
+
+func (b *tab) drag(fromX, toX, y float64) {
+	b.t.Helper()
+	for _, event := range []input.DispatchMouseEventParams{
+		{Type: input.DispatchMouseEventTypeMousePressed, X: fromX, Y: y, Button: input.MouseButtonLeft, ClickCount: 1},
+		{Type: input.DispatchMouseEventTypeMouseMoved, X: toX, Y: y, Button: input.MouseButtonLeft},
+		{Type: input.DispatchMouseEventTypeMouseReleased, X: toX, Y: y, Button: input.MouseButtonLeft, ClickCount: 1},
+	} {
+		_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, event)
+		harness.Must(b.t, err)
+	}
+}
+
+func (b *tab) clickAt(x, y float64) { b.drag(x, x, y) }
+
+func TestBrowserZoomsByDragging(t *testing.T) {
+	b, url := openTimeline(t)
+	stalls := laneOf("write_stall") + " rect"
+	before := b.boxes(stalls)
+	ticks := each[string](b, wholeChart+".axis text", "e.textContent")
+	b.drag(before[0].Left-10, before[0].Right+10, before[0].Top+5)
+
+	after := b.boxes(stalls)
+	if after[0].Width < 5*before[0].Width || after[1].Width > 0 || after[2].Width > 0 {
+		t.Errorf("the stalls went from %v to %v; want the first alone, and far wider", before, after)
+	}
+	if zoomed := each[string](b, wholeChart+".axis text", "e.textContent"); !slices.Contains(zoomed, "10:08:50") || slices.Equal(zoomed, ticks) {
+		t.Errorf("the axis reads %q", zoomed)
+	}
+	listed := strings.Join(b.listedEvents(), "\n")
+	if !strings.Contains(listed, "Slow fsyncs") || !strings.Contains(listed, "etcd.log:") || strings.Contains(listed, "Lost leases") {
+		t.Errorf("the events of the first stall are listed as:\n%s", listed)
+	}
+
+	b.do(chromedp.Click(chromedp.CSS(wholeChart + ".controls button:last-child")))
+	b.expectListed()
+	if reset := b.boxes(stalls); reset[2].Width < 0.99*before[2].Width || reset[2].Width > 1.01*before[2].Width {
+		t.Errorf("after a reset the stalls are %v, want %v", reset, before)
+	}
+	b.expectQuiet(url)
+}
+
+func TestBrowserListsCoveredMarks(t *testing.T) {
+	b, url := openTimeline(t)
+	// The lost leases of two components lie on one spot, and the txns of the last stall over each other.
+	lease := b.boxes(laneOf("lease_lost") + " rect")[0]
+	b.clickAt(lease.Left+1, lease.Top+5)
+	listed := strings.Join(b.listedEvents(), "\n")
+	if !strings.Contains(listed, "kube-controller-manager.log:") || !strings.Contains(listed, "kube-scheduler.log:") {
+		t.Errorf("a click on the lost leases lists:\n%s", listed)
+	}
+
+	stall := b.boxes(laneOf("write_stall") + " rect")[2]
+	b.clickAt(stall.Left+stall.Width/3, b.boxes(laneOf("slow_txn") + " svg")[0].Top+15)
+	if chosen := b.boxes(laneOf("slow_txn") + " rect.chosen"); len(chosen) < 2 || len(b.listedEvents()) < len(chosen) {
+		t.Errorf("a click on overlapping txns chose %d marks, and lists %q", len(chosen), b.listedEvents())
+	}
+	b.expectQuiet(url)
+}
+
+func TestBrowserTimelineByKeyboard(t *testing.T) {
+	b, url := openTimeline(t)
+	stalls := laneOf("write_stall") + " rect"
+	width := b.boxes(stalls)[1].Width
+	b.do(chromedp.Focus(chromedp.CSS(wholeChart+".controls button:last-child")), chromedp.KeyEvent(kb.Tab+kb.ArrowRight))
+	b.expectChosen("Write stalls", "from 10:08:48 to 10:08:52")
+	b.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(kb.ModifierShift)))
+	b.expectChosen("Write stalls", "from 10:08:48 to 10:09:03")
+	b.do(chromedp.KeyEvent(kb.End + kb.ArrowLeft))
+	b.expectChosen("Write stalls", "from 10:08:58 to 10:09:03")
+
+	b.do(chromedp.KeyEvent(kb.Enter))
+	if zoomed := b.boxes(stalls)[1].Width; zoomed < 5*width {
+		t.Errorf("Enter widened the stall from %v to only %v px", width, zoomed)
+	}
+	b.do(chromedp.KeyEvent(kb.Escape + kb.ArrowDown + kb.ArrowDown + kb.Home))
+	b.expectListed("10:08:48 | Slow fsyncs | 1.2 s")
+	b.expectQuiet(url)
+}
