@@ -17,6 +17,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
+	"github.com/kubelogexporter/kubelog_exporter/internal/redact"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -32,6 +33,7 @@ type analyzeCommand struct {
 	since, until   string
 	paths          []string
 	auditUserNames bool
+	redact         bool
 	rules          *ruleFiles
 }
 
@@ -44,6 +46,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
+	clause.Flag("redact", "Replace addresses and the names of hosts, users, objects and files in the report with stand-ins.").BoolVar(&a.redact)
 	a.rules = addRulesFlag(clause)
 	addUserNamesFlag(clause, &a.auditUserNames)
 	clause.Arg("path", `Log files, directories or archives. "-", or none, is standard input.`).StringsVar(&a.paths)
@@ -78,6 +81,9 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 		if outputs.Report != nil {
 			findings = outputs.Report.Report()
 		}
+		if a.redact {
+			redact.Report(findings)
+		}
 		err = a.write(std, outputs, findings)
 	}
 	a.tellWhatIsMissing(std.err, result)
@@ -89,6 +95,9 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 
 func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
 	options := analyze.Options{Input: input.Options{Stdin: std.in}, AuditUserNames: a.auditUserNames}
+	if a.redact && !a.writesReport() {
+		return options, errors.New("--redact works only on a report: text, json or html")
+	}
 	var err error
 	options.Window, err = analyze.ParseWindow(a.since, a.until, time.Now())
 	if err != nil {
