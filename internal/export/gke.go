@@ -14,7 +14,8 @@ import (
 
 // headerless matches what a component writes without a klog header: the rest of a trace, a value
 // or a message, and what the Go runtime prints.
-var headerless = regexp.MustCompile(`^([^A-Za-z"]|Trace\[\d+\]: [-\[ ]|panic: |fatal error: |goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
+var headerless = regexp.MustCompile(`^([^A-Za-z"]|Trace\[\d+\]: [-\[ ]|panic: |fatal error: |` +
+	`goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
 
 // googleLine puts back the klog header that Cloud Logging has turned into fields.
 func googleLine(m *match) ([]byte, error) {
@@ -102,7 +103,8 @@ func googleAuditEvent(m *match) ([]byte, error) {
 	} else {
 		event.Object = googleObject(name)
 	}
-	event.Stage = googleStage(event, strings.EqualFold(r.get("operation.first"), "true"), strings.EqualFold(r.get("operation.last"), "true"))
+	isSet := func(path string) bool { return strings.EqualFold(r.get(path), "true") }
+	event.Stage = googleStage(event, isSet("operation.first"), isSet("operation.last"))
 	return event.line()
 }
 
@@ -134,7 +136,8 @@ func googleObject(name string) auditObject {
 // googleStage gives each request the one stage at which an audit log counts it. A request that has
 // two entries marks them as the first and the last of an operation.
 func googleStage(event *auditEvent, first, last bool) string {
-	longRunning := event.Verb == "watch" || slices.Contains([]string{"exec", "attach", "log", "portforward", "proxy"}, event.Object.Subresource)
+	streaming := []string{"exec", "attach", "log", "portforward", "proxy"}
+	longRunning := event.Verb == "watch" || slices.Contains(streaming, event.Object.Subresource)
 	switch {
 	case last && !first:
 		return "ResponseComplete"

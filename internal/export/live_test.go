@@ -98,7 +98,8 @@ func parse(text string) (records map[string]uint64, faults []parser.Fault) {
 }
 
 func TestABatchMayOutgrowOtherLines(t *testing.T) {
-	line := labLine{component: "kube-apiserver", pod: "kube-apiserver-1", time: timeOfLine(aLine), text: aLine + strings.Repeat(" x", 50_000)}
+	line := labLine{component: "kube-apiserver", pod: "kube-apiserver-1", time: timeOfLine(aLine)}
+	line.text = aLine + strings.Repeat(" x", 50_000)
 	batch := func(records int) string {
 		return compact(otlpBatch(func(l labLine) any { return l.text })(slices.Repeat([]labLine{line}, records))) + "\n"
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -21,7 +20,8 @@ type runFile struct {
 }
 
 func diskError(err error) error {
-	return fmt.Errorf("sorting a large export needs as much temporary space as its text; set TMPDIR to a directory with room: %v", err) //nolint:errorlint // It must not pass for an error of the export's own file.
+	// It is not wrapped, so that it cannot pass for an error of the export's own file.
+	return errors.New("sorting a large export needs temporary space; set TMPDIR to a directory with room: " + err.Error())
 }
 
 // write adds a run.

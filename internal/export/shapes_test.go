@@ -60,11 +60,14 @@ func TestWhoseEntryItIs(t *testing.T) {
 		{path: "task/authenticator-0a/000000", file: "2026-03-10T09:00:01.000Z LINE", want: foreign},
 		{file: azure("kube-scheduler"), want: "kube-scheduler p-1/kube-scheduler"},
 		{file: azure("cloud-controller-manager"), want: foreign},
-		{file: google(`{"type":"k8s_control_plane_component","labels":{"component_name":"scheduler","cluster_name":"c"}}`), want: "kube-scheduler c/kube-scheduler"},
+		{
+			file: google(`{"type":"k8s_control_plane_component","labels":{"component_name":"scheduler","cluster_name":"c"}}`),
+			want: "kube-scheduler c/kube-scheduler",
+		},
 		{file: google(`{"type":"k8s_control_plane_component","labels":{"component_name":"hpa-controller"}}`), want: foreign},
 		{file: google(`{"type":"k8s_container","labels":{"namespace_name":"shop","container_name":"etcd"}}`), want: foreign},
 		{file: google(`{"type":"k8s_node"}`), want: foreign},
-		{file: `{"insertId":"a","protoPayload":{"serviceName":"compute.googleapis.com","methodName":"v1.compute.instances.insert"}}`, want: foreign},
+		{file: `{"insertId":"a","protoPayload":{"serviceName":"compute.googleapis.com","methodName":"v1.disks.insert"}}`, want: foreign},
 		{file: loki(`"namespace":"shop","pod":"etcd-0","container":"etcd"`), want: foreign},
 		{file: loki(`"namespace":"kube-system","pod":"metrics-1","container":"apiserver"`), want: foreign},
 		{file: loki(`"pod":"etcd-operator-5d"`), want: foreign},
@@ -131,13 +134,15 @@ func TestGKEAuditEntries(t *testing.T) {
 	const end = `"stageTimestamp":"2026-01-01T00:00:00.123456Z","annotations":{"authorization.k8s.io/decision":"allow"}}`
 	for _, c := range []struct{ method, name, status, operation, want string }{
 		{
-			method: "io.k8s.core.v1.configmaps.update", name: "core/v1/namespaces/shop/configmaps/cart", operation: `"first":true,"last":true`,
+			method: "io.k8s.core.v1.configmaps.update", name: "core/v1/namespaces/shop/configmaps/cart",
+			operation: `"first":true,"last":true`,
 			want: `"stage":"ResponseComplete","verb":"update",` + caller +
 				`"objectRef":{"resource":"configmaps","namespace":"shop","name":"cart","apiVersion":"v1"},"responseStatus":{"code":200},`,
 		},
 		{
-			method: "io.k8s.core.v1.namespaces.finalize.update", name: "core/v1/namespaces/shop/finalize", operation: `"first":true,"last":true`,
-			status: `"code":7,"message":"no"`,
+			method: "io.k8s.core.v1.namespaces.finalize.update", name: "core/v1/namespaces/shop/finalize",
+			operation: `"first":true,"last":true`,
+			status:    `"code":7,"message":"no"`,
 			want: `"stage":"ResponseComplete","verb":"update",` + caller +
 				`"objectRef":{"resource":"namespaces","name":"shop","apiVersion":"v1","subresource":"finalize"},` +
 				`"responseStatus":{"message":"no","code":403},`,
@@ -149,7 +154,8 @@ func TestGKEAuditEntries(t *testing.T) {
 		},
 		{
 			method: "io.k8s.get", name: "apis/example.test/v1", operation: `"last":true`, status: `"code":8`,
-			want: `"stage":"ResponseComplete","requestURI":"/apis/example.test/v1","verb":"get",` + caller + `"responseStatus":{"code":429},`,
+			want: `"stage":"ResponseComplete","requestURI":"/apis/example.test/v1","verb":"get",` + caller +
+				`"responseStatus":{"code":429},`,
 		},
 	} {
 		entry := fmt.Sprintf(`{"insertId":"9d","labels":{"authorization.k8s.io/decision":"allow"},"operation":{%s},"protoPayload":{`+
@@ -176,8 +182,10 @@ func TestTimes(t *testing.T) {
 }
 
 func TestDayAndMonthAreNeverGuessed(t *testing.T) {
-	const audit = "AuditId,Verb,RequestReceivedTime [UTC],StageReceivedTime [UTC]\na,get,\"3/10/2026, 9:00:01.100 AM\",\"3/10/2026, 9:00:01.900 AM\"\n"
-	if _, err := read(t, "", audit); err == nil || !strings.Contains(err.Error(), `line 2: "3/10/2026, 9:00:01.900 AM" could have the day or`) {
+	const audit = "AuditId,Verb,RequestReceivedTime [UTC],StageReceivedTime [UTC]\n" +
+		"a,get,\"3/10/2026, 9:00:01.100 AM\",\"3/10/2026, 9:00:01.900 AM\"\n"
+	_, err := read(t, "", audit)
+	if err == nil || !strings.Contains(err.Error(), `line 2: "3/10/2026, 9:00:01.900 AM" could have the day or`) {
 		t.Errorf("error = %v", err)
 	}
 	entries, err := read(t, "", audit+"b,get,\"13/10/2026, 9:00:01.100 AM\",\"13/10/2026, 9:00:01.900 AM\"\n")

@@ -129,7 +129,8 @@ func TestCopiesCountOnceAcrossFiles(t *testing.T) {
 	admin := strings.ReplaceAll(wrappings["AKS storage"].write(audit[10:]), `"kube-audit"`, `"kube-audit-admin"`)
 	table := wrappings["AKS AKSAudit CSV"].write(audit)
 	entry := func(id string) string {
-		return `{"insertId":"` + id + `","timestamp":"2026-01-01T00:00:00Z","textPayload":"same","sourceLocation":{"file":"a.go","line":"1"},` +
+		return `{"insertId":"` + id + `","timestamp":"2026-01-01T00:00:00Z","textPayload":"same",` +
+			`"sourceLocation":{"file":"a.go","line":"1"},` +
 			`"resource":{"labels":{"component_name":"apiserver"}}}` + "\n"
 	}
 	for name, c := range map[string]struct {

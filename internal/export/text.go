@@ -122,7 +122,9 @@ func (d *decoder) readText(r io.Reader, bare bool, outer envelope) error {
 		line := withoutColour(lines.Bytes())
 		start, e, found := cutPrefix(scan.TrimIndent(line), true, outer)
 		if bare {
-			start, e, found = line, envelope{depth: 1}, startsRecord(line)
+			start = line
+			e = envelope{depth: 1}
+			found = startsRecord(line)
 		}
 		if !found {
 			if current.line > 0 && len(message) < MaxRecord {

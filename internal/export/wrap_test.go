@@ -142,8 +142,8 @@ func azureRecord(l labLine) object {
 	return object{"category": l.category(), "time": l.iso(), "properties": object{"log": l.text + "\n", "pod": l.pod}}
 }
 
-const azureAuditHeader = "TimeGenerated,AuditId,Stage,Level,Verb,RequestUri,UserAgent,User,SourceIps,ObjectRef,ResponseStatus,Annotations," +
-	"RequestReceivedTime,StageReceivedTime,PodName"
+const azureAuditHeader = "TimeGenerated,AuditId,Stage,Level,Verb,RequestUri,UserAgent,User,SourceIps,ObjectRef," +
+	"ResponseStatus,Annotations,RequestReceivedTime,StageReceivedTime,PodName"
 
 func azureAuditRow(l labLine) []string {
 	event, _ := l.parsed().(object)
@@ -231,7 +231,8 @@ func otlpBatch(body func(labLine) any) func([]labLine) object {
 		records := each(lines, func(l labLine) object {
 			return object{"timeUnixNano": "0", "observedTimeUnixNano": l.nanos(), "body": otlpValue(body(l))}
 		})
-		return object{"resourceLogs": []object{{"resource": object{"attributes": otlpPairs(pod)}, "scopeLogs": []object{{"logRecords": records}}}}}
+		logs := object{"resource": object{"attributes": otlpPairs(pod)}, "scopeLogs": []object{{"logRecords": records}}}
+		return object{"resourceLogs": []object{logs}}
 	}
 }
 
@@ -281,7 +282,11 @@ var wrappings = map[string]wrapping{
 	})},
 	"EKS get-query-results": {write: func(lines []labLine) string {
 		return indented(object{"status": "Complete", "results": each(lines, func(l labLine) []object {
-			return []object{{"field": "@timestamp", "value": l.zoneless()}, {"field": "@message", "value": l.text}, {"field": "@logStream", "value": l.stream()}}
+			return []object{
+				{"field": "@timestamp", "value": l.zoneless()},
+				{"field": "@message", "value": l.text},
+				{"field": "@logStream", "value": l.stream()},
+			}
 		})})
 	}},
 	"EKS console CSV": {anonymous: true, write: csvTable("timestamp,message", func(l labLine) []string {
@@ -307,7 +312,7 @@ var wrappings = map[string]wrapping{
 	"AKS AzureDiagnostics": {write: jsonArray(func(l labLine) object {
 		return object{"TimeGenerated": l.iso(), "Category": l.category(), "pod_s": l.pod, "log_s": l.text}
 	})},
-	"AKS AKSControlPlane CSV": {holds: isNotAudit, write: csvTable("TimeGenerated [UTC],Category,Message,PodName", func(l labLine) []string {
+	"AKS portal CSV": {holds: isNotAudit, write: csvTable("TimeGenerated [UTC],Category,Message,PodName", func(l labLine) []string {
 		return []string{l.time.Format("1/2/2006, 3:04:05.000 PM"), l.component, l.text, l.pod}
 	})},
 	"AKS AKSAudit CSV": {holds: isAudit, write: csvTable(azureAuditHeader, azureAuditRow)},
@@ -327,10 +332,11 @@ var wrappings = map[string]wrapping{
 		return object{"labels": object{"pod": l.pod}, "line": l.text, "timestamp": l.iso()}
 	})},
 	"Loki query_range of CRI lines": {write: func(lines []labLine) string {
-		return compact(object{"status": "success", "data": object{"resultType": "streams", "result": inBatches(lines, func(lines []labLine) object {
+		streams := inBatches(lines, func(lines []labLine) object {
 			values := each(lines, func(l labLine) []string { return []string{l.nanos(), l.iso() + " stderr F " + l.text} })
 			return object{"stream": lines[0].labels(), "values": values}
-		})}})
+		})
+		return compact(object{"status": "success", "data": object{"resultType": "streams", "result": streams}})
 	}},
 	"Grafana text": {anonymous: true, live: true, write: func(lines []labLine) string {
 		return "Line limit: 5000\n\n\n" + textLines(func(l labLine) string {
@@ -340,7 +346,9 @@ var wrappings = map[string]wrapping{
 	"Grafana text in local time": {anonymous: true, live: true, write: textLines(func(l labLine) string {
 		return l.time.In(tokyo).Format("2006-01-02 15:04:05.000\t") + l.text
 	})},
-	"Grafana JSON": {write: jsonArray(func(l labLine) object { return object{"line": l.text, "timestamp": l.nanos(), "fields": l.labels()} })},
+	"Grafana JSON": {write: jsonArray(func(l labLine) object {
+		return object{"line": l.text, "timestamp": l.nanos(), "fields": l.labels()}
+	})},
 	"Grafana CSV": {write: csvTable(`"labels","Time","Line","tsNs"`, func(l labLine) []string {
 		return []string{compact(l.labels()), l.zoneless(), l.text, l.nanos()}
 	})},
@@ -373,7 +381,8 @@ var wrappings = map[string]wrapping{
 		return []string{l.zoneless(), compact(fluentRecord(l))}
 	})},
 	"Vector": {live: true, write: jsonLines(func(l labLine) object {
-		return object{"file": "/var/log/pods/kube-system_" + l.pod + "_0a/" + l.component + "/0.log", "message": l.text, "timestamp": l.iso()}
+		file := "/var/log/pods/kube-system_" + l.pod + "_0a/" + l.component + "/0.log"
+		return object{"file": file, "message": l.text, "timestamp": l.iso()}
 	})},
 	"OTLP":                    {live: true, write: batchLines("\n", otlpBatch(func(l labLine) any { return l.text }))},
 	"OTLP with parsed bodies": {live: true, write: batchLines("\n", otlpBatch(labLine.parsed))},

@@ -92,7 +92,8 @@ var componentNames = map[string]string{
 }
 
 var (
-	podLogPath = regexp.MustCompile(`/pods/([^_/]+)_([^_/]+)_[^_/]+/([^/]+)/\d+\.log|/containers/([^_/]+)_([^_/]+)_([^/]+)-[0-9a-f]+\.log`)
+	podLogPath = regexp.MustCompile(`/pods/([^_/]+)_([^_/]+)_[^_/]+/([^/]+)/\d+\.log|` +
+		`/containers/([^_/]+)_([^_/]+)_([^/]+)-[0-9a-f]+\.log`)
 	// helperPod matches the pods that are named after a component which they only look after.
 	helperPod = regexp.MustCompile(`^(etcd|kube-[a-z-]+)-(operator|guard|backup|defrag|proxy)`)
 )

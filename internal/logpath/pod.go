@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -63,11 +64,9 @@ func IsUnfinished(name string) bool {
 
 const kubeSystem = "kube-system"
 
-// IsSystemNamespace reports whether a namespace can hold the control plane. A
-// tenant's pod must not pass for part of it, whatever its name.
-func IsSystemNamespace(namespace string) bool {
-	return namespace == kubeSystem || strings.HasPrefix(namespace, "openshift-")
-}
+// IsSystemNamespace reports whether a namespace can hold the control plane. The
+// rule stands in package export, which cannot import this one.
+func IsSystemNamespace(namespace string) bool { return export.IsSystemNamespace(namespace) }
 
 // ComponentOf returns the part of the control plane that a container is, or
 // parser.UnknownComponent.

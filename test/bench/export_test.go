@@ -61,7 +61,8 @@ func writeExport(b *testing.B, writes int) (path string, size int64) {
 		at := end.Add(-time.Duration(n) * 100 * time.Millisecond)
 		lines := strings.Split(strings.TrimSpace(harness.SlowWrite{End: at, Duration: time.Second}.Trace()), "\n")
 		for i := len(lines) - 1; i >= 0; i-- {
-			e := event{Stream: fmt.Sprintf("kube-apiserver-0a1%d", n%3), Timestamp: at.UnixMilli(), Message: lines[i], ID: fmt.Sprint(n, "-", i)}
+			stream := fmt.Sprintf("kube-apiserver-0a1%d", n%3)
+			e := event{Stream: stream, Timestamp: at.UnixMilli(), Message: lines[i], ID: fmt.Sprint(n, "-", i)}
 			text, err := json.MarshalIndent(e, "", "    ")
 			harness.Must(b, err)
 			fmt.Fprintf(w, "%s\n%s", separator, text)
