@@ -73,6 +73,11 @@ func (p *Parser) clean(line []byte) []byte {
 
 // line parses one clean line of the input.
 func (p *Parser) line(line []byte) {
+	// Trying every framing would cost an audit log a tenth of its speed.
+	if p.frames.Kind == framing.None && audit.HasUsualStart(line) {
+		p.unframedLine(line, 0)
+		return
+	}
 	if frame := p.frames.ReadCRI(line); frame != nil {
 		p.framedLine(frame)
 		return

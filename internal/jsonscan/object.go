@@ -5,7 +5,11 @@
 // BenchmarkObject shows to be many times faster.
 package jsonscan
 
-import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
+import (
+	"bytes"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
 
 // Kind is the type of a member's value.
 type Kind uint8
@@ -62,39 +66,107 @@ func (o *Object) Leave() {
 	o.Closed = false
 }
 
+// Skip moves past text, if exactly that comes next. It is for text in a known
+// layout, and text must end between two members or after an object's opening brace.
+func (o *Object) Skip(text string) bool {
+	found := scan.HasPrefix(o.rest, text)
+	if found {
+		o.rest = o.rest[len(text):]
+	}
+	return found
+}
+
+// TakeString is Skip for a member whose text up to its value is opening, such as
+// `,"verb":"`. It returns the value, or nil if that member is not next or not whole.
+func (o *Object) TakeString(opening string) []byte {
+	text := o.rest
+	if !scan.HasPrefix(text, opening) {
+		return nil
+	}
+	end := closingQuote(text, len(opening))
+	if end == len(text) {
+		return nil
+	}
+	o.rest = text[end+1:]
+	return text[len(opening):end]
+}
+
+// TakeArray is TakeString for an opening that ends with a bracket. The value includes both brackets.
+func (o *Object) TakeArray(opening string) []byte {
+	if !scan.HasPrefix(o.rest, opening) {
+		return nil
+	}
+	text := o.rest[len(opening)-1:]
+	end := bareValueEnd(text)
+	if end == len(text) {
+		return nil
+	}
+	o.rest = text[end:]
+	return text[:end]
+}
+
 // Unread returns the length of the text after the current member.
 func (o *Object) Unread() int { return len(o.rest) }
 
+// next works with indexes, which is much faster here than taking slices.
 func (o *Object) next(enter bool) bool {
-	rest := scan.TrimIndent(o.rest)
-	if scan.HasPrefix(rest, ",") {
-		rest = scan.TrimIndent(rest[1:])
+	text := o.rest
+	i := skipSpace(text, 0)
+	if i < len(text) && text[i] == ',' {
+		i = skipSpace(text, i+1)
 	}
-	if !scan.HasPrefix(rest, `"`) {
-		o.Closed = scan.HasPrefix(rest, "}")
-		o.rest = rest
+	if i == len(text) || text[i] != '"' {
+		o.rest = text[i:]
+		o.Closed = scan.HasPrefix(o.rest, "}")
 		return false
 	}
-	o.Key, rest, _ = scan.CutQuoted(rest[1:])
-	rest = scan.TrimIndent(rest)
-	if !scan.HasPrefix(rest, ":") {
+	end := closingQuote(text, i+1)
+	o.Key = text[i+1 : end]
+	i = skipSpace(text, end+1)
+	if i >= len(text) || text[i] != ':' {
 		return false
 	}
-	rest = scan.TrimIndent(rest[1:])
-	if scan.HasPrefix(rest, `"`) {
+	i = skipSpace(text, i+1)
+	if i < len(text) && text[i] == '"' {
+		end = closingQuote(text, i+1)
 		o.Kind = String
-		o.Value, o.rest, o.Whole = scan.CutQuoted(rest[1:])
+		o.Value = text[i+1 : end]
+		o.Whole = end < len(text)
+		o.rest = text[min(end+1, len(text)):]
 		return true
 	}
-	o.Kind = bareKind(rest)
-	if enter && o.Kind == Nested {
-		o.Value, o.rest = nil, rest[1:]
-		return true
-	}
-	end := bareValueEnd(rest)
-	o.Value, o.rest = rest[:end], rest[end:]
-	o.Whole = end < len(rest)
+	o.takeBareValue(text[i:], enter)
 	return true
+}
+
+func (o *Object) takeBareValue(text []byte, enter bool) {
+	o.Kind = bareKind(text)
+	if enter && o.Kind == Nested {
+		o.Value = nil
+		o.rest = text[1:]
+		return
+	}
+	end := bareValueEnd(text)
+	o.Value = text[:end]
+	o.Whole = end < len(text)
+	o.rest = text[end:]
+}
+
+func skipSpace(text []byte, i int) int {
+	for i < len(text) && (text[i] == ' ' || text[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+// closingQuote returns the index of the quote that ends the string whose text starts at start, or len(text).
+func closingQuote(text []byte, start int) int {
+	end := start + bytes.IndexByte(text[start:], '"')
+	if end >= start && text[end-1] != '\\' {
+		return end
+	}
+	inside, _, _ := scan.CutQuoted(text[start:])
+	return start + len(inside)
 }
 
 func bareKind(value []byte) Kind {
@@ -114,8 +186,7 @@ func bareValueEnd(b []byte) int {
 	for i := 0; i < len(b); i++ {
 		switch b[i] {
 		case '"':
-			_, rest, _ := scan.CutQuoted(b[i+1:])
-			i = len(b) - len(rest) - 1
+			i = closingQuote(b, i+1)
 		case '[', '{':
 			depth++
 		case ']', '}':

@@ -1,8 +1,11 @@
 package audit
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,23 +39,45 @@ func with(members string) string { return strings.TrimSuffix(ordinary, "}") + ",
 func describe(e *Event) string {
 	duration, known := e.Duration()
 	peer, forwardedFor := e.Addresses()
-	text := [][]byte{e.ID, e.Verb, e.User, e.Impersonated, e.UserAgent, e.Group, e.Resource, e.Path(), peer, forwardedFor}
+	text := [][]byte{e.ID, e.Verb, e.User, e.Impersonated, e.UserAgent, e.Group, e.Resource, e.Namespace, e.Path(), peer, forwardedFor}
 	return fmt.Sprintf("%q %q %v", text, e.FailedOpen, []any{e.Code, e.Counts(), e.Time(), duration, known, e.Shares(), e.Admission()})
 }
 
-func TestKeyOrderAndSpacesDoNotMatter(t *testing.T) {
-	var members map[string]any
-	if err := json.Unmarshal([]byte(ordinary), &members); err != nil {
-		t.Fatal(err)
-	}
-	sorted, err := json.MarshalIndent(members, "", " ")
+func recordedLines(t *testing.T) []string {
+	t.Helper()
+	file, err := os.Open("../../../testdata/audit/1.33.4/audit.log.gz")
 	if err != nil {
 		t.Fatal(err)
 	}
-	event := decode(t, strings.ReplaceAll(string(sorted), "\n", " "))
-	if got, want := describe(event), describe(decode(t, ordinary)); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	defer file.Close()
+	content, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
 	}
+	text, err := io.ReadAll(content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
+}
+
+// This holds the fast path for the usual order to the general one.
+func TestKeyOrderAndSpacesDoNotMatter(t *testing.T) {
+	for _, line := range recordedLines(t) {
+		var members map[string]any
+		if err := json.Unmarshal([]byte(line), &members); err != nil {
+			t.Fatal(err)
+		}
+		sorted, err := json.MarshalIndent(members, "", " ")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := describe(decode(t, strings.ReplaceAll(string(sorted), "\n", " ")))
+		if want := describe(decode(t, line)); got != want {
+			t.Fatalf("got  %s\nwant %s", got, want)
+		}
+	}
+	event := decode(t, ordinary)
 	if duration, _ := event.Duration(); duration != 1700*time.Microsecond || string(event.User) != "system:apiserver" {
 		t.Errorf("%s took %v, want system:apiserver and 1.7ms", event.User, duration)
 	}
@@ -233,6 +258,14 @@ func BenchmarkDecode(b *testing.B) {
 		var event Event
 		for b.Loop() {
 			event.Decode(line)
+		}
+	})
+	b.Run("audit-in-any-order", func(b *testing.B) {
+		spaced := []byte(strings.NewReplacer(`,"`, `, "`, `{"`, `{ "`).Replace(ordinary))
+		b.SetBytes(int64(len(line)))
+		var event Event
+		for b.Loop() {
+			event.Decode(spaced)
 		}
 	})
 	b.Run("encoding-json", func(b *testing.B) {

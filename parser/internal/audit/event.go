@@ -61,6 +61,10 @@ func (e *Event) Decode(line []byte) bool {
 	*e = Event{FailedOpen: e.FailedOpen[:0], unescaped: e.unescaped}
 	var kind, apiVersion []byte
 	members := jsonscan.NewObject(line)
+	isUsual := members.Skip(`"kind":"Event","apiVersion":"audit.k8s.io/v1"`)
+	if isUsual {
+		e.decodeUsualOrder(&members)
+	}
 	for members.NextOrEnter() {
 		switch {
 		case members.Kind == jsonscan.Nested:
@@ -77,10 +81,40 @@ func (e *Event) Decode(line []byte) bool {
 	}
 	e.Closed = members.Closed
 	e.unread = members.Unread()
+	if isUsual {
+		return true
+	}
 	if apiVersion == nil {
 		return e.ID != nil && e.stage != nil
 	}
 	return scan.HasPrefix(apiVersion, "audit.k8s.io") && (kind == nil || string(kind) == "Event")
+}
+
+// decodeUsualOrder takes members for as long as they come in kube-apiserver's own
+// order, which spares finding their names. The methods for nested objects start
+// in the same way. BenchmarkDecode shows the gain. What is left is read in any order.
+func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
+	members.TakeString(`,"level":"`)
+	e.ID = members.TakeString(`,"auditID":"`)
+	e.stage = members.TakeString(`,"stage":"`)
+	e.uri = members.TakeString(`,"requestURI":"`)
+	e.Verb = members.TakeString(`,"verb":"`)
+	if entered := members.Skip(`,"user":{`); entered {
+		e.User = decodeUser(members)
+		members.Leave()
+	}
+	e.sourceIPs = members.TakeArray(`,"sourceIPs":[`)
+	e.UserAgent = members.TakeString(`,"userAgent":"`)
+	if entered := members.Skip(`,"objectRef":{`); entered {
+		e.decodeObjectRef(members)
+		members.Leave()
+	}
+	if entered := members.Skip(`,"responseStatus":{`); entered {
+		e.decodeStatus(members)
+		members.Leave()
+	}
+	e.received = parseTime(members.TakeString(`,"requestReceivedTimestamp":"`))
+	e.staged = parseTime(members.TakeString(`,"stageTimestamp":"`))
 }
 
 func (e *Event) decodeMember(key, value []byte) {
@@ -122,6 +156,8 @@ func (e *Event) decodeObject(members *jsonscan.Object) {
 }
 
 func decodeUser(members *jsonscan.Object) (name []byte) {
+	name = members.TakeString(`"username":"`)
+	members.TakeString(`,"uid":"`)
 	for members.Next() {
 		if string(members.Key) == "username" && isWholeString(members) {
 			name = members.Value
@@ -131,6 +167,12 @@ func decodeUser(members *jsonscan.Object) (name []byte) {
 }
 
 func (e *Event) decodeObjectRef(members *jsonscan.Object) {
+	e.Resource = members.TakeString(`"resource":"`)
+	e.Namespace = members.TakeString(`,"namespace":"`)
+	members.TakeString(`,"name":"`)
+	members.TakeString(`,"uid":"`)
+	e.Group = members.TakeString(`,"apiGroup":"`)
+	members.TakeString(`,"apiVersion":"`)
 	for members.Next() {
 		if !isWholeString(members) {
 			continue
@@ -149,6 +191,7 @@ func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 }
 
 func (e *Event) decodeStatus(members *jsonscan.Object) {
+	members.Skip(`"metadata":{}`)
 	for members.Next() {
 		switch {
 		case string(members.Key) == "code" && members.Whole:
@@ -162,6 +205,8 @@ func (e *Event) decodeStatus(members *jsonscan.Object) {
 }
 
 func (e *Event) decodeAnnotations(members *jsonscan.Object) {
+	members.Skip(`"authorization.k8s.io/decision":"allow"`)
+	members.TakeString(`,"authorization.k8s.io/reason":"`)
 	for members.Next() {
 		// Nearly every annotation of a busy log is the authorizer's.
 		if isWholeString(members) && !scan.HasPrefix(members.Key, "authorization.k8s.io") {
@@ -171,9 +216,9 @@ func (e *Event) decodeAnnotations(members *jsonscan.Object) {
 }
 
 func (e *Event) decodeAnnotation(key, value []byte) {
-	key = jsonscan.Unescape(&e.unescaped, key)
 	domain, name, _ := scan.CutByte(key, '/')
-	switch string(domain) {
+	// Some encoders escape a slash.
+	switch string(bytes.TrimSuffix(domain, []byte(`\`))) {
 	case "apiserver.latency.k8s.io":
 		layer := e.latency.layer(name)
 		if layer != nil {
@@ -213,6 +258,9 @@ func isWholeString(members *jsonscan.Object) bool {
 // parseTime returns the zero time for text that is not an RFC 3339 time since 1970.
 func parseTime(text []byte) time.Time {
 	var t time.Time
+	if len(text) == 0 {
+		return t
+	}
 	if err := t.UnmarshalText(text); err != nil || t.Unix() <= 0 || t.Unix() > lastSecond {
 		return time.Time{}
 	}
