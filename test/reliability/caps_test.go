@@ -49,7 +49,8 @@ func fillEveryCap(t *testing.T) *node {
 	n := newNode(t, "--source.file=audit="+audit, "--web.enable-report")
 	flood(t, audit, labelValues, func(i int) string { return auditEvent(i, longLabel()) })
 	flood(t, n.log.Path(), labelValues, func(int) string {
-		unexplained := harness.KlogLine('W', time.Now(), longLabel()[:250]+".go:1", "No rule explains this")
+		unexplained := fmt.Sprintf(`{"ts":%d,"caller":"%s.go:1","msg":"No rule explains this","err":"EOF"}`+"\n",
+			time.Now().UnixMilli(), longLabel()[:250])
 		return frame(labelSources(longLabel()) + unexplained)
 	})
 	n.log.Print(failure("good"))
@@ -161,6 +162,7 @@ func checkCrowds(t *testing.T, n *node) {
 	before := cpuSeconds(t, n.Exporter)
 	get(t, n.Exporter, "/metrics")
 	oneScrape := cpuSeconds(t, n.Exporter) - before
+	t.Logf("a scrape takes %.2f s of CPU", oneScrape)
 	for range 50 {
 		harness.Must(t, dialStuck(t, n.Address, scrape).Close())
 	}
