@@ -106,3 +106,27 @@ func TestVcluster(t *testing.T) {
 func TestProseIsNoPrefix(t *testing.T) {
 	expectLines(t, tallies(Options{}, "it logged "+refused, "name | value", "see: "+infoHeader[:9]))
 }
+
+// TestCutWrappersMakeAtMostOneRecord cuts a line of each wrapper and prefix at every byte.
+func TestCutWrappersMakeAtMostOneRecord(t *testing.T) {
+	const record = infoHeader + "x"
+	for _, line := range []string{
+		k0sLine("etcd", record) + " stream=stderr",
+		"2026-12-25 10:00:01\tINFO\tcommandwriter/a.go:1\tx\t" + `{"component": "kine", "time": "2026-12-25T10:00:00Z", "level": "info"}`,
+		"2026-12-25 10:00:01\tINFO\tcommandwriter/a.go:1\tx\t" + `{"component": "apiserver", "location": "a.go:1", "a": "b"}`,
+		`time="2026-12-25T10:00:01+01:00" level=fatal msg="x" a=b`,
+		"FATA[2026-12-25T10:00:01Z] x  a=b",
+		"etcd-1  | 2026-12-25T10:00:01Z " + record,
+		"kube-system etcd-cp1 etcd 12-25 10:00:01 " + record,
+		"10.5.0.2: 2026-12-25T10:00:01Z stderr F " + record,
+	} {
+		for end := range len(line) {
+			if got := tallies(Options{}, line[:end]); len(got) > 1 {
+				t.Errorf("%q: got %q", line[:end], got)
+			}
+		}
+		if got := tallies(Options{}, line); len(got) != 1 {
+			t.Errorf("%q: got %q, want one record", line, got)
+		}
+	}
+}
