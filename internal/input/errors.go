@@ -87,6 +87,8 @@ func (s *stickyReader) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
+func (s *stickyReader) hasFailed() bool { return s.failure() != nil }
+
 // failure returns the error so far, unless it is only the end.
 func (s *stickyReader) failure() error {
 	if errors.Is(s.err, io.EOF) {

@@ -70,7 +70,7 @@ func (t *tarUnpacker) unpackAll() error {
 		if err := t.unpackMember(e, header); err != nil {
 			return err
 		}
-		if e.member != nil && e.member.failure() != nil {
+		if e.member != nil && e.member.hasFailed() {
 			// Nothing can follow, and the error is reported under the member's name.
 			return nil
 		}
@@ -92,16 +92,18 @@ func (t *tarUnpacker) checkEnd() error {
 }
 
 func (t *tarUnpacker) unpackMember(e *entry, header *tar.Header) error {
-	var content io.Reader = explainingReader{decoder: t.archive, format: "tar"}
-	if isSparse(header) {
-		content = e.meter.expanded(content)
-		if !e.location.Foreign && e.location.IsLog() && !e.meter.allows(header.Size) {
-			e.err = errExpansion
-		}
-	}
-	if e.location.Foreign || e.err != nil {
+	if e.location.Foreign {
 		t.sorter.batchFor(e).add(e)
 		return nil
+	}
+	var content io.Reader = explainingReader{decoder: t.archive, format: "tar"}
+	if isSparse(header) {
+		if e.location.IsLog() && !e.meter.allows(header.Size) {
+			e.err = errExpansion
+			t.sorter.batchFor(e).add(e)
+			return nil
+		}
+		content = e.meter.expanded(content)
 	}
 	e.member = &stickyReader{r: content}
 	if header.Size < batchBytes {

@@ -93,6 +93,23 @@ func (l *Location) kubeletLog(tree string) string {
 	return path.Join(tree, l.Namespace+"_"+l.Pod, l.Container)
 }
 
+// runOf reads the part of a name that may mark the output of `kubectl logs --previous`.
+func runOf(mark string) int {
+	if strings.HasSuffix(mark, "previous") {
+		return previousRun
+	}
+	return 0
+}
+
+// setContainer takes a match whose groups are the log, the namespace, the pod, the container and the run.
+func (l *Location) setContainer(m []string) {
+	l.Log = m[1]
+	l.Namespace = m[2]
+	l.Pod = m[3]
+	l.Container = m[4]
+	l.Run = runOf(m[5])
+}
+
 var mustGatherPodPath = regexp.MustCompile(`^(.*/([^/]+)/pods/([^/]+)/[^/]+/([^/]+))/logs/(current|previous|rotated/)[^/]*$`)
 
 // mustGatherPod reads namespaces/NAMESPACE/pods/POD/CONTAINER/CONTAINER/logs/FILE.
@@ -101,13 +118,7 @@ func mustGatherPod(l *Location) bool {
 	if m == nil {
 		return false
 	}
-	l.Log = m[1]
-	l.Namespace = m[2]
-	l.Pod = m[3]
-	l.Container = m[4]
-	if m[5] == "previous" {
-		l.Run = previousRun
-	}
+	l.setContainer(m)
 	// The insecure file is the same log, fetched without checking the kubelet's certificate.
 	l.Stem = strings.Replace(l.Stem, ".insecure.log", ".log", 1)
 	return true
@@ -184,13 +195,7 @@ func troubleshootPod(l *Location) bool {
 	if m == nil {
 		return false
 	}
-	l.Log = m[1]
-	l.Namespace = m[2]
-	l.Pod = m[3]
-	l.Container = m[4]
-	if m[5] != "" {
-		l.Run = previousRun
-	}
+	l.setContainer(m)
 	return true
 }
 
@@ -237,9 +242,7 @@ func rancherPod(l *Location) bool {
 	l.Role = Excerpt
 	l.Pod = pod
 	l.Container = containerOfPod(pod)
-	if m[3] != "" {
-		l.Run = previousRun
-	}
+	l.Run = runOf(m[3])
 	return true
 }
 
