@@ -117,6 +117,16 @@ func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event
 	signal := func(rule string, kind parser.SignalKind, value string) parser.Event {
 		return &parser.Signal{Origin: o, Rule: rule, Kind: kind, Value: value, Subject: text, Text: text, Detail: text}
 	}
+	audited := func(outcome parser.Outcome) parser.Event {
+		return &parser.AuditedRequest{
+			Origin: o, AuditID: []byte(text), User: text, Verb: "list", Resource: r, Outcome: outcome,
+			Timing: parser.Annotated, Duration: took, Cause: parser.CauseQueue, EtcdWait: took, Deprecated: true, RemovedRelease: text,
+			Webhooks: []parser.WebhookResult{{Webhook: text, Outcome: parser.WebhookFailedOpen}},
+			Detail: parser.AuditDetail{
+				UserAgent: text, Address: text, ForwardedFor: text, Impersonated: text, Subresource: text, Namespace: text, Path: text,
+			},
+		}
+	}
 	return []parser.Event{
 		&parser.Tally{Origin: o, First: when, Records: [4]uint64{1, 1, 1, 1}},
 		&parser.Start{Origin: o, Version: text},
@@ -138,6 +148,9 @@ func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event
 		signal("etcd_client_errors", parser.EtcdClientError, "timeout"),
 		signal("watch_cache_reset", parser.APIServerEvent, "watch_cache_reset"),
 		&parser.Match{Origin: o, Rule: "datastore_slow_read", Subject: text, Text: text, Labels: []string{"read"}, Value: 1, HasValue: true},
+		audited(parser.OutcomeThrottled),
+		audited(parser.OutcomeTimeout),
+		audited(parser.OutcomeForbidden),
 		&parser.Malformed{Origin: o, Fault: parser.BadRecord},
 	}
 }
