@@ -137,6 +137,14 @@ func TestAnUnknownDurationIsNotZero(t *testing.T) {
 	}
 }
 
+func TestTimesAsALogStoreGivesThem(t *testing.T) {
+	for _, stamp := range []string{"2026-12-25 15:14:17.171603Z", "2026-12-25T16:14:17.171603+0100", "2026-12-25T16:14:17.171603+01:00"} {
+		if duration, _ := decode(t, with(`"stageTimestamp":"`+stamp+`"`)).Duration(); duration != time.Second {
+			t.Errorf("%s gives %v, want 1s", stamp, duration)
+		}
+	}
+}
+
 func TestAdmission(t *testing.T) {
 	const failure = `Internal error occurred: failed calling webhook "a.test": failed to call webhook: EOF`
 	denial := Admission{Rejection: DeniedByWebhook, Webhook: []byte("b.test")}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 )
 
 // Event is one line of an audit log. Its slices point into that line, and
@@ -222,7 +223,7 @@ func (e *Event) decodeAnnotation(key, value []byte) {
 	case "apiserver.latency.k8s.io":
 		layer := e.latency.layer(name)
 		if layer != nil {
-			*layer = parseDuration(jsonscan.Unescape(&e.unescaped, value))
+			*layer, _ = clock.ParseDuration(jsonscan.Unescape(&e.unescaped, value), longestRequest)
 		}
 	case "failed-open.mutation.webhook.admission.k8s.io", "failed-open.validating.webhook.admission.k8s.io":
 		e.addFailedOpen(value)
@@ -255,26 +256,12 @@ func isWholeString(members *jsonscan.Object) bool {
 	return members.Kind == jsonscan.String && members.Whole
 }
 
-// parseTime returns the zero time for text that is not an RFC 3339 time since 1970.
+// parseTime returns the zero time for text that is no time since 1970. It
+// takes the forms in which a log store may give a time back, as well as RFC 3339.
 func parseTime(text []byte) time.Time {
-	var t time.Time
-	if len(text) == 0 {
-		return t
-	}
-	if err := t.UnmarshalText(text); err != nil || t.Unix() <= 0 || t.Unix() > lastSecond {
+	at, ok := clock.Parse(text)
+	if !ok || at <= 0 {
 		return time.Time{}
 	}
-	return t.UTC()
-}
-
-// lastSecond is in the year 2200, within what Time.UnixNano can hold.
-const lastSecond = 7_258_118_400
-
-// parseDuration returns 0 for text that is not a Go duration between 0 and longestRequest.
-func parseDuration(text []byte) time.Duration {
-	duration, err := time.ParseDuration(string(text))
-	if err != nil || duration < 0 || duration > longestRequest {
-		return 0
-	}
-	return duration
+	return at.Time()
 }
