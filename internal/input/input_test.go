@@ -95,7 +95,7 @@ func TestLayouts(t *testing.T) {
 			{name: "calico-apiserver.log", content: b},
 			{name: "kube-apiserver-cert-syncer.log", content: anyLine},
 			{name: "app.log", content: anyLine},
-			{name: "kube-apiserver/audit.log", content: `{"kind":"Event","apiVersion":"audit.k8s.io/v1"}`},
+			{name: "kube-apiserver/audit.log", content: "type=SYSCALL msg=audit(1798192800.000:1)\n"},
 			{name: "etcd.yaml", content: "kind: Pod"},
 			{name: "etcd.db", content: "\x00\x01"},
 		}, want: "|" + a, skipped: 9},
