@@ -50,7 +50,14 @@ func (d *diagnosis) clearedByAuditLog() []string {
 	if d.report.Totals.AuditedRequests == 0 {
 		return nil
 	}
-	cleared := []string{"throttled requests", "server errors"}
+	// Evictions and probes can have these outcomes and make no finding.
+	var cleared []string
+	if len(ofValue(d.auditRows.outcomes, string(parser.OutcomeThrottled))) == 0 {
+		cleared = append(cleared, "throttled requests")
+	}
+	if len(ofValue(d.auditRows.outcomes, string(parser.OutcomeServerError))) == 0 {
+		cleared = append(cleared, "server errors")
+	}
 	if d.audited.untimed == 0 {
 		cleared = append(cleared, "slow requests")
 	}
