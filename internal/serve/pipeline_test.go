@@ -102,20 +102,25 @@ func (n *node) expect(scrape string, lines ...string) {
 // TestRestartAtEveryFewBytes stops inside lines, partial records and blocks,
 // after a line that counts has come inside the block.
 func TestRestartAtEveryFewBytes(t *testing.T) {
-	text := frame + `I1225 10:00:01.000000       1 trace.go:236] Trace[7]: "Create etcd3" audit-id:a,key:/pods/a/b,type:*core.Pod (25-Dec-2026 10:00:00.000) (total time: 600ms):` + "\n" +
-		frame + `{"level":"warn","ts":"2026-12-25T10:00:01Z","msg":"retrying of unary invoker failed","error":"etcdserver: no leader"}` + "\n" +
+	text := frame + `I1225 10:00:01.000000       1 trace.go:236] Trace[7]: "Create etcd3" audit-id:a,key:/pods/a/b,type:*core.Pod ` +
+		`(25-Dec-2026 10:00:00.000) (total time: 600ms):` + "\n" +
+		frame + `{"level":"warn","ts":"2026-12-25T10:00:01Z",` +
+		`"msg":"retrying of unary invoker failed","error":"etcdserver: no leader"}` + "\n" +
 		`2026-12-25T10:00:01Z stderr P Trace[7]: ---"Txn call` + "\n" + frame + ` succeeded" 598ms (10:00:00.599)` + "\n" +
 		frame + "Trace[7]: [600ms] [600ms] END\n" + failureLine
 	whole := newNode(t)
 	whole.append(apiserverLog, text)
 	want := whole.run()
-	whole.expect(want, failures+"1", "kubelog_etcd_write_stall_seconds_total 0.598", `kubelog_etcd_client_errors_total{reason="no_leader"} 1`)
+	whole.expect(want, failures+"1", "kubelog_etcd_write_stall_seconds_total 0.598",
+		`kubelog_etcd_client_errors_total{reason="no_leader"} 1`)
 
-	n, got := newNode(t), ""
+	n := newNode(t)
+	got := ""
 	for rest := text; rest != ""; {
 		size := min(len(rest), 23)
 		n.append(apiserverLog, rest[:size])
-		got, rest = n.run(), rest[size:]
+		got = n.run()
+		rest = rest[size:]
 	}
 	n.expect(got, strings.Split(strings.TrimSpace(want), "\n")[1:]...)
 }
@@ -192,9 +197,12 @@ func TestEveryFormatOpens(t *testing.T) {
 
 // FuzzCheckpoint gets past the checksum, as a fault in the exporter itself could.
 func FuzzCheckpoint(f *testing.F) {
-	f.Add([]byte(`{"sources":{"a":{"position":{"offset":1},"parser":{}}},"counts":{"series":{"kubelog_etcd_server_fsync_duration_seconds":` +
-		`[{"histogram":{"classic":[1],"native":[{"i":1,"n":1}],"exemplars":[{"bucket":3,"audit_id":"a","value":1}]}}],"kubelog_traces_total":[{"labels":["a"]}]},` +
-		`"stall":{"intervals":[{"start":1,"end":2}]},"processes":{"sources":{"a":{"processes":[null,{"component":"etcd","version":"1"}]},"b":null}}}}`))
+	f.Add([]byte(`{"sources":{"a":{"position":{"offset":1},"parser":{}}},` +
+		`"counts":{"series":{"kubelog_etcd_server_fsync_duration_seconds":` +
+		`[{"histogram":{"classic":[1],"native":[{"i":1,"n":1}],"exemplars":[{"bucket":3,"audit_id":"a","value":1}]}}],` +
+		`"kubelog_traces_total":[{"labels":["a"]}]},` +
+		`"stall":{"intervals":[{"start":1,"end":2}]},` +
+		`"processes":{"sources":{"a":{"processes":[null,{"component":"etcd","version":"1"}]},"b":null}}}}`))
 	f.Fuzz(func(t *testing.T, state []byte) {
 		var wrapped bytes.Buffer
 		if err := writeEnvelope(&wrapped, splitDocument(state)); err != nil {

@@ -13,8 +13,9 @@ const (
 	// recognitionDelay is how long a busy source may give text without a record, and how often that is counted again.
 	recognitionDelay = 5 * time.Second
 
-	unrecognizedRemedy = "check that this is the log of kube-apiserver, etcd, kube-controller-manager or kube-scheduler, or an audit log; " +
-		"serve needs UTF-8 with one record a line (docs/exports.md), while analyze also reads archives, JSON documents, CSV and UTF-16"
+	unrecognizedRemedy = "check that this is the log of kube-apiserver, etcd, kube-controller-manager or kube-scheduler, " +
+		"or an audit log; serve needs UTF-8 with one record a line (docs/exports.md), " +
+		"while analyze also reads archives, JSON documents, CSV and UTF-16"
 	legacyAuditRemedy = "this audit log is in the legacy text format, which cannot be read; set --audit-log-format=json on kube-apiserver"
 )
 

@@ -52,7 +52,8 @@ func openStateDir(dir string) (*stateDir, error) {
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
 		lock.Close()
 		if errors.Is(err, unix.EWOULDBLOCK) {
-			return nil, fmt.Errorf("the state directory %s is locked by another exporter; stop that one, or give each its own --state.dir", dir)
+			return nil, fmt.Errorf("the state directory %s is locked by another exporter; "+
+				"stop that one, or give each its own --state.dir", dir)
 		}
 		return nil, fmt.Errorf("cannot lock the state directory %s: %w; put --state.dir on a local disk", dir, err)
 	}

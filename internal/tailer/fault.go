@@ -21,8 +21,10 @@ var (
 	errGap      = errors.New("part of the log was deleted before it was read")
 )
 
-const permissionRemedy = "run with group 0, or as user 0 where the runtime writes logs with mode 0600, as CRI-O did before conmon 2.1.13; " +
-	"where SELinux is enforcing not even user 0 may read pod logs, so give the pod the SELinux type container_logreader_t (docs/deploy.md)"
+const permissionRemedy = "run with group 0, or as user 0 where the runtime writes logs with mode 0600, " +
+	"as CRI-O did before conmon 2.1.13; " +
+	"where SELinux is enforcing not even user 0 may read pod logs, " +
+	"so give the pod the type container_logreader_t, as selinux=true in the chart and the kustomize component selinux do"
 
 func diagnose(err error) (reason readfault.Reason, remedy string) {
 	switch {
@@ -35,7 +37,8 @@ func diagnose(err error) (reason readfault.Reason, remedy string) {
 	case errors.Is(err, errOlderRun):
 		return readfault.ReadFailed, "delete this container's logs that have a higher number, and restart the exporter"
 	case errors.Is(err, errGap):
-		return readfault.Gap, "its events are missing from the counts; keep more with the kubelet's containerLogMaxFiles and containerLogMaxSize"
+		return readfault.Gap, "its events are missing from the counts; " +
+			"keep more with the kubelet's containerLogMaxFiles and containerLogMaxSize"
 	case isDamagedGzip(err):
 		return readfault.Corrupt, "the rest of this file is lost; check whether the disk was full"
 	default:

@@ -10,6 +10,7 @@ import (
 
 // blindLogs names the logs that give no counts.
 func blindLogs(logs []serve.LogStatus) []string {
+	const seeTheLog = "The exporter's own log gives the remedy."
 	var spots []string
 	reading := 0
 	for _, log := range logs {
@@ -17,9 +18,9 @@ func blindLogs(logs []serve.LogStatus) []string {
 		case serve.Reading:
 			reading++
 		case serve.Unreadable:
-			spots = append(spots, fmt.Sprintf("%s cannot be read (%s). The exporter's own log gives the remedy.", log.Path, log.Fault))
+			spots = append(spots, fmt.Sprintf("%s cannot be read (%s). %s", log.Path, log.Fault, seeTheLog))
 		case serve.Unrecognized:
-			spots = append(spots, fmt.Sprintf("Nothing in %s is recognized as a log record. The exporter's own log gives the remedy.", log.Path))
+			spots = append(spots, fmt.Sprintf("Nothing in %s is recognized as a log record. %s", log.Path, seeTheLog))
 		default:
 		}
 	}

@@ -35,7 +35,13 @@ func (fakePipeline) Rules() *catalog.Catalog   { return catalog.Builtin() }
 func newConfig(pipeline fakePipeline) Config {
 	counts := collector.New(collector.Options{})
 	counts.Source("a", parser.APIServer).Observe(&parser.WebhookFailure{Webhook: "secret.test", Mode: parser.FailOpen, Reason: "timeout"})
-	return Config{Collector: counts, Pipeline: pipeline, TelemetryPath: "/m", ZeroFirstHold: time.Hour, Logger: slog.New(slog.DiscardHandler)}
+	return Config{
+		Collector:     counts,
+		Pipeline:      pipeline,
+		TelemetryPath: "/m",
+		ZeroFirstHold: time.Hour,
+		Logger:        slog.New(slog.DiscardHandler),
+	}
 }
 
 func get(ctx context.Context, handler http.Handler, target string, header http.Header) *httptest.ResponseRecorder {
@@ -169,7 +175,11 @@ func TestReportQuery(t *testing.T) {
 	config.LiveReport = func(context.Context, facts.Window) (*report.Report, error) {
 		return nil, errors.New("a bad query must not start a report")
 	}
-	for query, want := range map[string]string{"since=noon": "noon", "output=pdf": "html, json or text", "from=1h": "since, until or output"} {
+	for query, want := range map[string]string{
+		"since=noon": "noon",
+		"output=pdf": "html, json or text",
+		"from=1h":    "since, until or output",
+	} {
 		response := get(t.Context(), NewHandler(config), "/report?"+query, nil)
 		if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), want) {
 			t.Errorf("%q: got %d %s", query, response.Code, response.Body)

@@ -47,7 +47,11 @@ func TestHugeLine(t *testing.T) {
 			n := newNode(t)
 			write(n)
 			m := n.survives()
-			harness.Must(t, errors.Join(m.Expect(parseErrors, reason("line_too_long"), 1), m.Expect(parseErrors, nil, 1), m.Expect(failures, webhook("huge"), 1)))
+			harness.Must(t, errors.Join(
+				m.Expect(parseErrors, reason("line_too_long"), 1),
+				m.Expect(parseErrors, nil, 1),
+				m.Expect(failures, webhook("huge"), 1),
+			))
 		})
 	}
 }
@@ -60,7 +64,11 @@ func TestEndlessTraceBlock(t *testing.T) {
 	step := frame(prefix + `---"step" 0ms (10:00:00.000)`)
 	flood(t, n.log.Path(), 100*mib/len(step), same(step))
 	m := n.survives()
-	harness.Must(t, errors.Join(m.Expect(parseErrors, reason("trace_too_long"), 1), m.Expect(parseErrors, nil, 1), m.Expect("kubelog_traces_total", nil, 1)))
+	harness.Must(t, errors.Join(
+		m.Expect(parseErrors, reason("trace_too_long"), 1),
+		m.Expect(parseErrors, nil, 1),
+		m.Expect("kubelog_traces_total", nil, 1),
+	))
 }
 
 func TestDeepNesting(t *testing.T) {
@@ -73,7 +81,8 @@ func TestDeepNesting(t *testing.T) {
 		return frame(prefix + strings.Repeat(" ", i) + `["span" 1ms (10:00:00.000)`)
 	})
 	n.log.Print(prefix, `---"step" 1ms (10:00:00.000)`, strings.Repeat("]", levels), "\n", prefix, "[1s] [1s] END\n")
-	n.log.Print(harness.EtcdWarning(time.Now(), "slow fdatasync", `"deep":`+strings.Repeat(`{"a":[`, levels)+strings.Repeat("]}", levels)+`,"took":"2s"`))
+	n.log.Print(harness.EtcdWarning(time.Now(), "slow fdatasync",
+		`"deep":`+strings.Repeat(`{"a":[`, levels)+strings.Repeat("]}", levels)+`,"took":"2s"`))
 	m := n.survives()
 	harness.Must(t, errors.Join(m.Expect(parseErrors, reason("trace_too_deep"), 1), m.Expect("kubelog_traces_total", nil, 1)))
 }
@@ -81,15 +90,17 @@ func TestDeepNesting(t *testing.T) {
 func TestMillionLabelValues(t *testing.T) {
 	t.Parallel()
 	const million = 1_000_000
+	canceled := harness.KlogLine('W', time.Now(), "dispatcher.go:208", "Context canceled when calling webhook hook-NUMBER.test")
 	get := harness.KlogLine('I', time.Now(), "trace.go:236",
-		`Trace[1]: "Get" url:/api/v1/nodes/a,user-agent:agent-NUMBER (01-Jan-2026 10:00:00.000) (total time: 600ms):`+"\nTrace[1]: [600ms] [600ms] END")
+		`Trace[1]: "Get" url:/api/v1/nodes/a,user-agent:agent-NUMBER (01-Jan-2026 10:00:00.000) (total time: 600ms):`+
+			"\nTrace[1]: [600ms] [600ms] END")
 	for name, c := range map[string]struct {
 		line, metric string
 		// room is how many of the values get a series, and others how many good lines the metric counts too.
 		room, others float64
 	}{
-		"webhook names": {harness.KlogLine('W', time.Now(), "dispatcher.go:208", "Context canceled when calling webhook hook-NUMBER.test"), failures, 999, 2},
-		"user agents":   {get, "kubelog_slow_requests_total", 200, 0},
+		"webhook names": {line: canceled, metric: failures, room: 999, others: 2},
+		"user agents":   {line: get, metric: "kubelog_slow_requests_total", room: 200},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -114,7 +125,8 @@ func labelSources(text string) string {
 		harness.APIServerStart(now, "v1.34.3-VALUE") +
 		strings.ReplaceAll(write.Trace(), "group:,", "group:VALUE,") +
 		strings.ReplaceAll(write.RequestStats(), "/registry/", "/registry/VALUE.test/") +
-		harness.EtcdWarning(now, "apply request took too long", `"took":"1s","prefix":"read-only range ","request":"key:\"/registry/VALUE.test/VALUE/a\" "`)
+		harness.EtcdWarning(now, "apply request took too long",
+			`"took":"1s","prefix":"read-only range ","request":"key:\"/registry/VALUE.test/VALUE/a\" "`)
 	return strings.ReplaceAll(lines, "VALUE", text)
 }
 
@@ -135,7 +147,8 @@ func TestHostileLabelValues(t *testing.T) {
 		n.log.Print(labelSources(value))
 		for _, sample := range n.countsAGoodLine() {
 			for name, value := range sample.Metric {
-				if v := string(value); len(v) > 253 || !utf8.ValidString(v) || strings.ContainsFunc(v, func(r rune) bool { return !unicode.IsPrint(r) }) {
+				v := string(value)
+				if len(v) > 253 || !utf8.ValidString(v) || strings.ContainsFunc(v, func(r rune) bool { return !unicode.IsPrint(r) }) {
 					t.Errorf("%s is %q", name, v)
 				}
 			}
@@ -148,7 +161,8 @@ func TestHostileLabelValues(t *testing.T) {
 	} {
 		response, err := harness.Get(n.URL("/metrics"), http.Header{"Accept": {format}})
 		harness.Must(t, errors.Join(err, response.Err()))
-		if !strings.Contains(response.Body, "kubelog_webhook_failures") || strings.Contains(response.Body, "\x1b[31m") || strings.Contains(response.Body, "\xff\xfe\xc0") {
+		hasRawText := strings.Contains(response.Body, "\x1b[31m") || strings.Contains(response.Body, "\xff\xfe\xc0")
+		if hasRawText || !strings.Contains(response.Body, "kubelog_webhook_failures") {
 			t.Errorf("the scrape as %s is incomplete, or has raw log text", format)
 		}
 	}
@@ -209,5 +223,9 @@ func TestClockJumps(t *testing.T) {
 	logAt(now.Add(-day/2), moreThanAreKept)
 	logAt(now.Add(-3*day), 1)
 	m := n.survives()
-	harness.Must(t, errors.Join(m.Expect(txns+"_count", nil, written), m.Expect(stall, nil, written-1), m.Expect(parseErrors, reason("too_late"), 1)))
+	harness.Must(t, errors.Join(
+		m.Expect(txns+"_count", nil, written),
+		m.Expect(stall, nil, written-1),
+		m.Expect(parseErrors, reason("too_late"), 1),
+	))
 }

@@ -3,7 +3,10 @@
 RACE_BINARY   := bin/race/kubelog_exporter
 TORTURE_SEEDS ?= 1 2 3
 
-.PHONY: test-torture test-torture-race
+.PHONY: test-stress test-torture test-torture-race
+
+test-stress: build ## Print the figures of docs/reliability.md: every cap full, crowds of clients, and a report of 500 MB
+	$(E2E_TEST) -v ./reliability -run 'TestWithEveryCapFull|TestLiveReportDelaysNothing' -full
 
 test-torture: build ## Run the long torture test for each of TORTURE_SEEDS, and time the backlog test
 	$(E2E_TEST) -v ./reliability -run TestBacklog -full

@@ -23,7 +23,8 @@ func problem(name string) harness.Labels { return harness.Labels{"problem": harn
 
 // rule matches the warnings that start with a phrase, and has a counter of its own.
 func rule(name, phrase string) string {
-	return fmt.Sprintf("  - {name: %s, starts_with: %s, severity: warning, title: Title of %[1]s, metric: {name: %[1]s_total}}\n", name, phrase)
+	const form = "  - {name: %s, starts_with: %s, severity: warning, title: Title of %[1]s, metric: {name: %[1]s_total}}\n"
+	return fmt.Sprintf(form, name, phrase)
 }
 
 func ruleFile(rules ...string) []byte { return []byte("rules:\n" + strings.Join(rules, "")) }

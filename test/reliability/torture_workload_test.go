@@ -23,7 +23,8 @@ type workload struct {
 }
 
 func newWorkload(random *rand.Rand) workload {
-	return workload{random: random, clock: time.Date(time.Now().UTC().Year(), time.January, 1, 0, 0, 0, 0, time.UTC), failures: map[string]float64{}}
+	newYear := time.Date(time.Now().UTC().Year(), time.January, 1, 0, 0, 0, 0, time.UTC)
+	return workload{random: random, clock: newYear, failures: map[string]float64{}}
 }
 
 func (w *workload) banner(container string) string {
