@@ -94,8 +94,8 @@ func TestAuditEventsLeaveAnOpenTraceAlone(t *testing.T) {
 
 func TestDamagedAuditEvents(t *testing.T) {
 	event := auditEvent("")
-	beforeStatus := event[:strings.Index(event, `"responseStatus"`)]
-	beforeTimes := event[:strings.Index(event, `"stageTimestamp"`)]
+	beforeStatus, _, _ := strings.Cut(event, `"responseStatus"`)
+	beforeTimes, _, _ := strings.Cut(event, `"stageTimestamp"`)
 	expectAudit(t, parser.Options{}, beforeTimes+"\n", "audit: alice create ok 0s", "audit: bad_record")
 	expectAudit(t, parser.Options{}, beforeStatus+event+"\n", "audit: bad_record", auditedCreate)
 	expectAudit(t, parser.Options{}, event+" "+event+event+"\n", auditedCreate, auditedCreate, auditedCreate)

@@ -105,7 +105,8 @@ func userWebhookGrid(users []report.User) grid {
 	}
 	for _, u := range users {
 		for _, w := range u.Webhooks {
-			g.Rows = append(g.Rows, []field{textField(u.Name), textField(w.Webhook), textField(wording.Spaced(w.Outcome)), countField(w.Count)})
+			outcome := wording.Spaced(w.Outcome)
+			g.Rows = append(g.Rows, []field{textField(u.Name), textField(w.Webhook), textField(outcome), countField(w.Count)})
 		}
 	}
 	return g

@@ -116,13 +116,16 @@ func (d *diagnosis) findThrottling() {
 		Finding: Finding{
 			Kind:     "audit_throttled",
 			Severity: Info,
-			Title:    fmt.Sprintf("The apiserver throttled %s of %s %s", wording.Count(all.count, "request"), nameUsers(users), d.whenIn(&all.stat)),
+			Title: fmt.Sprintf("The apiserver throttled %s of %s %s",
+				wording.Count(all.count, "request"), nameUsers(users), d.whenIn(&all.stat)),
 			Evidence: []string{
-				fmt.Sprintf("%s got a 429 for %s of its %s.", top.name, wording.Number(top.count), wording.Count(max(sent, top.count), "request")),
+				fmt.Sprintf("%s got a 429 for %s of its %s.",
+					top.name, wording.Number(top.count), wording.Count(max(sent, top.count), "request")),
 				d.identify(top.name),
 			},
 			NextStep: "`apiserver_flowcontrol_rejected_requests_total` names the flow schema and priority level that were full. " +
-				"Slow down the client that fills them, or give it a priority level of its own. A watch cache that is starting also answers 429.",
+				"Slow down the client that fills them, or give it a priority level of its own. " +
+				"A watch cache that is starting also answers 429.",
 			Location: top.first.location,
 		},
 		rank:      catalog.RankClient,
@@ -204,7 +207,8 @@ func (d *diagnosis) findRefusals() {
 			Severity: Info,
 			Title:    fmt.Sprintf("The apiserver refused %s of %s", wording.Count(all.count, "request"), nameUsers(refused)),
 			Evidence: append(evidence, d.identify(regroup(refused, byUser)[0].name)),
-			NextStep: "A few are normal. If a workload is refused again and again, check its token, its RBAC roles and the policy that denies it.",
+			NextStep: "A few are normal. If a workload is refused again and again, " +
+				"check its token, its RBAC roles and the policy that denies it.",
 		},
 		rank: catalog.RankClient,
 	})

@@ -55,7 +55,8 @@ func (d *diagnosis) findEstimatedStall() {
 				fmt.Sprintf("The longest wait was %s (%s).", wording.Duration(longest.took), d.Where(longest.location)),
 				"Writers that waited: " + listCounts(d.audited.waits.rows(), rowName) + ".",
 			},
-			NextStep: "Look at etcd's own log of the same time for slow fsyncs and elections, and at the network between etcd and the apiserver.",
+			NextStep: "Look at etcd's own log of the same time for slow fsyncs and elections, " +
+				"and at the network between etcd and the apiserver.",
 			Location: longest.location,
 		},
 		rank:      catalog.RankStorage,
