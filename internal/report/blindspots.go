@@ -171,10 +171,12 @@ func (d *diagnosis) whenDated(span facts.Interval) string {
 func (d *diagnosis) findUnusedInput() {
 	if len(d.faultRows) > 0 {
 		faults := listCounts(d.faultRows, func(r row) string { return wording.Spaced(r.value) })
-		d.blind("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+d.Where(sum(d.faultRows).first.location)+".", "")
+		first := d.Where(sum(d.faultRows).first.location)
+		d.blind("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+first+".", "")
 	}
 	if d.undatedCounted > 0 {
-		d.blind("undated_records", wording.Count(d.undatedCounted, "record")+" had no usable time: counted, but not on the timeline or in stalls.", "")
+		records := wording.Count(d.undatedCounted, "record")
+		d.blind("undated_records", records+" had no usable time: counted, but not on the timeline or in stalls.", "")
 	}
 	if d.undatedLeftOut > 0 {
 		d.blind("undated_records", wording.Count(d.undatedLeftOut, "record")+" had no usable time, so the window leaves that out.",
@@ -220,7 +222,8 @@ func (d *diagnosis) findLimits() {
 		reached("Sources past the first " + wording.Number(facts.MaxProcesses) + ` count as "other".`)
 	}
 	if d.summary.Stall.Forgotten {
-		reached("Episodes cover only the newest " + wording.Number(facts.MaxSavedIntervals) + " stalls, and the stall total may be too low.")
+		kept := wording.Number(facts.MaxSavedIntervals)
+		reached("Episodes cover only the newest " + kept + " stalls, and the stall total may be too low.")
 	}
 	if d.leaderEvents.overflowed() {
 		reached("Elections and periods without a leader cover only " + wording.Number(maxLeaderEvents) + " leader events, the newest.")

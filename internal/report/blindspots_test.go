@@ -25,7 +25,8 @@ func TestHealthyLogsClearOnlyWhatTheyShow(t *testing.T) {
 	newScript(logs, "kcm.log", parser.ControllerManager).start(2, "v1.34.3")
 	newScript(logs, "scheduler.log", parser.Scheduler).start(2, "v1.34.3")
 	expect(t, "with every log", prose(logs.Report()),
-		"No problems found in what these logs can show: no write stalls, slow fsyncs, leader changes, webhook failures, slow requests or lost leases.")
+		"No problems found in what these logs can show: "+
+			"no write stalls, slow fsyncs, leader changes, webhook failures, slow requests or lost leases.")
 }
 
 func TestBlindSpots(t *testing.T) {
@@ -44,7 +45,8 @@ func TestBlindSpots(t *testing.T) {
 	expectAll(t, "kinds", blindKinds(r), "input_problem", "stalls_not_observable", "partial_log", "missing_logs",
 		"parse_errors", "undated_records", "unrecognized_lines", "skipped_files")
 	expect(t, "complete", r.Complete, false)
-	expect(t, "summary", r.Summary, "This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
+	expect(t, "summary", r.Summary,
+		"This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
 	expectText(t, prose(r), "x.gz: unexpected EOF", "bad duration (once). The first is at etcd.log:2",
 		"Skipped 3 files that are not control-plane logs, such as notes.txt.", "90 of the 100 lines of kcm.log", "kcm.log:4: what is this",
 		"no records of kube-apiserver or kube-scheduler", "etcd has records only from 10:00:00 to 10:00:01")
@@ -64,7 +66,8 @@ func TestTheBlindFirstRunOfARestartedApiserver(t *testing.T) {
 	expectNoText(t, early.Summary, "write stalls", "slow requests")
 
 	whole := play(newLogs())
-	expectText(t, prose(whole), "traces may be off while it ran from 10:00:00 to 12:00:00", "For part of the time, write stalls cannot be seen")
+	expectText(t, prose(whole), "traces may be off while it ran from 10:00:00 to 12:00:00",
+		"For part of the time, write stalls cannot be seen")
 
 	late := play(newWindow(7300, 9000))
 	expectText(t, late.Summary, "no write stalls")

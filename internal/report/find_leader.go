@@ -40,7 +40,8 @@ func (d *diagnosis) findLeaderTrouble() {
 	case worst.severity() > Info:
 		f.Title = asSentence(d.hadNoLeader(worst)) + " from " + d.clockOf(worst.Interval) + d.cutByWindow(worst)
 	case len(l.elections) == 0:
-		f.Title = asSentence(d.namesOf(worst.members)) + " lost the leader " + capped + wording.Times(len(l.periods)) + " " + d.when(l.all.span)
+		times := capped + wording.Times(len(l.periods))
+		f.Title = asSentence(d.namesOf(worst.members)) + " lost the leader " + times + " " + d.when(l.all.span)
 	default:
 		f.Title = "etcd elected a leader " + capped + wording.Times(len(l.elections)) + " " + d.when(l.all.span)
 		f.NextStep = l.elections[0].advice

@@ -42,7 +42,8 @@ func (d *diagnosis) findLostLeases() {
 	}
 	if during := d.duringStall(all.span); during != "" {
 		f.Evidence = append(f.Evidence, during)
-		f.NextStep = "A holder exits when it cannot renew its lease, which is a write to etcd. Check that it runs again, and fix the stall."
+		f.NextStep = "A holder exits when it cannot renew its lease, which is a write to etcd. " +
+			"Check that it runs again, and fix the stall."
 	}
 	f.spells = d.spellsOf(all, func(b burst) (Severity, string) {
 		inBurst := filter(lost, func(lease lostLease) bool { return near(lease.at, b.Interval, 0) })

@@ -162,7 +162,8 @@ func (d *diagnosis) describeRestarts(restarts []restart) []string {
 		case m == endedByError:
 			sentences = append(sentences, d.quote(last.sample))
 		case m == endedUnannounced && last.text != "":
-			sentences = append(sentences, "The last problem that it logged before that was at "+d.clockOf(last.span)+", "+d.quote(last.sample))
+			problem := d.clockOf(last.span) + ", " + d.quote(last.sample)
+			sentences = append(sentences, "The last problem that it logged before that was at "+problem)
 		}
 	}
 	return sentences
@@ -171,7 +172,8 @@ func (d *diagnosis) describeRestarts(restarts []restart) []string {
 func restartNextStep(restarts []restart) string {
 	switch {
 	case allPlanned(restarts):
-		return "That is how an upgrade or a change of flags looks. If there was none, look for failed liveness probes in the kubelet's log."
+		return "That is how an upgrade or a change of flags looks. " +
+			"If there was none, look for failed liveness probes in the kubelet's log."
 	case slices.ContainsFunc(restarts, func(r restart) bool { return r.ended.manner == endedUnannounced }):
 		return "Read the lines before the start, and look for an out-of-memory kill or a reboot in the kubelet's and the kernel's logs."
 	default:

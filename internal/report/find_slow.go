@@ -103,7 +103,8 @@ func (d *diagnosis) findSlowEtcd() {
 			Severity: d.slowSeverity(all.slowest.took),
 			Title:    "etcd logged " + wording.Count(all.count, "slow "+noun) + d.slowestTook(all),
 			Evidence: []string{
-				"By resource: " + listCounts(regroup(rows, byName), rowResource) + ". The slowest is at " + d.Where(all.slowest.location) + ".",
+				"By resource: " + listCounts(regroup(rows, byName), rowResource) + ".",
+				"The slowest is at " + d.Where(all.slowest.location) + ".",
 				waitedSentence,
 			},
 			NextStep: "If one resource stands out, look for a client that lists it often or without a limit. " +

@@ -291,5 +291,6 @@ func TestAdviceOnSlowListsFitsTheVersionAndSuspectsTheClient(t *testing.T) {
 	}
 	expectText(t, advice("v1.25.9"), "Before Kubernetes 1.26")
 	expectNoText(t, advice("v1.34.3"), "1.26")
-	expectText(t, advice("v1.34.3"), "the client my-operator: its requests took 90%", "Start with that client", "does not explain for 2 requests")
+	expectText(t, advice("v1.34.3"), "the client my-operator: its requests took 90%",
+		"Start with that client", "does not explain for 2 requests")
 }

@@ -52,7 +52,8 @@ func TestAWindowInsideAStallShowsIt(t *testing.T) {
 	expect(t, "stall", r.Totals.Stall, report.Seconds(4*time.Second))
 	stall := findingOf(t, r, "etcd_write_stall")
 	expect(t, "severity", stall.Severity, report.Critical)
-	expect(t, "title", stall.Title, "etcd writes stalled for 4.0 s from 10:09:08; this began before the window and was still going on at its end")
+	expect(t, "title", stall.Title,
+		"etcd writes stalled for 4.0 s from 10:09:08; this began before the window and was still going on at its end")
 	expectAll(t, "quiet components are not missing", blindKinds(r))
 }
 

@@ -231,7 +231,13 @@ func (d *diagnosis) addLeaderless(m *member, end facts.Interval, endSeen bool) {
 	o := m.lost.occurrence()
 	o.span = part
 	l.all.add(o)
-	l.periods = append(l.periods, leaderless{Interval: part, whole: whole, began: m.lost, endSeen: endSeen, members: []*process{m.lost.by}})
+	l.periods = append(l.periods, leaderless{
+		Interval: part,
+		whole:    whole,
+		began:    m.lost,
+		endSeen:  endSeen,
+		members:  []*process{m.lost.by},
+	})
 }
 
 // joinLeaderless makes one period of those of several members that overlap.
@@ -260,7 +266,12 @@ func (d *diagnosis) joinLeaderless() {
 	}
 	l.periods = joined
 	d.report.LeaderlessPeriods = convert(l.longest(maxEpisodes), func(p leaderless) LeaderlessPeriod {
-		return LeaderlessPeriod{Period: periodOf(p.Interval), Resolved: p.isResolved(), Sources: sourceNames(p.members), Location: p.began.location}
+		return LeaderlessPeriod{
+			Period:   periodOf(p.Interval),
+			Resolved: p.isResolved(),
+			Sources:  sourceNames(p.members),
+			Location: p.began.location,
+		}
 	})
 }
 

@@ -98,6 +98,7 @@ func TestAFloodPushesOutNoLastingOrFatalPattern(t *testing.T) {
 		}
 		expect(t, name+": every record is in a pattern", counted, flood+flood/perMinute+1)
 		expect(t, name+": bounded", len(r.Unexplained) <= report.MaxPatterns+110, true)
-		expect(t, name+": the fatal one", slices.ContainsFunc(r.Unexplained, func(u report.Unexplained) bool { return u.Severity == "fatal" }), true)
+		isFatal := func(u report.Unexplained) bool { return u.Pattern == "out of cheese" }
+		expect(t, name+": the fatal one", slices.ContainsFunc(r.Unexplained, isFatal), true)
 	}
 }

@@ -18,7 +18,12 @@ func heaviestFirst(a, b row) int {
 	if a.name != b.name {
 		return cmp.Compare(a.name, b.name)
 	}
-	return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.kind, b.kind), cmp.Compare(a.value, b.value), earliestFirst(a.first, b.first))
+	return cmp.Or(
+		cmp.Compare(a.group, b.group),
+		cmp.Compare(a.kind, b.kind),
+		cmp.Compare(a.value, b.value),
+		earliestFirst(a.first, b.first),
+	)
 }
 
 type stats map[key]*stat
