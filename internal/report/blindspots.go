@@ -68,7 +68,7 @@ func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool)
 	apiservers := d.logsOf(parser.APIServer)
 	var places []string
 	for _, p := range apiservers {
-		runs := p.RunsIn(d.summary.Window)
+		runs := d.servingRuns(p)
 		inState := filter(runs, func(run facts.Run) bool { return run.Traces() == state })
 		if len(inState) == 0 {
 			continue
@@ -93,10 +93,24 @@ func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool)
 	return " " + wording.First(places, maxEvidence), found
 }
 
+// servingRuns returns a process's runs in the window, without those that ended
+// as they started. Such a run served nothing, so it hides nothing.
+func (d *diagnosis) servingRuns(p *facts.Process) []facts.Run {
+	const startUp = 30 * time.Second
+	runs := p.RunsIn(d.summary.Window)
+	var serving []facts.Run
+	for i, run := range runs {
+		if i == len(runs)-1 || run.Last.Sub(run.Since) > startUp {
+			serving = append(serving, run)
+		}
+	}
+	return serving
+}
+
 // stallsAlwaysShow reports whether some process would have logged a slow write in each of its runs in the window.
 func (d *diagnosis) stallsAlwaysShow() bool {
 	return d.datastoreWrite != nil || slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool {
-		runs := p.RunsIn(d.summary.Window)
+		runs := d.servingRuns(p)
 		return len(runs) > 0 && !slices.ContainsFunc(runs, func(run facts.Run) bool { return !p.ShowsStalls(&run) })
 	})
 }

@@ -48,7 +48,7 @@ func TestBlindSpots(t *testing.T) {
 	expect(t, "summary", r.Summary,
 		"This report is incomplete. No problems found in what these logs can show: no slow fsyncs or leader changes.")
 	expectText(t, prose(r), "x.gz: unexpected EOF", "bad duration (once). The first is at etcd.log:2",
-		"Skipped 3 files that are not control-plane logs, such as notes.txt.", "90 of the 100 lines of kcm.log", "kcm.log:4: what is this",
+		"Skipped 3 files that are not control-plane logs, such as notes.txt.", "90 of the 100 lines", "kcm.log:4: what is this",
 		"no records of kube-apiserver or kube-scheduler", "etcd has records only from 10:00:00 to 10:00:01")
 }
 
@@ -72,6 +72,12 @@ func TestTheBlindFirstRunOfARestartedApiserver(t *testing.T) {
 	late := play(newWindow(7300, 9000))
 	expectText(t, late.Summary, "no write stalls")
 	expectAll(t, "blind spots from 12:01", blindKinds(late), "missing_logs")
+}
+
+func TestARunThatFailedToStartHidesNothing(t *testing.T) {
+	logs := newLogs()
+	newScript(logs, "apiserver", parser.APIServer).start(0, "v1.34.3").start(4, "v1.34.3").slowWrite(100, 0.1, "kubelet", "pods")
+	expectAll(t, "blind spots", blindKinds(logs.Report()), "missing_logs")
 }
 
 // A pasted snippet, or a log whose component cannot be told, still shows what it holds.

@@ -133,6 +133,10 @@ func (d *diagnosis) restartSpells(restarts []restart) []spell {
 		s := spell{Interval: d.summary.Window.Clip(r.downtime()), severity: Info, count: 1, notable: true}
 		s.planned = r.ended.manner == endedOnRequest
 		s.clause = who + " " + r.ended.manner.phrase() + ", and started again"
+		if r.ended.manner == endedByLostLease {
+			// The lost lease is told by its own finding.
+			s.clause = who + " started again"
+		}
 		if down := r.downtime().Duration(); down > 0 {
 			s.clause += " " + wording.Duration(down) + " later"
 		}
@@ -141,7 +145,9 @@ func (d *diagnosis) restartSpells(restarts []restart) []spell {
 			s.planned = false
 			s.clause = who + " kept restarting"
 		}
+		s.rank = rankOfComponent(r.by.component)
 		if r.by.component == parser.Etcd {
+			// A member that is away explains the elections among the others.
 			s.rank = catalog.RankRoot
 		}
 		spells = append(spells, s)

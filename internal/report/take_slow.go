@@ -44,6 +44,9 @@ func describeTrace(e *parser.Trace) string {
 }
 
 func describeEtcdSlow(e *parser.EtcdSlow) string {
+	if e.Resource.Name == parser.Unknown {
+		return string(e.Operation) + ", as etcd timed it"
+	}
 	return string(e.Operation) + " on " + resourceName(e.Resource) + ", as etcd timed it"
 }
 
