@@ -103,12 +103,17 @@ func (p *Parser) countRun(data []byte, from int, silent []byte) (end int, next s
 			break
 		}
 		content := next.content(data[end:])
-		if len(content) <= record.KlogStampEnd || !record.IsKlogLetter(content[0]) || periodOf(content[1:1+periodLen]) != period {
+		if len(content) <= record.KlogStampEnd {
 			break
 		}
-		next.messageAt = record.KlogMessageAfterMinute(content)
-		if next.messageAt == 0 || !repeats(content, silent) && p.mayMakeEvent(content[0], content[next.messageAt:]) {
-			break
+		if !repeats(content, silent) {
+			if !record.IsKlogLetter(content[0]) || periodOf(content[1:1+periodLen]) != period {
+				break
+			}
+			next.messageAt = record.KlogMessageAfterMinute(content)
+			if next.messageAt == 0 || p.mayMakeEvent(content[0], content[next.messageAt:]) {
+				break
+			}
 		}
 		p.tally.Records[record.SeverityOfLetter(content[0])]++
 		p.lineNo++
@@ -124,7 +129,7 @@ func (p *Parser) countRun(data []byte, from int, silent []byte) (end int, next s
 
 // repeats reports whether two klog lines differ only in the fraction of their second. A flood is made of such lines.
 func repeats(line, earlier []byte) bool {
-	const secondEnd = 1 + clock.KlogSecondLen
+	const secondEnd = len("I1225 10:06:34.")
 	return len(line) == len(earlier) && string(line[:secondEnd]) == string(earlier[:secondEnd]) &&
 		bytes.Equal(line[record.KlogStampEnd:], earlier[record.KlogStampEnd:])
 }

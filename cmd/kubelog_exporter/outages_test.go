@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 )
@@ -26,6 +27,7 @@ type verdict struct {
 		Evidence              []string
 		NextStep              string `json:"next_step"`
 	}
+	Incidents   []struct{ Start, End time.Time }
 	Unexplained []struct{ Pattern string }
 	Totals      struct {
 		EtcdUnavailable float64 `json:"etcd_unavailable_seconds"`
@@ -129,6 +131,22 @@ func TestOutagesAreNamed(t *testing.T) {
 				t.Errorf("a healthy log has unexplained records: %q", got.Unexplained)
 			}
 		})
+	}
+}
+
+func TestTwoFreezesAreTwoIncidents(t *testing.T) {
+	injected := [][2]string{{"15:36:37", "15:37:22"}, {"15:44:02", "15:45:03"}}
+	got := verdictOf(t, enterOutage(t, "etcd-frozen-twice")...).Incidents
+	if len(got) != len(injected) {
+		t.Fatalf("got the incidents %v", got)
+	}
+	isNear := func(at time.Time, timeOfDay string) bool {
+		return at.Sub(mustParseTime(t, "2026-12-25T"+timeOfDay+"Z")).Abs() <= 15*time.Second
+	}
+	for i, want := range injected {
+		if !isNear(got[i].Start, want[0]) || !isNear(got[i].End, want[1]) {
+			t.Errorf("got %v, want %v", got[i], want)
+		}
 	}
 }
 

@@ -64,7 +64,9 @@ func checkChoice[T ~string](r *Rule, key string, value T, choices []T) error {
 }
 
 func (r *Rule) checkWording(path string, w *Wording) error {
-	if len(w.StartsWith) == 0 && len(w.Contains) == 0 {
+	// Only records that nothing else explains are tried against a routine rule, so it can afford to search them all.
+	searchesAll := r.OnlyExplains() && len(w.Mentions) > 0
+	if len(w.StartsWith) == 0 && len(w.Contains) == 0 && !searchesAll {
 		return r.errorAt(path+"starts_with", "a rule needs starts_with or contains")
 	}
 	for _, level := range w.Levels {
@@ -93,6 +95,8 @@ func (r *Rule) checkPhrases(path, key string, phrases List) error {
 			return r.errorAt(path+key, "%s is empty, so it would fit every record", key)
 		case len(phrase) > MaxPatternBytes:
 			return r.errorAt(path+key, "%s is longer than the limit of %d bytes", key, MaxPatternBytes)
+		case strings.Contains(phrase, noBreakSpace):
+			return r.errorAt(path+key, "%s has a no-break space, as text copied from a web page does; type a plain one", key)
 		case strings.HasSuffix(phrase, "\n"):
 			return r.errorAt(path+key, "%s ends in a line break, which no message does; write >- in place of > or |", key)
 		}

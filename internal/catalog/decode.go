@@ -30,11 +30,11 @@ func decode(file File) ([]*Rule, error) {
 			return rules, nil
 		}
 		if err != nil {
-			return nil, yamlError(file.Name, err)
+			return nil, yamlError(file, err)
 		}
 		var tree struct{ Rules []yaml.Node }
 		if err := trees.Decode(&tree); err != nil {
-			return nil, yamlError(file.Name, err)
+			return nil, yamlError(file, err)
 		}
 		for i, rule := range doc.Rules {
 			position := Position{File: file.Name, Line: tree.Rules[i].Line}
@@ -74,7 +74,13 @@ func noteLines(lines map[string]int, prefix string, node *yaml.Node) {
 	}
 }
 
-var yamlLine = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+const noBreakSpace = "\u00a0"
+
+var (
+	yamlLine = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+	// placeless fits the messages that the library gives without a line, wherever the fault is.
+	placeless = regexp.MustCompile(`UTF-|Unicode|control characters|anchor|alias|merge`)
+)
 
 // yamlWordings put the library's messages into the terms of a rule file. The first that fits is used.
 var yamlWordings = []struct {
@@ -96,7 +102,7 @@ var yamlWordings = []struct {
 }
 
 // yamlError keeps the first of the library's complaints.
-func yamlError(name string, err error) error {
+func yamlError(file File, err error) error {
 	message := err.Error()
 	if typeError, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = typeError.Errors[0]
@@ -104,14 +110,18 @@ func yamlError(name string, err error) error {
 	head := yamlLine.FindStringSubmatch(message)
 	line, _ := strconv.Atoi(head[1])
 	cause := strings.TrimPrefix(message, head[0])
+	if line == 0 && !placeless.MatchString(cause) {
+		// The library leaves the number out for the first line.
+		line = 1
+	}
 	for _, wording := range yamlWordings {
 		if wording.library.MatchString(cause) {
 			cause = wording.library.ReplaceAllString(cause, wording.ours)
 			break
 		}
 	}
-	if strings.Contains(cause, "\u00a0") {
+	if bytes.Contains(file.Text, []byte(noBreakSpace)) {
 		cause += "; the file has no-break spaces, as text copied from a web page does"
 	}
-	return &Error{Position: Position{File: name, Line: line}, Cause: cause}
+	return &Error{Position: Position{File: file.Name, Line: line}, Cause: cause}
 }

@@ -71,6 +71,9 @@ func newIndex(rules []*Rule) *index {
 }
 
 func (x *index) add(c candidate) {
+	if len(c.Wording.StartsWith) == 0 && len(c.Wording.Contains) == 0 {
+		x.addUnanchored("", c)
+	}
 	if len(c.Wording.StartsWith) == 0 {
 		for _, phrase := range c.Wording.Contains {
 			x.addUnanchored(phrase, c)

@@ -95,7 +95,7 @@ rules:
     yields_to: etcd_member_status_failed
     means: etcd_silent
     rank: storage
-    title: etcd did not answer the apiserver
+    title: Calls to etcd hung until the apiserver gave up on them
     advice: >-
       Check whether etcd's process runs or is frozen, whether its disk or node hangs, and whether the network to it drops packets.
     examples:

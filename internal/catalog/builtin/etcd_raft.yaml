@@ -154,20 +154,40 @@ rules:
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:860","msg":"server error","error":"the member has been permanently removed from the cluster"}'
 
-  - name: etcd_peer_connection_ended
+  - name: etcd_peer_connection_lost
+    component: etcd
+    starts_with: peer became inactive
+    subject: {attribute: peer-id}
+    unless: &own_stop [context canceled]
+    also:
+      - starts_with: 'peer '
+        contains: ' became inactive'
+        subject: {after: 'peer ', before: ' '}
+    goes_on: warning
+    gap: 90s
+    rank: etcd
+    title: '{component} lost its connection to its peer {subject}'
+    advice: That is normal when the peer restarts. If it did not, look for packet loss, or a firewall or proxy that cuts connections.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer_status.go:66","msg":"peer became inactive (message send to peer failed)","peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'
+        subject: b3088cf0dbc75076
+
+  - name: etcd_peer_trouble_repeated
     component: etcd
     starts_with:
       - lost TCP streaming connection with remote peer
       - lost the TCP streaming connection with peer
       - closed TCP streaming connection with remote peer
       - closed an existing TCP streaming connection with peer
+      - failed to get version
+      - cannot get the version of member
     also:
       - starts_with: peer became inactive
-      - starts_with: [failed to get version, cannot get the version of member]
+        mentions: *own_stop
       - starts_with: *member_id
         contains: stepped down to follower since quorum is not active
     severity: routine
-    why: Each restart of a peer logs these. A peer that stays away counts under etcd_peer_unreachable, and a lost quorum under etcd_no_leader.
+    why: The member is stopping, or another line counts the same thing, under etcd_peer_connection_lost, etcd_peer_unreachable or etcd_leader_lost.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/stream.go:420","msg":"lost TCP streaming connection with remote peer","remote-peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'
 

@@ -54,22 +54,6 @@ rules:
     examples:
       - line: 'W0310 09:00:00.000000       1 watcher.go:245] watch chan error: etcdserver: mvcc: required revision has been compacted'
 
-  - name: own_lease_conflict
-    starts_with: [Failed to update lease, failed to update lease, Failed to update lock, Failed to release l]
-    mentions: [the object has been modified, resource name may not be empty, context canceled]
-    severity: routine
-    why: A renewal raced with an earlier one that had timed out, or with the holder's own stop.
-    examples:
-      - line: 'E0310 09:00:00.000000       1 controller.go:195] "Failed to update lease" err="Operation cannot be fulfilled on leases.coordination.k8s.io \"apiserver-a\": the object has been modified; please apply your changes to the latest version and try again"'
-
-  - name: status_update_conflict
-    starts_with: [v0, v1, v2, v3, v4, v5, v6, v7, v8, v9]
-    contains: ' failed with: Operation cannot be fulfilled on apiservices'
-    severity: routine
-    why: Several apiservers updated the status of one APIService at once.
-    examples:
-      - line: 'E0310 09:00:00.000000       1 available_controller.go:460] v1beta1.metrics.k8s.io failed with: Operation cannot be fulfilled on apiservices.apiregistration.k8s.io "v1beta1.metrics.k8s.io": the object has been modified'
-
   - name: aggregated_api_without_schema
     starts_with: no RequestInfo found in the context
     also:

@@ -29,6 +29,7 @@ rules:
       - Error initializing dynamic plugin prober
       - 'resyncPeriod '
       - Missing timestamp for Node
+      - calling componentGlobalsRegistry.AddFlags more than once
       - Failed to update statusUpdateNeeded field in actual state of world
     also:
       - starts_with: [Skipping ", bootstrapsigner, tokencleaner]
@@ -44,6 +45,8 @@ rules:
     starts_with: [Unable to record event, Unable to write event]
     mentions: [broadcaster already stopped, context canceled]
     also:
+      - starts_with: [Failed to update lease, Failed to update lock, Failed to release l]
+        mentions: [resource name may not be empty, context canceled]
       - starts_with: [unable to sync caches for, Unable to sync caches]
     severity: routine
     why: Work was still under way when the process was asked to stop.
@@ -62,25 +65,21 @@ rules:
       - 'Dropping '
       - Error updating pod
       - Failed to update status
-      - 'admin failed with '
-      - 'edit failed with '
-      - 'view failed with '
-      - kube-system/
       - Server rejected event
       - Plugin Failed
       - Plugin failed
       - Error scheduling pod
       - Scheduler cache ForgetPod failed
       - scheduler cache ForgetPod failed
-    mentions:
-      - the object has been modified
-      - because it is being terminated
-      - '" not found'
-      - '" already exists'
-      - informer cache is out of date
-      - 'Precondition failed: UID in precondition'
-      - is already assigned to node
+    mentions: ['" not found', '" already exists', informer cache is out of date]
     unless: [failed calling webhook, conversion webhook]
+    also:
+      - level: [warning, error]
+        mentions:
+          - the object has been modified
+          - because it is being terminated
+          - 'Precondition failed: UID in precondition'
+          - is already assigned to node
     severity: routine
     why: The object changed or went away while a controller worked on it. The controller tries again with the new state.
     examples:
@@ -96,6 +95,13 @@ rules:
     why: One workload breaks a quota or a policy, or refers to something that is missing. Its own events say so, and the control plane is fine.
     examples:
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with pods \"web-5d-x\" is forbidden: exceeded quota: pods" logger="UnhandledError"'
+
+  - name: feature_not_in_use
+    starts_with: [Can't get CPU or zone information for, Unable to cancel request for]
+    severity: routine
+    why: Nodes without zones get no topology hints, and some HTTP clients cancel requests in another way. Nothing fails.
+    examples:
+      - line: "W0310 09:00:00.000000       1 topologycache.go:232] Can't get CPU or zone information for worker-1 node"
 
   - name: empty_api_group
     starts_with: couldn't get resource list for
