@@ -184,7 +184,8 @@ func (p *Parser) textOf(view *recordView) []byte {
 	if len(cause) > 0 {
 		room -= min(len(separator)+len(cause), scan.MaxText/2)
 	}
-	text := append(p.rules.text[:0], message[:min(len(message), room)]...)
+	text := p.rules.text[:0]
+	text = append(text, message[:min(len(message), room)]...)
 	if len(text) > 0 && len(cause) > 0 {
 		text = append(text, separator...)
 	}

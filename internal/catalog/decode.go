@@ -82,23 +82,23 @@ var (
 	placeless = regexp.MustCompile(`UTF-|Unicode|control characters|anchor|alias|merge`)
 )
 
-// yamlWordings put the library's messages into the terms of a rule file. The first that fits is used.
+// yamlWordings put the library's messages into the terms of a rule file.
+// Each is an expression and its replacement, and the first that fits is used.
 var yamlWordings = []struct {
-	library *regexp.Regexp
-	ours    string
+	library, ours string
 }{
-	{regexp.MustCompile(`^field (.*) not found in type catalog.document$`), `unknown key "$1"; a file starts with "rules:"`},
-	{regexp.MustCompile(`^field (.*) not found in type .*`), `unknown key "$1"`},
-	{regexp.MustCompile(`^cannot unmarshal .* into catalog.document$`), `a file starts with "rules:"`},
-	{regexp.MustCompile(`^cannot unmarshal .* into time.Duration$`), `expected a duration, such as 90s or 5m`},
-	{regexp.MustCompile(`^cannot unmarshal !!(map|seq) into (\[\])?string$`), `expected text; quote text that holds ": " or starts with [ or {`},
-	{regexp.MustCompile(`^cannot unmarshal .* into \[\].*`), `expected a list, each item after "- "`},
-	{regexp.MustCompile(`^cannot unmarshal .* into catalog\.(Severity|Meaning|Rank|Echo)$`), `expected one word`},
-	{regexp.MustCompile(`^cannot unmarshal .* into (catalog\.|map\[).*`), `expected keys and values, each as "key: value"`},
-	{regexp.MustCompile(`^mapping values are not allowed.*`), `$0; check the indentation, and quote text that holds ": "`},
-	{regexp.MustCompile(`^found character that cannot start any token`), "$0; indent with spaces, not tabs, and quote text that starts with @, ` or %"},
-	{regexp.MustCompile(`^found unknown escape character`), `$0; put text with a backslash in single quotes`},
-	{regexp.MustCompile(`.*(UTF-8|Unicode|control characters).*`), `$0; save the file as UTF-8 text`},
+	{`^field (.*) not found in type catalog.document$`, `unknown key "$1"; a file starts with "rules:"`},
+	{`^field (.*) not found in type .*`, `unknown key "$1"`},
+	{`^cannot unmarshal .* into catalog.document$`, `a file starts with "rules:"`},
+	{`^cannot unmarshal .* into time.Duration$`, `expected a duration, such as 90s or 5m`},
+	{`^cannot unmarshal !!(map|seq) into (\[\])?string$`, `expected text; quote text that holds ": " or starts with [ or {`},
+	{`^cannot unmarshal .* into \[\].*`, `expected a list, each item after "- "`},
+	{`^cannot unmarshal .* into catalog\.(Severity|Meaning|Rank|Echo)$`, `expected one word`},
+	{`^cannot unmarshal .* into (catalog\.|map\[).*`, `expected keys and values, each as "key: value"`},
+	{`^mapping values are not allowed.*`, `$0; check the indentation, and quote text that holds ": "`},
+	{`^found character that cannot start any token`, "$0; indent with spaces, not tabs, and quote text that starts with @, ` or %"},
+	{`^found unknown escape character`, `$0; put text with a backslash in single quotes`},
+	{`.*(UTF-8|Unicode|control characters).*`, `$0; save the file as UTF-8 text`},
 }
 
 // yamlError keeps the first of the library's complaints.
@@ -115,8 +115,9 @@ func yamlError(file File, err error) error {
 		line = 1
 	}
 	for _, wording := range yamlWordings {
-		if wording.library.MatchString(cause) {
-			cause = wording.library.ReplaceAllString(cause, wording.ours)
+		library := regexp.MustCompile(wording.library)
+		if library.MatchString(cause) {
+			cause = library.ReplaceAllString(cause, wording.ours)
 			break
 		}
 	}

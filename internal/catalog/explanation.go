@@ -99,9 +99,10 @@ const (
 	Exit Meaning = "exit"
 	// Stopping is a process that was asked to stop.
 	Stopping Meaning = "stopping"
-	// EtcdMemberName and EtcdMemberID have as their subject the name or id of the member that logs.
+	// EtcdMemberName has as its subject the name of the member that logs.
 	EtcdMemberName Meaning = "etcd_member_name"
-	EtcdMemberID   Meaning = "etcd_member_id"
+	// EtcdMemberID has as its subject the id of the member that logs.
+	EtcdMemberID Meaning = "etcd_member_id"
 )
 
 func meanings() []Meaning {
