@@ -15,12 +15,15 @@ receivers:
 # so that a member that has long been broken cannot hide the failure of a second one.
 # The label rank orders problems from cause to symptom: root, etcd, storage, dependency, apiserver, client.
 inhibit_rules:
-  # A known cause says more than the alerts that measure its effect.
-  - source_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = critical', 'rank =~ "root|etcd"']
+  # These problems stop a member of etcd, and say more than the alerts that measure the effect.
+  - source_matchers: &member_stopped ['problem =~ "etcd_no_leader|etcd_corrupt|etcd_data_damaged|etcd_disk_failed"']
     target_matchers: ['alertname =~ "KubelogEtcd(Down|Unreachable|Unavailable|WriteStall.*|TxnVerySlow)|KubelogCrashLoop"']
     equal: [cluster, instance]
-  - source_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = critical', 'rank =~ "root|etcd"']
+  - source_matchers: *member_stopped
     target_matchers: ['alertname =~ "KubelogProblem.*"', 'rank =~ "storage|apiserver|client"']
+    equal: [cluster, instance]
+  - source_matchers: ['problem = etcd_no_leader']
+    target_matchers: ['problem = etcd_peer_unreachable']
     equal: [cluster, instance]
 
   # Each of these measures of etcd mutes those after it.
@@ -48,6 +51,16 @@ inhibit_rules:
     target_matchers:
       - alertname =~ "Kubelog(LeaseLost|CrashLoop|UnexplainedErrors|RequestsFailing|ClientThrottled|EstimatedWriteStall)"
     equal: [cluster]
+
+  # An outage that has a name also fills its log with errors that have none.
+  - source_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = critical']
+    target_matchers: ['alertname = KubelogUnexplainedErrors']
+    equal: [cluster, instance, component]
+
+  # A lost lease is logged twice.
+  - source_matchers: ['alertname = KubelogLeaseLost']
+    target_matchers: ['problem = leader_election_lost']
+    equal: [cluster, instance]
 
   # The worse form of one trouble mutes the milder.
   - source_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = critical']

@@ -96,7 +96,7 @@ groups:
         expr: |
           last_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
           - min_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
-          >= 20 # chart: etcdDownSeconds
+          > 20 # chart: etcdDownSeconds
         labels:
           severity: critical
         annotations:
@@ -310,9 +310,9 @@ groups:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogproblemsevere
           report: *report
 
-      # "for" outlasts the range by a minute, so a shorter burst is quiet. A problem that
-      # matters only after 5 minutes must also have been there 90 s earlier. It fires after
-      # 4 minutes, so that even a series that was held at zero fires in about 5.
+      # A problem that matters after a minute must match in every minute, and fires after two.
+      # Two moments of trouble, such as the elections of two restarts, are not enough.
+      # One that matters after some minutes must match every 90 s, and fires after four.
       - alert: KubelogProblemGoesOn
         expr: |
           (
@@ -322,15 +322,20 @@ groups:
           )
           * ignoring (component, severity, after, rank) group_left (rank) (
             last_over_time(kubelog_problem_info{severity="warning", after="1m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m1s])
+              - min_over_time(kubelog_problems_total[1m1s])
+              > 0
+            )
             or
             last_over_time(kubelog_problem_info{severity="warning", after="5m"}[1m1s])
             and ignoring (component, severity, after, rank) (
-              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
-              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              last_over_time(kubelog_problems_total[1m31s] offset 2m)
+              - min_over_time(kubelog_problems_total[1m31s] offset 2m)
               > 0
             )
           )
-        for: 2m30s
+        for: 2m
         labels:
           severity: warning
         annotations:
@@ -350,15 +355,20 @@ groups:
           )
           * ignoring (component, severity, after, rank) group_left (rank) (
             last_over_time(kubelog_problem_info{severity="critical", after="1m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m1s])
+              - min_over_time(kubelog_problems_total[1m1s])
+              > 0
+            )
             or
             last_over_time(kubelog_problem_info{severity="critical", after="5m"}[1m1s])
             and ignoring (component, severity, after, rank) (
-              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
-              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              last_over_time(kubelog_problems_total[1m31s] offset 2m)
+              - min_over_time(kubelog_problems_total[1m31s] offset 2m)
               > 0
             )
           )
-        for: 2m30s
+        for: 2m
         labels:
           severity: critical
         annotations:

@@ -80,7 +80,7 @@ func TestAlertsHaveTheCatalogsThresholds(t *testing.T) {
 		},
 		{
 			alert: "KubelogEtcdDown", severity: catalog.Critical, window: catalog.AlertWindow,
-			test: fmt.Sprintf(">= %g #", catalog.UnavailableCritical.Seconds()),
+			test: fmt.Sprintf("> %g #", catalog.UnavailableCritical.Seconds()),
 		},
 		{alert: "KubelogEtcdUnavailable", severity: noLeader.To, window: catalog.AlertWindow, test: fmt.Sprintf(">= %d #", noLeader.Count)},
 		{alert: "KubelogEtcdUnavailable", severity: timeout.To, window: catalog.AlertWindow, test: fmt.Sprintf(">= %d #", timeout.Count)},
@@ -144,6 +144,24 @@ func TestChartDefaultsAreThoseOfTheAlerts(t *testing.T) {
 	for name := range defaults {
 		if !used[name] {
 			t.Errorf("no alert takes the chart's %s", name)
+		}
+	}
+}
+
+func TestInhibitionsNameBuiltinRules(t *testing.T) {
+	text, err := os.ReadFile("../../deploy/prometheus/alertmanager.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	matchers := regexp.MustCompile(`'problem =~? "?([\w|]+)`).FindAllStringSubmatch(string(text), -1)
+	if len(matchers) == 0 {
+		t.Fatal("no inhibition names a problem")
+	}
+	for _, matcher := range matchers {
+		for name := range strings.SplitSeq(matcher[1], "|") {
+			if catalog.Builtin().Rule(name) == nil {
+				t.Errorf("there is no rule %s", name)
+			}
 		}
 	}
 }

@@ -143,7 +143,7 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 		"KubelogEtcdWriteStall":       "> 7.5\n",
 		"KubelogEtcdWriteStallSevere": "> 45\n",
 		"KubelogEtcdUnavailable":      ">= 12\n",
-		"KubelogEtcdDown":             ">= 40\n",
+		"KubelogEtcdDown":             "> 40\n",
 		"KubelogClientThrottled":      ">= 500\n",
 		"KubelogRequestsFailing":      "> 0.2\n",
 		"KubelogFallingBehind":        "> 1073741824\n",

@@ -17,7 +17,9 @@ import (
 func TestAlertsSelectWhatTheExporterServes(t *testing.T) {
 	t.Parallel()
 	// One event for each metric that has no series until its first.
-	exporter := harness.StartExporter(t, "serve", "--source.file=kube-apiserver=testdata/open-series.log")
+	exporter := harness.StartExporter(t, "serve", "--source.file=kube-apiserver=testdata/open-series.log",
+		"--source.file=audit=testdata/open-series-audit.log")
+	exporter.WaitForSum(t, "kubelog_audit_requests_total", nil, 3)
 	scrape := exporter.WaitForSum(t, "kubelog_leases_lost_total", nil, 1) // the last line
 
 	selector := regexp.MustCompile(`(kubelog_\w+)(?:\{(.*?)\})?`)

@@ -2,6 +2,7 @@ package monitoring
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -58,13 +59,15 @@ func (c *cluster) evaluated(t *testing.T) ruleGroups {
 
 func (c *cluster) testNothingFires(t *testing.T) {
 	c.evaluated(t)
-	if firing := c.everInState(t, "firing"); len(firing) > 0 {
+	firing := c.everInState(t, "firing")
+	if len(firing) > 0 {
 		t.Errorf("firing: %q", firing)
 	}
 }
 
 func (c *cluster) testAlerts(t *testing.T) {
 	firing := []string{
+		"KubelogEtcdDown etcd-down",
 		"KubelogEtcdOutOfSpace incident",
 		"KubelogEtcdSlowFsync incident",
 		"KubelogEtcdTxnVerySlow incident",
@@ -73,6 +76,7 @@ func (c *cluster) testAlerts(t *testing.T) {
 		"KubelogEtcdWriteStall stalled",
 		"KubelogLeaseLost incident",
 		"KubelogParseErrors troubled",
+		"KubelogProblemSevere incident",
 		"KubelogSeriesOverflow troubled",
 		"KubelogSourceErrors troubled",
 		"KubelogWebhookFailedClosed new.example.com",
@@ -82,33 +86,44 @@ func (c *cluster) testAlerts(t *testing.T) {
 	// These wait for minutes. The rules' unit tests see them through.
 	pending := []string{
 		"KubelogApiserverLogMissing no-logs",
+		"KubelogClientThrottled incident",
 		"KubelogExporterDown killed",
 		"KubelogLatencyNotObservable blind",
+		"KubelogRequestsFailing incident",
 		"KubelogTracesOff traces-off",
+		"KubelogUnexplainedErrors incident",
 	}
 	missing := func(state string, want []string) []string {
 		got := c.everInState(t, state)
 		return slices.DeleteFunc(slices.Clone(want), func(alert string) bool { return slices.Contains(got, alert) })
 	}
 	c.prometheus.Eventually(t, "the alerts", func() error {
-		if absent := append(missing("firing", firing), missing("pending", pending)...); len(absent) > 0 {
+		absent := append(missing("firing", firing), missing("pending", pending)...)
+		if len(absent) > 0 {
 			return fmt.Errorf("still quiet: %q", absent)
 		}
 		return nil
 	})
 
 	rules := c.evaluated(t)
-	if got := c.everInState(t, "firing"); !slices.Equal(got, firing) {
+	got := c.everInState(t, "firing")
+	if !slices.Equal(got, firing) {
 		t.Errorf("fired %q, want only %q", got, firing)
 	}
 	for _, group := range rules.Groups {
 		for _, rule := range group.Rules {
 			for _, alert := range rule.Alerts {
-				subject, description := alert.Labels["instance"]+alert.Labels["webhook"], alert.Annotations["description"]
+				subject := alert.Labels["instance"] + alert.Labels["webhook"]
+				description := alert.Annotations["description"]
 				if !strings.Contains(string(description), string(subject)) {
 					t.Errorf("%s does not name %s: %s", rule.Name, subject, description)
 				}
 			}
 		}
 	}
+}
+
+func (c *cluster) testRefusedReload(t *testing.T) {
+	harness.Must(t, os.WriteFile(c.incident.rulesFile, []byte("rules: [{name: matches_nothing}]\n"), 0o600))
+	c.prometheus.WaitForQuery(t, `ALERTS{alertname="KubelogRulesReloadFailed", instance="incident"}`, 1)
 }

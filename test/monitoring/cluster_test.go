@@ -21,6 +21,7 @@ type node struct {
 	*harness.Exporter
 	name, podsDir              string
 	apiserver, etcd, scheduler *harness.PodLog
+	auditLog, rulesFile        string // the paths, on a node from startFullNode
 }
 
 // startNode starts an exporter with no logs. The hold is ten scrapes here, as it is four by default.
@@ -28,6 +29,16 @@ func startNode(t *testing.T, name string, args ...string) *node {
 	n := &node{name: name, podsDir: t.TempDir()}
 	args = append([]string{"serve", "--source.pods-dir=" + n.podsDir, "--web.zero-first-hold=10s"}, args...)
 	n.Exporter = harness.StartExporter(t, args...)
+	return n
+}
+
+// startFullNode starts an exporter that also has an empty audit log and a rule of the user's.
+func startFullNode(t *testing.T, name string) *node {
+	auditLog := harness.TempFile(t, "audit.log", "")
+	rulesFile := harness.TempFile(t, "rules.yaml", "rules: [{name: vault_sealed, contains: vault is sealed, severity: critical}]\n")
+	n := startNode(t, name, "--source.file=audit="+auditLog, "--rules.file="+rulesFile)
+	n.auditLog = auditLog
+	n.rulesFile = rulesFile
 	return n
 }
 
@@ -103,26 +114,28 @@ type cluster struct {
 	blind        *node // a default 1.34 with external etcd
 	noLogs       *node // an empty pod log directory
 	troubled     *node // faults of the exporter itself
+	etcdDown     *node // an apiserver that cannot connect to etcd
 	killed       *node // healthy until its exporter died
 }
 
 // running lists the nodes whose exporters stay up.
 func (c *cluster) running() []*node {
-	return []*node{c.quiet, c.stalled, c.firstFailure, c.incident, c.tracesOff, c.blind, c.noLogs, c.troubled}
+	return []*node{c.quiet, c.stalled, c.firstFailure, c.incident, c.tracesOff, c.blind, c.noLogs, c.troubled, c.etcdDown}
 }
 
 // startCluster returns once Prometheus has seen every node healthy.
 func startCluster(t *testing.T) *cluster {
 	const tracing, silent = "v1.26.15", "v1.34.3"
 	c := &cluster{
-		quiet:        startNode(t, "quiet").withControlPlane(t, tracing),
+		quiet:        startFullNode(t, "quiet").withControlPlane(t, tracing),
 		stalled:      startNode(t, "stalled").withControlPlane(t, "v1.30.3"),
 		firstFailure: startNode(t, "first-failure").withControlPlane(t, tracing),
-		incident:     startNode(t, "incident").withControlPlane(t, tracing),
+		incident:     startFullNode(t, "incident").withControlPlane(t, tracing),
 		tracesOff:    startNode(t, "traces-off").withControlPlane(t, silent),
 		blind:        startNode(t, "blind").withAPIServer(t, silent),
 		noLogs:       startNode(t, "no-logs"),
 		troubled:     startNode(t, "troubled", "--limits.series=1").withAPIServer(t, tracing),
+		etcdDown:     startNode(t, "etcd-down").withAPIServer(t, tracing),
 		killed:       startNode(t, "killed").withControlPlane(t, tracing),
 	}
 	nodes := append(c.running(), c.killed)
@@ -157,16 +170,25 @@ func (c *cluster) unfold(t *testing.T) {
 
 	c.firstFailure.apiserver.Print(harness.WebhookFailure(ago(1), "new.example.com", "closed", "dial tcp 10.96.0.7:443: connect: connection refused"))
 
+	for seconds := 40; seconds >= 10; seconds -= 10 {
+		c.etcdDown.apiserver.Print(etcdClientErrorAt(ago(seconds), "Unavailable", "connection error: connection refused"))
+	}
+
 	c.writeIncident()
+	writeAuditedIncident(t, c.incident.auditLog)
 
 	denials := denial("a.example.com") + denial("b.example.com") + denial("c.example.com")
 	c.troubled.apiserver.Print(denials)
-	file, err := os.OpenFile(c.troubled.apiserver.Path(), os.O_WRONLY|os.O_APPEND, 0)
-	harness.Must(t, err)
-	_, err = file.WriteString(strings.Repeat("not a CRI record\n", 11))
-	harness.Must(t, errors.Join(err, file.Close()))
+	appendTo(t, c.troubled.apiserver.Path(), strings.Repeat("not a CRI record\n", 11))
 	danglingLog := filepath.Join(c.troubled.podsDir, "kube-system_etcd-node_1", "etcd", "0.log")
 	harness.Must(t, errors.Join(os.MkdirAll(filepath.Dir(danglingLog), 0o755), os.Symlink("not-mounted.log", danglingLog)))
+}
+
+func appendTo(t *testing.T, path, text string) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	harness.Must(t, err)
+	_, err = file.WriteString(text)
+	harness.Must(t, errors.Join(err, file.Close()))
 }
 
 // writeIncident stalls writes for 6 + 2 + 0.8 s. etcd logs the longest too.
@@ -194,6 +216,8 @@ func (c *cluster) writeIncident() {
 		harness.KlogLine('E', ago(1), "wrap.go:54", `timeout or abort while handling: method=GET URI="/api/v1/pods" audit-ID="1"`),
 		harness.KlogLine('E', ago(1), "timeout.go:142", `post-timeout activity - time-elapsed: 2ms, GET "/api/v1/pods" result: <nil>`),
 		harness.KlogLine('E', ago(1), "authentication.go:73", `"Unable to authenticate the request" err="[invalid bearer token, service account token has expired]"`),
+		harness.KlogLine('I', ago(1), "kms.go:12", "the vault is sealed"),
+		strings.Repeat(harness.KlogLine('W', ago(1), "novel.go:7", "something that no rule knows"), 2),
 	)
 	n.scheduler.Print(harness.KlogLine('I', ago(2), "leaderelection.go:297", "failed to renew lease kube-system/kube-scheduler: context deadline exceeded"))
 	n.scheduler.Restart()
@@ -205,7 +229,11 @@ func denial(webhook string) string {
 }
 
 func etcdClientError(code, description string) string {
-	return harness.EtcdWarning(ago(1), "retrying of unary invoker failed",
+	return etcdClientErrorAt(ago(1), code, description)
+}
+
+func etcdClientErrorAt(at time.Time, code, description string) string {
+	return harness.EtcdWarning(at, "retrying of unary invoker failed",
 		fmt.Sprintf(`"logger":"etcd-client","attempt":0,"error":"rpc error: code = %s desc = %s"`, code, description))
 }
 
@@ -229,7 +257,9 @@ func TestCluster(t *testing.T) {
 	t.Run("alerts", c.testAlerts)
 
 	for _, n := range c.running() {
-		n.WaitForScrape(t, "the hold to end on "+n.name, func(truth harness.Metrics) error { return nothingHeld(truth, n.ScrapeAsPrometheus(t)) })
+		n.WaitForScrape(t, "the hold to end on "+n.name, func(truth harness.Metrics) error {
+			return nothingHeld(truth, n.ScrapeAsPrometheus(t))
+		})
 	}
 	c.prometheus.WaitForQuery(t, `kubelog_apiserver_traces_state{instance="traces-off", state="off"}`, 1)
 	steadyMoment(t, c.prometheus, len(c.running())) // Later scrapes began after the hold.
@@ -237,15 +267,18 @@ func TestCluster(t *testing.T) {
 	t.Run("variables", v.testVariables)
 	t.Run("every query finds its events", v.testEveryQueryFindsEvents)
 	t.Run("known values", v.testKnownValues)
+	t.Run("clients", v.of("incident").testClients)
 	t.Run("exemplars", v.of("incident").testExemplars)
 	t.Run("healthy shows zeros", v.of("quiet").testZeros)
 	t.Run("traces off", v.of("traces-off").testTracesOff)
 	t.Run("blind spots are not zeros", v.testBlindSpots)
+	t.Run("a refused reload", c.testRefusedReload)
 }
 
 func nothingHeld(truth, shown harness.Metrics) error {
 	for _, sample := range truth {
-		if name := string(sample.Metric["__name__"]); strings.HasPrefix(name, "kubelog_") && sample.Value > 0 && shown.Sum(name, harness.Labels(sample.Metric)) == 0 {
+		name := string(sample.Metric["__name__"])
+		if strings.HasPrefix(name, "kubelog_") && sample.Value > 0 && shown.Sum(name, harness.Labels(sample.Metric)) == 0 {
 			return fmt.Errorf("%v is still shown as zero", sample.Metric)
 		}
 	}

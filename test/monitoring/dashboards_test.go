@@ -59,7 +59,8 @@ func (v view) testEveryQueryFindsEvents(t *testing.T) {
 	v.eachQuery(t, func(name string, p panel, result model.Matrix) {
 		// The status tiles show the worst node, which is state 0; a graph's second query marks its axis.
 		mayBeZero := p.Type == "stat" && !p.countsEvents() || p.Type == "timeseries" && strings.HasSuffix(name, "/B") || p.Title == "Unread log"
-		if got := peak(result); !(got > 0 || got == 0 && mayBeZero) {
+		got := peak(result)
+		if !(got > 0 || got == 0 && mayBeZero) {
 			t.Errorf("%s peaks at %g", name, got)
 		}
 	})
@@ -68,54 +69,66 @@ func (v view) testEveryQueryFindsEvents(t *testing.T) {
 func (v view) testKnownValues(t *testing.T) {
 	type labels = harness.Labels
 	v.of("incident").expectTotals(t,
-		total{"overview/Write stall", nil, 8.8},
-		total{"overview/etcd errors", nil, 6},
-		total{"overview/Leases lost", nil, 1},
-		total{"overview/Failed closed", nil, 3},
-		total{"overview/Failed open", nil, 2},
-		total{"overview/Slow requests", nil, 4},
-		total{"overview/Stall share", labels{"instance": "incident"}, 8.8 / 60},
-		total{"overview/Apiserver faults", labels{"event": "request_timeout"}, 1},
-		total{"overview/Authentication failures", labels{"reason": "token_expired"}, 1},
-		total{"overview/Component starts", nil, 1},
-		total{"overview/Error lines", labels{"component": "kube-apiserver"}, 3},
-		total{"overview/Versions", labels{"component": "etcd", "version": "3.6.5"}, 1},
+		total{query: "overview/Write stall", want: 8.8},
+		total{query: "overview/etcd errors", want: 6},
+		total{query: "overview/Leases lost", want: 1},
+		total{query: "overview/Failed closed", want: 3},
+		total{query: "overview/Failed open", want: 2},
+		total{query: "overview/Slow requests", want: 4},
+		total{query: "overview/Stall share", labels: labels{"instance": "incident"}, want: 8.8 / 60},
+		total{query: "overview/Apiserver faults", labels: labels{"event": "request_timeout"}, want: 1},
+		total{query: "overview/Authentication failures", labels: labels{"reason": "token_expired"}, want: 1},
+		total{query: "overview/Component starts", want: 1},
+		total{query: "overview/Error lines", labels: labels{"component": "kube-apiserver"}, want: 3},
+		total{query: "overview/Problems", labels: labels{"problem": "vault_sealed", "component": "kube-apiserver"}, want: 1},
+		total{query: "overview/Top unexplained callers", labels: labels{"caller": "novel.go", "severity": "warning"}, want: 2},
+		total{query: "overview/Versions", labels: labels{"component": "etcd", "version": "3.6.5"}, want: 1},
 
-		total{"etcd-latency/Slow fsyncs", nil, 1},
-		total{"etcd-latency/New leaders", nil, 1},
-		total{"etcd-latency/etcd errors by reason", labels{"reason": "timeout"}, 5},
-		total{"etcd-latency/Slowest resources inside etcd", labels{"resource": "configmaps", "group": "core", "operation": "txn"}, 6},
-		total{"etcd-latency/Slow applies", labels{"operation": "range"}, 1},
-		total{"etcd-latency/Slow txns", labels{"le": "0.5"}, 0},
-		total{"etcd-latency/Slow txns", labels{"le": "2.5"}, 2},
-		total{"etcd-latency/Slow txns", labels{"le": "+Inf"}, 3},
-		total{"etcd-latency/Slowest resources/A", labels{"resource": "secrets"}, 2.8},
-		total{"etcd-latency/Slowest resources/B", labels{"resource": "secrets"}, 2},
-		total{"etcd-latency/Slowest resources/C", labels{"resource": "secrets"}, 1.4},
-		total{"etcd-latency/Failed slow txns", nil, 1},
+		total{query: "etcd-latency/Slow fsyncs", want: 1},
+		total{query: "etcd-latency/New leaders", want: 1},
+		total{query: "etcd-latency/etcd errors by reason", labels: labels{"reason": "timeout"}, want: 5},
+		total{
+			query:  "etcd-latency/Slowest resources inside etcd",
+			labels: labels{"resource": "configmaps", "group": "core", "operation": "txn"},
+			want:   6,
+		},
+		total{query: "etcd-latency/Slow applies", labels: labels{"operation": "range"}, want: 1},
+		total{query: "etcd-latency/Slow txns", labels: labels{"le": "0.5"}, want: 0},
+		total{query: "etcd-latency/Slow txns", labels: labels{"le": "2.5"}, want: 2},
+		total{query: "etcd-latency/Slow txns", labels: labels{"le": "+Inf"}, want: 3},
+		total{query: "etcd-latency/Slowest resources/A", labels: labels{"resource": "secrets"}, want: 2.8},
+		total{query: "etcd-latency/Slowest resources/B", labels: labels{"resource": "secrets"}, want: 2},
+		total{query: "etcd-latency/Slowest resources/C", labels: labels{"resource": "secrets"}, want: 1.4},
+		total{query: "etcd-latency/Failed slow txns", want: 1},
 
-		total{"webhooks/Failing webhooks", nil, 2},
-		total{"webhooks/Canceled calls", nil, 1},
-		total{"webhooks/Failures by webhook, reason and mode", labels{"webhook": "policy.example.com", "reason": "no_endpoints", "mode": "fail_closed"}, 3},
-		total{"webhooks/Failures by webhook", nil, 5},
-		total{"webhooks/Failures by reason", labels{"reason": "timeout"}, 2},
-		total{"webhooks/Failures by mode", labels{"mode": "fail_closed"}, 3},
-		total{"webhooks/Denials by webhook", labels{"webhook": "policy.example.com"}, 4},
-		total{"webhooks/Requests slowed by webhooks", labels{"client": "helm"}, 1},
+		total{query: "webhooks/Failing webhooks", want: 2},
+		total{query: "webhooks/Canceled calls", want: 1},
+		total{
+			query:  "webhooks/Failures by webhook, reason and mode",
+			labels: labels{"webhook": "policy.example.com", "reason": "no_endpoints", "mode": "fail_closed"},
+			want:   3,
+		},
+		total{query: "webhooks/Failures by webhook", want: 5},
+		total{query: "webhooks/Failures by reason", labels: labels{"reason": "timeout"}, want: 2},
+		total{query: "webhooks/Failures by mode", labels: labels{"mode": "fail_closed"}, want: 3},
+		total{query: "webhooks/Denials by webhook", labels: labels{"webhook": "policy.example.com"}, want: 4},
+		total{query: "webhooks/Requests slowed by webhooks", labels: labels{"client": "helm"}, want: 1},
 
-		total{"slow-requests/Time in slow requests", nil, 9.5},
-		total{"slow-requests/Clients affected", nil, 3},
-		total{"slow-requests/By cause", labels{"cause": "etcd_write"}, 3},
-		total{"slow-requests/By verb", labels{"verb": "create"}, 4},
-		total{"slow-requests/Clients and causes", labels{"client": "operator", "cause": "etcd_write"}, 2},
-		total{"slow-requests/Slowest verbs and resources", labels{"verb": "create", "resource": "pods"}, 0.7},
+		total{query: "slow-requests/Time in slow requests", want: 9.5},
+		total{query: "slow-requests/Clients affected", want: 3},
+		total{query: "slow-requests/By cause", labels: labels{"cause": "etcd_write"}, want: 3},
+		total{query: "slow-requests/By verb", labels: labels{"verb": "create"}, want: 4},
+		total{query: "slow-requests/Clients and causes", labels: labels{"client": "operator", "cause": "etcd_write"}, want: 2},
+		total{query: "slow-requests/Slowest verbs and resources", labels: labels{"verb": "create", "resource": "pods"}, want: 0.7},
 	)
 	v.expectTotals(t,
-		total{"overview/Write stall", nil, 8.8}, // the worst node, not the sum
-		total{"overview/Failed closed", nil, 4},
-		total{"webhooks/Failures by node", labels{"instance": "first-failure"}, 1},
-		total{"overview/Parse errors", labels{"reason": "bad_frame"}, 11},
-		total{exportersDown, nil, 1},
+		total{query: "overview/Write stall", want: 8.8}, // the worst node, not the sum
+		total{query: "overview/Failed closed", want: 4},
+		total{query: "webhooks/Failures by node", labels: labels{"instance": "first-failure"}, want: 1},
+		total{query: "overview/Parse errors", labels: labels{"reason": "bad_frame"}, want: 11},
+		total{query: "overview/etcd unavailable", want: 30},
+		total{query: "overview/etcd unavailable by node", labels: labels{"instance": "etcd-down"}, want: 30},
+		total{query: exportersDown, want: 1},
 	)
 	v.of("incident").expectText(t, "etcd-latency/Heatmap of slow txns", "slow enough to be logged")
 	for _, c := range []struct{ instance, state string }{
@@ -123,12 +136,14 @@ func (v view) testKnownValues(t *testing.T) {
 		{"stalled", "Writes stalled"},
 		{"first-failure", "Webhook failing closed"},
 		{"incident", "Lease lost"},
+		{"etcd-down", "etcd unavailable"},
 		{"blind", "Latency not observable"},
 		{"no-logs", "No apiserver log"},
 		{"troubled", "Source errors"},
 		{"killed", "Exporter down"},
 	} {
-		if states := v.of(c.instance).texts(t, stateByNode); !slices.Contains(states, c.state) {
+		states := v.of(c.instance).texts(t, stateByNode)
+		if !slices.Contains(states, c.state) {
 			t.Errorf("the states of %s are %q, want %q among them", c.instance, states, c.state)
 		}
 	}
@@ -154,7 +169,8 @@ func (v view) testZeros(t *testing.T) {
 			for _, query := range p.Targets {
 				result = append(result, v.run(t, query)...)
 			}
-			if got := peak(result); p.Type != "row" && p.countsEvents() && got != 0 && p.Title != "Unread log" {
+			got := peak(result)
+			if p.Type != "row" && p.countsEvents() && got != 0 && p.Title != "Unread log" {
 				t.Errorf("%s peaks at %g on a healthy node, want 0", p.Title, got)
 			}
 		}
@@ -196,10 +212,10 @@ func (v view) testTracesOff(t *testing.T) {
 	v.expectText(t, etcdLatency, "Observable")
 	v.expectNoTraces(t)
 	v.expectTotals(t,
-		total{"etcd-latency/Write stall", nil, 3},
-		total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, 3},
-		total{"etcd-latency/Slowest resources inside etcd/C", harness.Labels{"resource": "configmaps"}, 1},
-		total{"etcd-latency/Slow fsyncs", nil, 0},
+		total{query: "etcd-latency/Write stall", want: 3},
+		total{query: "etcd-latency/Slow requests inside etcd", labels: harness.Labels{"le": "+Inf"}, want: 3},
+		total{query: "etcd-latency/Slowest resources inside etcd/C", labels: harness.Labels{"resource": "configmaps"}, want: 1},
+		total{query: "etcd-latency/Slow fsyncs", want: 0},
 	)
 }
 
@@ -212,8 +228,10 @@ func (v view) testBlindSpots(t *testing.T) {
 	blind.expectText(t, "etcd-latency/Slow fsyncs", "No etcd log")
 	blind.expectText(t, "etcd-latency/Slow requests inside etcd", "No log of etcd")
 	blind.expectText(t, "overview/Leases lost", "not read")
+	blind.expectText(t, "clients/Requests", "No audit log")
+	blind.expectText(t, "clients/Requests by user/B", "auditLog.path")
 	blind.expectNoTraces(t)
-	blind.expectTotals(t, total{"overview/Failed closed", nil, 0})
+	blind.expectTotals(t, total{query: "overview/Failed closed", want: 0})
 
 	noLogs := v.of("no-logs")
 	noLogs.expectText(t, apiserverLog, "Missing")
@@ -226,7 +244,7 @@ func (v view) testBlindSpots(t *testing.T) {
 
 	// A dead exporter and one that never existed show nothing at the end of the range, but for their state.
 	v.of("killed").expectText(t, stateByNode, "Exporter down")
-	v.of("killed").expectTotals(t, total{exportersDown, nil, 1})
+	v.of("killed").expectTotals(t, total{query: exportersDown, want: 1})
 	v.of("absent").expectText(t, exportersDown, "No exporter")
 	v.of("killed|absent").eachQuery(t, func(name string, p panel, result model.Matrix) {
 		for _, series := range result {

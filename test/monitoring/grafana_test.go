@@ -175,7 +175,8 @@ func (v view) texts(t *testing.T, name string) []string {
 // expectText checks that the last thing that a panel says contains a text.
 func (v view) expectText(t *testing.T, name, want string) {
 	t.Helper()
-	if texts := v.texts(t, name); !strings.Contains(texts[len(texts)-1], want) {
+	texts := v.texts(t, name)
+	if !strings.Contains(texts[len(texts)-1], want) {
 		t.Errorf("%s of %s says %q, want %q", name, v.instance, texts, want)
 	}
 }

@@ -19,7 +19,8 @@ func viewOfHistory(t *testing.T, openMetrics string) view {
 	t.Helper()
 	var last int64
 	for line := range strings.Lines(openMetrics) {
-		if fields := strings.Fields(line); strings.HasPrefix(line, "up{") {
+		fields := strings.Fields(line)
+		if strings.HasPrefix(line, "up{") {
 			at, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
 			harness.Must(t, err)
 			last = max(last, at)
@@ -38,18 +39,19 @@ func TestDashboardsShowBackfilledLogs(t *testing.T) {
 		v.expectOptions(t, "job", job)
 		v.expectText(t, etcdLatency, "Observable")
 		v.expectTotals(t,
-			total{exportersDown, nil, 0},
-			total{"overview/Write stall", nil, *want.StallSeconds},
-			total{"overview/Stall share", nil, *want.StallSeconds / 60},
-			total{"overview/Leases lost", nil, *want.LeasesLost},
-			total{"overview/Failed closed", nil, want.FailuresByMode["fail_closed"]},
-			total{"overview/Failed open", nil, 0},
-			total{"overview/Failures by webhook", nil, want.FailuresByMode["fail_closed"]},
-			total{"etcd-latency/Slow fsyncs", nil, *want.EtcdFsyncs},
-			total{"etcd-latency/Slow requests inside etcd", harness.Labels{"le": "+Inf"}, *want.EtcdRequests},
+			total{query: exportersDown, want: 0},
+			total{query: "overview/Write stall", want: *want.StallSeconds},
+			total{query: "overview/Stall share", want: *want.StallSeconds / 60},
+			total{query: "overview/Leases lost", want: *want.LeasesLost},
+			total{query: "overview/Failed closed", want: want.FailuresByMode["fail_closed"]},
+			total{query: "overview/Failed open", want: 0},
+			total{query: "overview/Failures by webhook", want: want.FailuresByMode["fail_closed"]},
+			total{query: "etcd-latency/Slow fsyncs", want: *want.EtcdFsyncs},
+			total{query: "etcd-latency/Slow requests inside etcd", labels: harness.Labels{"le": "+Inf"}, want: *want.EtcdRequests},
 		)
-		if states := v.texts(t, stateByNode); !slices.Contains(states, "Lease lost") {
-			t.Errorf("the states are %q, want a lost lease among them", states)
+		states := v.texts(t, stateByNode)
+		if !slices.Contains(states, "etcd unavailable") {
+			t.Errorf("the states are %q, want an unavailable etcd among them", states)
 		}
 		if *want.Traces == 0 {
 			v.expectText(t, traces, "Off")
@@ -57,8 +59,11 @@ func TestDashboardsShowBackfilledLogs(t *testing.T) {
 			return
 		}
 		v.expectText(t, traces, "On")
-		v.expectTotals(t, total{"etcd-latency/Slowest resources", nil, *want.TxnSeconds})
+		v.expectTotals(t, total{query: "etcd-latency/Slowest resources", want: *want.TxnSeconds})
 		v.eachQuery(t, func(name string, p panel, result model.Matrix) {
+			if strings.HasPrefix(name, "clients/") {
+				return // These logs include no audit log.
+			}
 			// Bars are left out where nothing happened; the line beneath them is not.
 			if len(result) == 0 && (len(p.Targets) != 2 || strings.HasSuffix(name, "/B")) {
 				t.Errorf("%s is empty", name)
@@ -77,9 +82,9 @@ kubelog_leases_lost_total{job="kubelog-exporter",cluster="west",instance="cp-1"}
 # EOF
 `)
 	v.expectOptions(t, "cluster", "east")
-	v.expectTotals(t, total{"overview/Leases lost", nil, 7})
+	v.expectTotals(t, total{query: "overview/Leases lost", want: 7})
 	v.cluster = "east"
-	v.expectTotals(t, total{"overview/Leases lost", nil, 2})
+	v.expectTotals(t, total{query: "overview/Leases lost", want: 2})
 }
 
 // TestCountsAreExact gives the queries the histories on which increase() goes wrong.
@@ -121,7 +126,7 @@ func TestCountsAreExact(t *testing.T) {
 	}
 	v := viewOfHistory(t, text.String()+"# EOF\n")
 	for _, h := range histories {
-		v.of(h.name).expectTotals(t, total{"webhooks/Failures by webhook", nil, h.want})
+		v.of(h.name).expectTotals(t, total{query: "webhooks/Failures by webhook", want: h.want})
 		if err := v.of(h.name).totals(t, "webhooks/Failed closed").ExpectNear("", nil, h.want, h.tolerance); err != nil {
 			t.Errorf("the tile of %s: %v", h.name, err)
 		}

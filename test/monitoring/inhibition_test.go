@@ -60,8 +60,8 @@ func faults() []fault {
 				"KubelogEtcdWriteStall warning cp-1",
 				"KubelogEtcdWriteStallSevere critical cp-2",
 				"KubelogEtcdTxnVerySlow critical cp-2",
-				"KubelogProblemGoesOnSevere critical cp-1 dial_failed storage",
-				"KubelogProblemGoesOn warning cp-3 lease_refused client",
+				"KubelogProblemGoesOnSevere critical cp-1 etcd_connection_refused storage",
+				"KubelogProblemGoesOn warning cp-3 apiserver_unreachable client",
 				"KubelogLeaseLost warning cp-3",
 				"KubelogRequestsFailing warning cp-1",
 			},
@@ -69,18 +69,34 @@ func faults() []fault {
 		},
 		{
 			name:  "a named cause",
-			shown: []string{"KubelogProblemSevere critical cp-1 damaged_wal root"},
+			shown: []string{"KubelogProblemSevere critical cp-1 etcd_data_damaged root"},
 			muted: []string{
 				"KubelogEtcdDown critical cp-1",
 				"KubelogCrashLoop warning cp-1",
-				"KubelogProblem warning cp-1 command_failed apiserver",
+				"KubelogProblem warning cp-1 component_failed apiserver",
 			},
 			pages: 1,
 		},
 		{
 			name:  "a broken member does not hide the next failure",
-			shown: []string{"KubelogProblemSevere critical cp-1 damaged_wal root", "KubelogEtcdDown critical cp-2"},
+			shown: []string{"KubelogProblemSevere critical cp-1 etcd_data_damaged root", "KubelogEtcdDown critical cp-2"},
 			pages: 1,
+		},
+		{
+			name:  "one client's certificate does not hide an outage",
+			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 etcd_certificate_expired root", "KubelogEtcdDown critical cp-1"},
+			pages: 1,
+		},
+		{
+			name:  "no quorum",
+			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 etcd_no_leader etcd"},
+			muted: []string{"KubelogProblemGoesOn warning cp-1 etcd_peer_unreachable etcd", "KubelogEtcdUnavailable critical cp-1"},
+			pages: 1,
+		},
+		{
+			name:  "a lost lease",
+			shown: []string{"KubelogLeaseLost warning cp-1"},
+			muted: []string{"KubelogProblem warning cp-1 leader_election_lost client"},
 		},
 		{
 			name:  "a slow disk",
@@ -91,7 +107,7 @@ func faults() []fault {
 		{
 			name:  "a problem gets worse",
 			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 kms dependency", "KubelogProblem warning cp-1 another dependency"},
-			muted: []string{"KubelogProblem warning cp-1 kms dependency"},
+			muted: []string{"KubelogProblem warning cp-1 kms dependency", "KubelogUnexplainedErrors warning cp-1"},
 			pages: 1,
 		},
 		{

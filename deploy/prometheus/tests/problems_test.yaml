@@ -90,8 +90,8 @@ tests:
       - series: 'kubelog_problem_info{instance="cp-1", problem="a", severity="critical", after="5m", rank="root"}'
         values: 1+0x120
     alert_rule_test:
-      - {eval_time: 12m15s, alertname: KubelogProblemGoesOn, exp_alerts: []}
-      - eval_time: 12m30s
+      - {eval_time: 11m45s, alertname: KubelogProblemGoesOn, exp_alerts: []}
+      - eval_time: 12m
         alertname: KubelogProblemGoesOn
         exp_alerts:
           - exp_labels: {instance: cp-1, component: etcd, problem: a, rank: root, severity: warning}
@@ -140,6 +140,10 @@ tests:
       - series: 'kubelog_problems_total{instance="cp-1", component="etcd", problem="a"}'
         values: 0+0x39 9+9x4 45+0x75
       - series: 'kubelog_problem_info{instance="cp-1", problem="a", severity="critical", after="1m", rank="root"}'
+        values: 1+0x120
+      - series: 'kubelog_problems_total{instance="cp-1", component="etcd", problem="twice"}'
+        values: 0+0x39 2+0x3 4+0x76
+      - series: 'kubelog_problem_info{instance="cp-1", problem="twice", severity="critical", after="1m", rank="root"}'
         values: 1+0x120
       - series: 'kubelog_problems_total{instance="cp-1", component="etcd", problem="b"}'
         values: 0+0x39 9+9x9 90+0x70

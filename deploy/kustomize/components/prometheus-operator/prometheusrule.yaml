@@ -94,7 +94,7 @@ spec:
         expr: |
           last_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
           - min_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
-          >= 20
+          > 20
         labels:
           severity: critical
       - alert: KubelogEtcdUnavailable
@@ -314,15 +314,20 @@ spec:
           )
           * ignoring (component, severity, after, rank) group_left (rank) (
             last_over_time(kubelog_problem_info{severity="warning", after="1m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m1s])
+              - min_over_time(kubelog_problems_total[1m1s])
+              > 0
+            )
             or
             last_over_time(kubelog_problem_info{severity="warning", after="5m"}[1m1s])
             and ignoring (component, severity, after, rank) (
-              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
-              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              last_over_time(kubelog_problems_total[1m31s] offset 2m)
+              - min_over_time(kubelog_problems_total[1m31s] offset 2m)
               > 0
             )
           )
-        for: 2m30s
+        for: 2m
         labels:
           severity: warning
       - alert: KubelogProblemGoesOnSevere
@@ -343,15 +348,20 @@ spec:
           )
           * ignoring (component, severity, after, rank) group_left (rank) (
             last_over_time(kubelog_problem_info{severity="critical", after="1m"}[1m1s])
+            and ignoring (component, severity, after, rank) (
+              last_over_time(kubelog_problems_total[1m1s])
+              - min_over_time(kubelog_problems_total[1m1s])
+              > 0
+            )
             or
             last_over_time(kubelog_problem_info{severity="critical", after="5m"}[1m1s])
             and ignoring (component, severity, after, rank) (
-              last_over_time(kubelog_problems_total[1m31s] offset 1m30s)
-              - min_over_time(kubelog_problems_total[1m31s] offset 1m30s)
+              last_over_time(kubelog_problems_total[1m31s] offset 2m)
+              - min_over_time(kubelog_problems_total[1m31s] offset 2m)
               > 0
             )
           )
-        for: 2m30s
+        for: 2m
         labels:
           severity: critical
       - alert: KubelogUnexplainedErrors
