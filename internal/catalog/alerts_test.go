@@ -93,7 +93,10 @@ func TestAlertsHaveTheCatalogsThresholds(t *testing.T) {
 			alert: "KubelogClientCertificateExpired", window: catalog.AlertWindow, test: "> 0\n",
 			severity: catalog.Builtin().Rule("authentication_failures").Explain("certificate_expired").Severity,
 		},
-		{alert: "KubelogCrashLoop", severity: catalog.Warning, window: catalog.CrowdedWindow, test: fmt.Sprintf(">= %d\n", catalog.CrowdedCount)},
+		{
+			alert: "KubelogCrashLoop", severity: catalog.Warning, window: catalog.CrowdedWindow,
+			test: fmt.Sprintf(">= %d\n", catalog.CrowdedCount),
+		},
 		{
 			alert: "KubelogClientThrottled", severity: catalog.Warning, window: catalog.AuditWindow,
 			test: fmt.Sprintf(">= %d #", catalog.ThrottledCount), lasting: catalog.AuditGoesOnAfter,

@@ -29,11 +29,13 @@ func TestChartAndKustomizeGiveTheSameObjects(t *testing.T) {
 			}
 			chart := renderChart(t, o.values...)
 			kustomize := renderKustomize(t, o.components...)
-			if a, b := identities(chart), identities(kustomize); !slices.Equal(a, b) {
-				t.Errorf("the chart gives %v, and kustomize %v", a, b)
+			if !slices.Equal(identities(chart), identities(kustomize)) {
+				t.Errorf("the chart gives %v, and kustomize %v", identities(chart), identities(kustomize))
 			}
-			if a, b := find(t, chart, "DaemonSet").Spec.Template, find(t, kustomize, "DaemonSet").Spec.Template; !slices.Equal(a, b) {
-				t.Errorf("the pods differ:\nchart:     %s\nkustomize: %s", a, b)
+			chartPod := find(t, chart, "DaemonSet").Spec.Template
+			kustomizePod := find(t, kustomize, "DaemonSet").Spec.Template
+			if !slices.Equal(chartPod, kustomizePod) {
+				t.Errorf("the pods differ:\nchart:     %s\nkustomize: %s", chartPod, kustomizePod)
 			}
 		})
 	}

@@ -47,7 +47,11 @@ func TestTheUnitsCommandCountsTheJournal(t *testing.T) {
 	process := harness.Start(t, harness.Command{
 		Path: "/bin/bash",
 		Args: []string{"-fc", script},
-		Env:  []string{"PATH=" + programs + ":" + os.Getenv("PATH"), "STATE_DIRECTORY=" + t.TempDir(), "FLAGS=--web.listen-address=" + address},
+		Env: []string{
+			"PATH=" + programs + ":" + os.Getenv("PATH"),
+			"STATE_DIRECTORY=" + t.TempDir(),
+			"FLAGS=--web.listen-address=" + address,
+		},
 	})
 	exporter := harness.Exporter{Process: process, Address: address}
 	exporter.WaitReady(t)

@@ -19,7 +19,8 @@ type namespace struct {
 
 func newNamespace(t *testing.T, server *harness.APIServer, name string) namespace {
 	t.Helper()
-	server.MustDo(t, harness.Request{Method: http.MethodPost, Path: "/api/v1/namespaces", Body: fmt.Sprintf(`{"metadata":{"name":%q}}`, name)})
+	body := fmt.Sprintf(`{"metadata":{"name":%q}}`, name)
+	server.MustDo(t, harness.Request{Method: http.MethodPost, Path: "/api/v1/namespaces", Body: body})
 	return namespace{server: server, name: name, kubeconfig: server.Kubeconfig(t)}
 }
 

@@ -65,9 +65,12 @@ func chartValues() []chartValue {
 			want:   []string{`{"name":"NODE_IP"`, `{"name":"GOMEMLIMIT","value":"64MiB"}`},
 		},
 		{
-			name:   "extraVolumes",
-			values: []string{`extraVolumes:=[{"name": "tmp", "emptyDir": {}}]`, `extraVolumeMounts:=[{"name": "tmp", "mountPath": "/tmp"}]`},
-			want:   []string{`{"emptyDir":{},"name":"tmp"}`, `{"mountPath":"/tmp","name":"tmp"}`},
+			name: "extraVolumes",
+			values: []string{
+				`extraVolumes:=[{"name": "tmp", "emptyDir": {}}]`,
+				`extraVolumeMounts:=[{"name": "tmp", "mountPath": "/tmp"}]`,
+			},
+			want: []string{`{"emptyDir":{},"name":"tmp"}`, `{"mountPath":"/tmp","name":"tmp"}`},
 		},
 		{
 			name:   "podSecurityContext",

@@ -44,7 +44,10 @@ func writeAuditedIncident(t *testing.T, auditLog string) {
 		user: writerUser, verb: "create", code: 201,
 		annotations: `"failed-open.validating.webhook.admission.k8s.io/round_0_index_0":"sidecar.example.com"`,
 	}
-	deprecated := auditedRequest{user: "a person", verb: "get", code: 200, annotations: `"k8s.io/deprecated":"true","k8s.io/removed-release":"1.40"`}
+	deprecated := auditedRequest{
+		user: "a person", verb: "get", code: 200,
+		annotations: `"k8s.io/deprecated":"true","k8s.io/removed-release":"1.40"`,
+	}
 	throttled := auditedRequest{user: heavyUser, verb: "list", code: 429}
 	timedOut := auditedRequest{user: writerUser, verb: "update", code: 504}
 	appendTo(t, auditLog, slowList.line()+slowWrite.line()+failedOpen.line()+deprecated.line())

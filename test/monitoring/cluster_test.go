@@ -168,7 +168,8 @@ func (c *cluster) unfold(t *testing.T) {
 		c.tracesOff.etcd.Print(write.RequestStats())
 	}
 
-	c.firstFailure.apiserver.Print(harness.WebhookFailure(ago(1), "new.example.com", "closed", "dial tcp 10.96.0.7:443: connect: connection refused"))
+	c.firstFailure.apiserver.Print(
+		harness.WebhookFailure(ago(1), "new.example.com", "closed", "dial tcp 10.96.0.7:443: connect: connection refused"))
 
 	for seconds := 40; seconds >= 10; seconds -= 10 {
 		c.etcdDown.apiserver.Print(etcdClientErrorAt(ago(seconds), "Unavailable", "connection error: connection refused"))
@@ -199,13 +200,16 @@ func (c *cluster) writeIncident() {
 		longest.RequestStats(),
 		harness.EtcdWarning(ago(40), "slow fdatasync", `"took":"5.9s","expected-duration":"1s"`),
 		harness.EtcdWarning(ago(40), "apply request took too long",
-			`"took":"1.5s","expected-duration":"100ms","prefix":"read-only range ","request":"key:\"/registry/pods/\" ","response":"range_response_count:0 size:5"`),
+			`"took":"1.5s","expected-duration":"100ms","prefix":"read-only range ",`+
+				`"request":"key:\"/registry/pods/\" ","response":"range_response_count:0 size:5"`),
 		harness.EtcdWarning(ago(35), "raft.node: b71f75320dc06a6c elected leader 75fb7df1dacfc315 at term 3", `"logger":"raft"`),
 	)
 	n.apiserver.Print(
 		longest.Trace(),
 		harness.SlowWrite{End: ago(30), Duration: 2 * time.Second, Resource: "secrets", Client: "operator"}.Trace(),
-		harness.SlowWrite{End: ago(20), Duration: 800 * time.Millisecond, Resource: "secrets", Client: "operator", Err: "etcdserver: leader changed"}.Trace(),
+		harness.SlowWrite{
+			End: ago(20), Duration: 800 * time.Millisecond, Resource: "secrets", Client: "operator", Err: "etcdserver: leader changed",
+		}.Trace(),
 		slowWebhookTrace(ago(10)),
 		strings.Repeat(harness.WebhookFailure(ago(5), "policy.example.com", "closed", `no endpoints available for service "hook"`), 3),
 		strings.Repeat(harness.WebhookFailure(ago(5), "sidecar.example.com", "open", "context deadline exceeded"), 2),
@@ -215,17 +219,20 @@ func (c *cluster) writeIncident() {
 		etcdClientError("ResourceExhausted", "etcdserver: mvcc: database space exceeded"),
 		harness.KlogLine('E', ago(1), "wrap.go:54", `timeout or abort while handling: method=GET URI="/api/v1/pods" audit-ID="1"`),
 		harness.KlogLine('E', ago(1), "timeout.go:142", `post-timeout activity - time-elapsed: 2ms, GET "/api/v1/pods" result: <nil>`),
-		harness.KlogLine('E', ago(1), "authentication.go:73", `"Unable to authenticate the request" err="[invalid bearer token, service account token has expired]"`),
+		harness.KlogLine('E', ago(1), "authentication.go:73",
+			`"Unable to authenticate the request" err="[invalid bearer token, service account token has expired]"`),
 		harness.KlogLine('I', ago(1), "kms.go:12", "the vault is sealed"),
 		strings.Repeat(harness.KlogLine('W', ago(1), "novel.go:7", "something that no rule knows"), 2),
 	)
-	n.scheduler.Print(harness.KlogLine('I', ago(2), "leaderelection.go:297", "failed to renew lease kube-system/kube-scheduler: context deadline exceeded"))
+	n.scheduler.Print(harness.KlogLine('I', ago(2), "leaderelection.go:297",
+		"failed to renew lease kube-system/kube-scheduler: context deadline exceeded"))
 	n.scheduler.Restart()
 	n.scheduler.Print(schedulerStart(ago(1), "v1.26.15"))
 }
 
 func denial(webhook string) string {
-	return harness.KlogLine('W', ago(1), "dispatcher.go:225", fmt.Sprintf(`rejected by webhook %q: &errors.StatusError{ErrStatus:v1.Status{Message:"no", Code:403}}`, webhook))
+	return harness.KlogLine('W', ago(1), "dispatcher.go:225",
+		fmt.Sprintf(`rejected by webhook %q: &errors.StatusError{ErrStatus:v1.Status{Message:"no", Code:403}}`, webhook))
 }
 
 func etcdClientError(code, description string) string {
@@ -242,8 +249,11 @@ func slowWebhookTrace(end time.Time) string {
 	const clock = "15:04:05.000"
 	start := end.UTC().Add(-700 * time.Millisecond)
 	return harness.KlogLine('I', end, "trace.go:236", fmt.Sprintf(
-		`Trace[7]: "Create" accept:*/*,audit-id:7,client:127.0.0.1,api-group:,api-version:v1,name:,subresource:,namespace:default,protocol:HTTP/2.0,resource:pods,scope:resource,url:/api/v1/namespaces/default/pods,user-agent:helm/4.2,verb:POST (%s) (total time: 700ms):
-Trace[7]: ["Call validating webhook" configuration:policy,webhook:policy.example.com,resource:/v1, Resource=pods,subresource:,operation:CREATE,UID:7 700ms (%s)
+		`Trace[7]: "Create" accept:*/*,audit-id:7,client:127.0.0.1,api-group:,api-version:v1,name:,subresource:,`+
+			`namespace:default,protocol:HTTP/2.0,resource:pods,scope:resource,url:/api/v1/namespaces/default/pods,`+
+			`user-agent:helm/4.2,verb:POST (%s) (total time: 700ms):
+Trace[7]: ["Call validating webhook" configuration:policy,webhook:policy.example.com,`+
+			`resource:/v1, Resource=pods,subresource:,operation:CREATE,UID:7 700ms (%s)
 Trace[7]:  ---"Request completed" 700ms (%s)]
 Trace[7]: [700ms] [700ms] END`, start.Format("02-Jan-2006 "+clock), start.Format(clock), end.UTC().Format(clock)))
 }

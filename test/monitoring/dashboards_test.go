@@ -58,7 +58,9 @@ func (v view) testVariables(t *testing.T) {
 func (v view) testEveryQueryFindsEvents(t *testing.T) {
 	v.eachQuery(t, func(name string, p panel, result model.Matrix) {
 		// The status tiles show the worst node, which is state 0; a graph's second query marks its axis.
-		mayBeZero := p.Type == "stat" && !p.countsEvents() || p.Type == "timeseries" && strings.HasSuffix(name, "/B") || p.Title == "Unread log"
+		isStatus := p.Type == "stat" && !p.countsEvents()
+		isAxis := p.Type == "timeseries" && strings.HasSuffix(name, "/B")
+		mayBeZero := isStatus || isAxis || p.Title == "Unread log"
 		got := peak(result)
 		if !(got > 0 || got == 0 && mayBeZero) {
 			t.Errorf("%s peaks at %g", name, got)
@@ -155,7 +157,8 @@ func (v view) testExemplars(t *testing.T) {
 	}
 	for _, name := range []string{"etcd-latency/Slow txns", "slow-requests/Durations"} {
 		_, query := v.find(t, name)
-		found := fmt.Sprint(harness.PrometheusAPI[[]exemplars](t, v.Prometheus, "query_exemplars", url.Values{"query": {v.interpolate(query.Expr)}}))
+		found := fmt.Sprint(harness.PrometheusAPI[[]exemplars](t, v.Prometheus, "query_exemplars",
+			url.Values{"query": {v.interpolate(query.Expr)}}))
 		if !query.Exemplar || !strings.Contains(found, auditID) {
 			t.Errorf("%s asks for exemplars: %t; it finds %s, want audit id %s", name, query.Exemplar, found, auditID)
 		}

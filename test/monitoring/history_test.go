@@ -27,7 +27,8 @@ func viewOfHistory(t *testing.T, openMetrics string) view {
 		}
 	}
 	dataDir := t.TempDir()
-	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics", harness.TempFile(t, "series.txt", openMetrics), dataDir)
+	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics",
+		harness.TempFile(t, "series.txt", openMetrics), dataDir)
 	prometheus := harness.StartPrometheus(t, harness.PrometheusOptions{DataDir: dataDir})
 	return newView(t, prometheus, time.Unix(last, 0))
 }
@@ -122,7 +123,8 @@ func TestCountsAreExact(t *testing.T) {
 	}
 	write(`up{job="`+job+`",instance="any"}`, change{0, 1})
 	for _, h := range histories {
-		write(fmt.Sprintf(`kubelog_webhook_failures_total{job=%q,instance=%q,webhook="w",mode="fail_closed",reason="dns"}`, job, h.name), h.changes...)
+		const failures = `kubelog_webhook_failures_total{job=%q,instance=%q,webhook="w",mode="fail_closed",reason="dns"}`
+		write(fmt.Sprintf(failures, job, h.name), h.changes...)
 	}
 	v := viewOfHistory(t, text.String()+"# EOF\n")
 	for _, h := range histories {

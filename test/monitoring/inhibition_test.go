@@ -101,7 +101,11 @@ func faults() []fault {
 		{
 			name:  "a slow disk",
 			shown: []string{"KubelogEtcdWriteStallSevere critical cp-1", "KubelogEtcdSlowFsync warning cp-1"},
-			muted: []string{"KubelogEtcdWriteStall warning cp-1", "KubelogEtcdTxnVerySlow critical cp-1", "KubelogEstimatedWriteStall warning cp-1"},
+			muted: []string{
+				"KubelogEtcdWriteStall warning cp-1",
+				"KubelogEtcdTxnVerySlow critical cp-1",
+				"KubelogEstimatedWriteStall warning cp-1",
+			},
 			pages: 1,
 		},
 		{

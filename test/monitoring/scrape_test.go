@@ -21,7 +21,11 @@ func TestPrometheusReturnsTheTotalsOfARealLog(t *testing.T) {
 		scrape, err := harness.Get(exporter.URL("/metrics"), nil)
 		harness.Must(t, err)
 		harness.Must(t, scrape.Err())
-		lint := harness.Run(t, harness.Command{Path: harness.Program(t, "promtool"), Args: []string{"check", "metrics"}, Stdin: strings.NewReader(scrape.Body)})
+		lint := harness.Run(t, harness.Command{
+			Path:  harness.Program(t, "promtool"),
+			Args:  []string{"check", "metrics"},
+			Stdin: strings.NewReader(scrape.Body),
+		})
 		if lint.ExitCode != 0 {
 			t.Errorf("promtool check metrics: %s%s", lint.Stdout, lint.Stderr)
 		}
