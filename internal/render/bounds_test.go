@@ -48,7 +48,7 @@ func TestACrowdedPageIsBoundedAndKeepsEveryLane(t *testing.T) {
 
 func TestTheWorstIncidentsLeadInOrderOfTime(t *testing.T) {
 	text := textOf(t, crowdedReport())
-	incidents := text[:strings.Index(text, "Findings")]
+	incidents, _, _ := strings.Cut(text, "Findings")
 	expectText(t, incidents, "8 CRITICAL 10:07:00 to 10:07:01 (1.0 s). Story 7. 297 WARNING", "Story 299. and 295 more incidents")
 }
 
