@@ -42,11 +42,16 @@ type lab struct {
 // jsonLogs makes the apiserver use klog's JSON format.
 func jsonLogs() bool { return os.Getenv("KUBELOG_LAB_JSON") == "true" }
 
+func formatFlags() []string {
+	if jsonLogs() {
+		return []string{"--logging-format=json"}
+	}
+	return nil
+}
+
 func startLab(t *testing.T, etcdMembers int, apiserverArgs ...string) *lab {
 	t.Helper()
-	if jsonLogs() {
-		apiserverArgs = append(apiserverArgs, "--logging-format=json")
-	}
+	apiserverArgs = append(apiserverArgs, formatFlags()...)
 	l := &lab{podsDir: t.TempDir()}
 	l.exporter = harness.StartExporter(t, "serve", "--source.pods-dir="+l.podsDir)
 	l.etcd = harness.StartEtcd(t, harness.EtcdOptions{Members: etcdMembers, Log: l.podLog(t, "etcd")})
@@ -126,6 +131,7 @@ func TestWithTraces(t *testing.T) {
 	t.Run("etcd delays", l.testEtcdDelays)
 	t.Run("slow webhook", l.testSlowWebhook)
 	t.Run("webhook faults", l.testWebhookFaults)
+	t.Run("slow WatchList", l.testSlowWatchList)
 	harness.Must(t, l.settled(t).Expect(tracesState, harness.Labels{"state": "on"}, 1))
 	l.expectEverythingRead(t)
 }
