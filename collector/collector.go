@@ -24,7 +24,8 @@ type Options struct {
 	SavedLogs bool
 	// Now is the wall clock. The default is time.Now.
 	Now func() time.Time
-	// Catalog holds the rules, and must be that of the parsers. The default is the built-in one.
+	// Catalog holds the rules, and must be that of the parsers. Nil is the built-in
+	// catalog, which is the only one that a program outside this module can have.
 	Catalog *catalog.Catalog
 	// AuditUserNames lets the names of people into the user label of the audit
 	// metrics. Without it, every user whose name does not start with "system:" is "external".
@@ -63,12 +64,16 @@ func New(options Options) *Collector {
 	}
 	c.counts = newCounts(metrics.NewTable(options.Catalog), c.limits, c.clock())
 
-	reading := facts.Options{Catalog: options.Catalog, Mode: facts.Live, Now: func() time.Time { return c.now }}
-	reading.AuditUserNames = options.AuditUserNames
+	reading := facts.Options{
+		Catalog:        options.Catalog,
+		Mode:           facts.Live,
+		Now:            func() time.Time { return c.now },
+		AuditUserNames: options.AuditUserNames,
+	}
 	if options.SavedLogs {
 		reading.Mode = facts.Saved
 	}
-	c.reader = facts.NewReader(reading, lockedSink{c})
+	c.reader = facts.NewReader(reading, ownSink{c})
 	return c
 }
 
@@ -94,9 +99,9 @@ func (c *Collector) Finish() {
 	c.reader.Finish()
 }
 
-// SetCatalog replaces the rules. The series of a rule that is unchanged keep
-// their counts; those of any other start again, or go. The parsers must be
-// given the same catalog before their next event.
+// SetCatalog replaces Options.Catalog. The series of an unchanged rule keep
+// their counts, those of a changed rule start again, and those of a removed rule
+// go. The parsers must be given the same catalog before their next event.
 func (c *Collector) SetCatalog(rules *catalog.Catalog) {
 	table := metrics.NewTable(rules)
 	c.lock()
@@ -107,7 +112,7 @@ func (c *Collector) SetCatalog(rules *catalog.Catalog) {
 	c.reader.SetCatalog(rules)
 }
 
-// SetReloadSuccessful sets kubelog_rules_last_reload_successful.
+// SetReloadSuccessful sets kubelog_rules_last_reload_successful, which starts at 1.
 func (c *Collector) SetReloadSuccessful(successful bool) {
 	c.lock()
 	defer c.mu.Unlock()

@@ -117,7 +117,7 @@ type Request struct {
 // Cause is where a slow request spent most of its time.
 type Cause string
 
-// CauseOther means that the other causes together explain less than half.
+// The causes that a trace shows. CauseOther means that the others together explain less than half.
 const (
 	CauseEtcdWrite     = Cause(trace.EtcdWrite)
 	CauseStorageRead   = Cause(trace.StorageRead)
@@ -279,7 +279,7 @@ type Malformed struct {
 // Fault says why input was skipped.
 type Fault string
 
-// The last three are the limits of this package.
+// The faults of any log. The last three are the limits of this package.
 const (
 	BadFrame        Fault = "bad_frame"
 	BadRecord       Fault = "bad_record"

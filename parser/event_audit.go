@@ -40,11 +40,12 @@ type AuditedRequest struct {
 
 	// Webhooks are those that failed on the request or denied it.
 	Webhooks []WebhookResult
-	// RemovedRelease is the release that removes a Deprecated API, if one is planned.
-	Deprecated     bool
+	// Deprecated says that the request called a deprecated API.
+	Deprecated bool
+	// RemovedRelease is the release that removes that API, if one is planned.
 	RemovedRelease string
 
-	// Detail is filled only with Options.Detail.
+	// Detail is filled only with Options.Detail or Options.DetailOnDemand.
 	Detail AuditDetail
 }
 
@@ -83,12 +84,13 @@ const (
 // Timing is what an audit log tells of a request's duration.
 type Timing int
 
+// Only Timed, Annotated and Unannotated requests have a Duration.
 const (
 	// Untimed means that the log does not give the duration, as in some exports.
 	Untimed Timing = iota
-	// LongRunning is a request that lasts as long as its client wants, such as a watch. It has no Duration.
+	// LongRunning is a request that lasts as long as its client wants, such as a watch.
 	LongRunning
-	// Timed is a request with a Duration that is not expected to have latency annotations.
+	// Timed is a request that is not expected to have latency annotations.
 	Timed
 	// Annotated is a slow request with latency annotations.
 	Annotated

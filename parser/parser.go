@@ -47,15 +47,17 @@ type Options struct {
 	// Framed says that a container runtime wrote the log. A line that is
 	// neither framed nor a record is then malformed, and Flush does nothing.
 	Framed bool
-	// Detail is for reports. It fills in Trace.Steps and Request.URL, and ends
-	// each Tally within one second of the log's time.
+	// Detail is for reports. It fills in Trace.Steps, Request.URL and
+	// AuditedRequest.Detail, and implies TallyBySecond.
 	Detail bool
-	// DetailOnDemand and TallyBySecond are the two halves of Detail. The first
-	// costs less for a handler that keeps few traces, because only
-	// Trace.FillDetail fills in the steps and the URL.
+	// DetailOnDemand fills in AuditedRequest.Detail, and leaves Trace.Steps and
+	// Request.URL to Trace.FillDetail. It costs less than Detail for a handler
+	// that keeps few traces.
 	DetailOnDemand bool
-	TallyBySecond  bool
-	// Catalog holds the rules. Nil is the built-in catalog.
+	// TallyBySecond keeps each Tally within one second of the log's time.
+	TallyBySecond bool
+	// Catalog holds the rules. Nil is the built-in catalog, which is the only
+	// one that a program outside this module can have.
 	Catalog *catalog.Catalog
 }
 

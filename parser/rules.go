@@ -23,7 +23,7 @@ type ruleState struct {
 	text        []byte
 }
 
-// SetCatalog changes the rules from the next record on. Nil is the built-in catalog.
+// SetCatalog replaces Options.Catalog from the next record on.
 func (p *Parser) SetCatalog(c *catalog.Catalog) {
 	p.options.Catalog = cmp.Or(c, catalog.Builtin())
 	p.rules.starts = *p.options.Catalog.Starts()

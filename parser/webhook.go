@@ -9,7 +9,8 @@ import (
 // WebhookReason is why a webhook call failed.
 type WebhookReason string
 
-// The reasons, in the order in which they are tried. docs/metrics.md says what each means.
+// The reasons why a webhook call fails, in the order in which they are tried.
+// docs/metrics.md says what each means.
 const (
 	ReasonInvalidResponse     = WebhookReason(webhook.InvalidResponse)
 	ReasonHTTPNotFound        = WebhookReason(webhook.HTTPNotFound)
