@@ -18,11 +18,10 @@ import (
 //	go test -C test ./bench -run='^$' -bench=TarGz -benchtime=1x -v
 func BenchmarkTarGz(b *testing.B) {
 	const totalSize, repeats = 300e6, 5
-	dense := input{name: "ordinary", container: "kube-apiserver", records: ordinary(b)}
-	fmt.Printf("\n%-8s %-8s %12s %18s\n", ".tar.gz", "output", "wall / CPU", "MB per wall second")
+	printHeading("Logs in the `.tar.gz`", "`--output`", "Wall time over CPU time", "MB per wall second")
 	for _, nodes := range []int64{1, 30} {
-		_, log, size := dense.write(b, totalSize/nodes)
-		archive := writeTarGz(b, nodes, harness.ReadFile(b, log))
+		log := dense(b).write(b, totalSize/nodes)
+		archive := writeTarGz(b, nodes, harness.ReadFile(b, log.path))
 		for _, output := range []string{"prom", "text"} {
 			var ratios, speeds []float64
 			for range repeats {
@@ -30,9 +29,9 @@ func BenchmarkTarGz(b *testing.B) {
 				u, _ := runToEnd(b, "NO_COLOR=1", harness.ExporterPath(b), "analyze", "--output="+output, archive)
 				wall := time.Since(start).Seconds()
 				ratios = append(ratios, wall/u.cpu.Seconds())
-				speeds = append(speeds, float64(nodes*size)/1e6/wall)
+				speeds = append(speeds, float64(nodes*log.size)/1e6/wall)
 			}
-			fmt.Printf("%-8s %-8s %12.2f %18.0f\n", fmt.Sprint(nodes, " logs"), output, median(ratios), median(speeds))
+			fmt.Printf("| %d | `%s` | %s | %.0f |\n", nodes, output, spread(ratios), median(speeds))
 		}
 	}
 }

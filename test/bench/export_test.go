@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,17 +22,7 @@ func BenchmarkExport(b *testing.B) {
 	for _, writes := range []int{usualWrites, 10 * usualWrites} {
 		path, size := writeExport(b, writes)
 		used, output := runToEnd(b, "LC_ALL=C", harness.ExporterPath(b), "analyze", "--output=prom", path)
-		traces := 0.0
-		for line := range strings.Lines(output) {
-			if strings.HasPrefix(line, "kubelog_traces_total") {
-				count, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)
-				harness.Must(b, err)
-				traces += count
-			}
-		}
-		if traces != float64(writes) {
-			b.Fatalf("counted %g traces, want %d", traces, writes)
-		}
+		harness.Must(b, harness.ParseMetrics(b, output).Expect("kubelog_traces_total", nil, float64(writes)))
 		fmt.Printf("export of %4d MB: %.0f MB per CPU second, peak %.1f MiB resident\n", size/1e6, used.speed(size), used.peakMiB)
 		usages = append(usages, used)
 		harness.Must(b, os.Remove(path))

@@ -17,19 +17,18 @@ import (
 
 // input is a log that repeats one round of records, each round at a later time.
 type input struct {
-	name, container string
-	records         []string
-	// peer is set if the mtail program covers it.
-	peer bool
+	container string
+	records   []string
 }
 
-func inputs(b *testing.B) []input {
-	return []input{
-		{"a_ordinary", "kube-apiserver", ordinary(b), true},
-		{"b_flood", "kube-apiserver", flood(b), true},
-		{"c_json", "kube-apiserver", records(b, "versions/kube-apiserver-1.34.3-v2-json.log"), false},
-		{"d_etcd", "etcd", records(b, "quorum-loss-default/etcd.log"), false},
-	}
+// logFile is an input on disk.
+type logFile struct {
+	path string
+	size int64
+	// sourceFlag makes serve follow it.
+	sourceFlag string
+	// podsDir is set for the log of a pod.
+	podsDir string
 }
 
 // records returns a fixture with each trace block as one element.
@@ -53,9 +52,9 @@ func records(b *testing.B, name string) []string {
 	return all
 }
 
-// ordinary mixes a fixture's records as the logs of real 1.28 clusters under load
+// dense mixes a fixture's records as the logs of real 1.28 clusters under load
 // had them: a trace in every 1,230 bytes, and a webhook failure for every 16 traces.
-func ordinary(b *testing.B) []string {
+func dense(b *testing.B) input {
 	const bytesPerTrace, tracesPerFailure = 1230, 16
 	var traces, failures, others []string
 	for _, record := range records(b, "versions/kube-apiserver-1.29.4-default.log") {
@@ -79,11 +78,11 @@ func ordinary(b *testing.B) []string {
 			add(others[next%len(others)])
 		}
 	}
-	return mixed
+	return input{container: "kube-apiserver", records: mixed}
 }
 
-// flood restores the 40,000 lines that the fixture of a quorum loss was trimmed of.
-func flood(b *testing.B) []string {
+// quorumLoss restores the 40,000 lines that the fixture of a quorum loss was trimmed of.
+func quorumLoss(b *testing.B) input {
 	var all []string
 	for _, record := range records(b, "quorum-loss-default/kube-apiserver.log.gz") {
 		copies := 1
@@ -92,30 +91,65 @@ func flood(b *testing.B) []string {
 		}
 		all = append(all, slices.Repeat([]string{record}, copies)...)
 	}
-	return all
+	return input{container: "kube-apiserver", records: all}
+}
+
+func apiserverJSON(b *testing.B) input {
+	return input{container: "kube-apiserver", records: records(b, "versions/kube-apiserver-1.34.3-v2-json.log")}
+}
+
+func etcdJSON(b *testing.B) input {
+	return input{container: "etcd", records: records(b, "quorum-loss-default/etcd.log")}
+}
+
+// unexplained is a flood of errors that no rule knows. No two lines of a round are the same.
+func unexplained() input {
+	const lines = 20_000
+	messages := []string{
+		`"Gadget could not be polished" err="gadgets.example.com \"gadget-%d\" is out of wax" attempt=%d`,
+		`error sorting widgets/default/widget-%d: the shelf at 10.0.%d.7:8443 is full`,
+		`"Unhandled Error" err="sprocket %d slipped after %dms" logger="UnhandledError"`,
+	}
+	start := time.Date(2026, time.December, 25, 10, 0, 0, 0, time.UTC)
+	in := input{container: "kube-apiserver"}
+	for i := range lines {
+		at := start.Add(time.Duration(i) * time.Millisecond)
+		message := fmt.Sprintf(messages[i%len(messages)], i, i%250)
+		in.records = append(in.records, strings.TrimSpace(harness.KlogLine('E', at, "workshop.go:42", message))+"\n")
+	}
+	return in
 }
 
 // write makes a pod log tree with at least size bytes in CRI form.
-func (in input) write(b *testing.B, size int64) (podsDir, path string, written int64) {
+func (in input) write(b *testing.B, size int64) logFile {
 	var round strings.Builder
 	clock := harness.LineClock(2026)
 	for line := range strings.Lines(strings.Join(in.records, "")) {
 		fmt.Fprintf(&round, "%s stderr F %s", clock([]byte(line)).Add(123*time.Nanosecond).UTC().Format(time.RFC3339Nano), line)
 	}
-	podsDir = b.TempDir()
-	path = filepath.Join(podsDir, "kube-system_"+in.container+"-a_1", in.container, "0.log")
+	podsDir := b.TempDir()
+	path := filepath.Join(podsDir, "kube-system_"+in.container+"-a_0a1b", in.container, "0.log")
+	last := int(size) / round.Len()
+	written := writeParts(b, path, last+1, func(n int) string { return earlier(last - n).Replace(round.String()) })
+	return logFile{path: path, size: written, sourceFlag: "--source.pods-dir=" + podsDir, podsDir: podsDir}
+}
+
+// writeParts writes part(0) to part(parts-1) to a new file.
+func writeParts(b *testing.B, path string, parts int, part func(n int) string) (size int64) {
 	harness.Must(b, os.MkdirAll(filepath.Dir(path), 0o755))
 	file, err := os.Create(path)
 	harness.Must(b, err)
 	out := bufio.NewWriterSize(file, 1<<20)
-	for ago := int(size) / round.Len(); ago >= 0; ago-- {
-		n, err := earlier(ago).WriteString(out, round.String())
+	for n := range parts {
+		written, err := out.WriteString(part(n))
 		harness.Must(b, err)
-		written += int64(n)
+		size += int64(written)
 	}
 	harness.Must(b, out.Flush())
+	// Otherwise the kernel writes it out during the measurement.
+	harness.Must(b, file.Sync())
 	harness.Must(b, file.Close())
-	return podsDir, path, written
+	return size
 }
 
 // earlier moves the fixtures back by whole multiples of 25 hours, which leaves

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,10 +21,19 @@ type usage struct {
 
 func (u usage) speed(bytes int64) float64 { return float64(bytes) / 1e6 / u.cpu.Seconds() }
 
-// procField returns the number after a label in a file of /proc/PID.
-func procField(b *testing.B, pid int, file, label string) (n int64) {
-	_, rest, _ := strings.Cut(string(harness.ReadFile(b, fmt.Sprintf("/proc/%d/%s", pid, file))), label)
-	_, err := fmt.Sscan(rest, &n)
+// readProcField returns the number after a label in a file of /proc/PID.
+func readProcField(pid int, file, label string) (n int64, err error) {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
+	if err != nil {
+		return 0, err
+	}
+	_, rest, _ := strings.Cut(string(text), label)
+	_, err = fmt.Sscan(rest, &n)
+	return n, err
+}
+
+func procField(b *testing.B, pid int, file, label string) int64 {
+	n, err := readProcField(pid, file, label)
 	harness.Must(b, err)
 	return n
 }
@@ -41,38 +49,53 @@ func usageOf(b *testing.B, pid int) usage {
 	return u
 }
 
-// runToEnd measures a program that exits by itself.
+// runToEnd measures a program that exits by itself, and returns its output.
 func runToEnd(b *testing.B, env string, name string, args ...string) (usage, string) {
+	var output strings.Builder
 	cmd := exec.Command(harness.Program(b, name), args...)
 	cmd.Env = append(os.Environ(), env)
-	output, err := cmd.Output()
-	harness.Must(b, err)
-	u := usage{cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
-	if rusage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		u.peakMiB = float64(rusage.Maxrss) / 1024
+	cmd.Stdout = &output
+	harness.Must(b, cmd.Start())
+	peak := make(chan float64)
+	go func() { peak <- watchPeakMiB(cmd.Process.Pid) }()
+	harness.Must(b, cmd.Wait())
+	return usage{cpu: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMiB: <-peak}, output.String()
+}
+
+// watchPeakMiB returns once the process has ended. The figure that comes with
+// an exit status is of no use: it is never below the parent's own peak.
+func watchPeakMiB(pid int) float64 {
+	var peak int64
+	for {
+		kib, err := readProcField(pid, "status", "VmHWM:")
+		if err != nil {
+			return float64(peak) / 1024
+		}
+		peak = kib
+		time.Sleep(5 * time.Millisecond)
 	}
-	return u, string(output)
 }
 
-// follow is followSource for a pod log tree.
-func follow(b *testing.B, podsDir string, size int64) (usage, harness.Metrics) {
-	return followSource(b, size, "--source.pods-dir="+podsDir)
-}
-
-// followSource measures `serve`, with a checkpoint, until it has read size bytes.
-func followSource(b *testing.B, size int64, flags ...string) (usage, harness.Metrics) {
-	args := append([]string{"serve", "--source.start=beginning", "--state.dir=" + b.TempDir()}, flags...)
-	exporter := harness.StartExporter(b, args...)
+// follow measures `serve`, with a checkpoint, until it has read a log.
+func follow(b *testing.B, binary string, log logFile, flags ...string) (usage, harness.Metrics) {
+	args := append([]string{"serve", "--source.start=beginning", "--state.dir=" + b.TempDir(), log.sourceFlag}, flags...)
+	exporter := harness.LaunchExporter(b, harness.Command{Path: binary, Args: args})
 	defer exporter.Stop(b)
-	// Scraping costs the exporter time, so wait from outside first.
-	exporter.Eventually(b, "the log to be read", func() error {
-		if read := procField(b, exporter.Pid(), "io", "rchar:"); read < size {
-			return fmt.Errorf("%d bytes are left", size-read)
+	waitUntilRead(b, exporter.Process, log)
+	exporter.WaitReady(b)
+	metrics := exporter.WaitForSum(b, "kubelog_source_read_bytes_total", nil, float64(log.size))
+	return usageOf(b, exporter.Pid()), metrics
+}
+
+// waitUntilRead looks from outside, since answering a scrape would cost the process time.
+func waitUntilRead(b *testing.B, process *harness.Process, log logFile) {
+	process.Eventually(b, "the log to be read", func() error {
+		read := procField(b, process.Pid(), "io", "rchar:")
+		if read < log.size {
+			return fmt.Errorf("%d bytes are left", log.size-read)
 		}
 		return nil
 	})
-	metrics := exporter.WaitForSum(b, "kubelog_source_read_bytes_total", nil, float64(size))
-	return usageOf(b, exporter.Pid()), metrics
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

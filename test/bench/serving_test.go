@@ -1,101 +1,27 @@
-// Package bench measures the real binary, beside mtail and grep on the same
-// files. Run it with `make bench`, on an otherwise idle machine.
 package bench
 
 import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
 
-// mtail gets less of the same input, so that its runs and ours take turns within
-// seconds. A neighbour on the host can halve the speed of both for a while.
-const inputSize, peerInputSize, runs = 400e6, 25e6, 11
-
-func BenchmarkThroughput(b *testing.B) {
-	fmt.Printf("\n%-12s | %-30s %-20s | %s\n", "", "MB per CPU second", "", "peak MiB resident")
-	fmt.Printf("%-12s | %9s %9s %10s %20s | %9s %9s\n", "input", "exporter", "mtail", "grep -c", "ratio (least, most)", "exporter", "mtail")
-	for _, in := range inputs(b) {
-		podsDir, path, size := in.write(b, inputSize)
-		var peer func() (speed, peakMiB float64)
-		if in.peer {
-			peer = mtail(b, in)
-		}
-		var ours, theirs, greps, ratios, ourPeaks, theirPeaks []float64
-		for range runs {
-			u, metrics := follow(b, podsDir, size)
-			harness.Must(b, metrics.Expect("kubelog_parse_errors_total", nil, 0))
-			ours, ourPeaks = append(ours, u.speed(size)), append(ourPeaks, u.peakMiB)
-			if peer != nil {
-				speed, peak := peer()
-				theirs, ratios, theirPeaks = append(theirs, speed), append(ratios, u.speed(size)/speed), append(theirPeaks, peak)
-			}
-			grep, _ := runToEnd(b, "LC_ALL=C", "grep", "-cF", "Txn", path)
-			greps = append(greps, grep.speed(size))
-		}
-		peerSpeed, ratio, peerMemory := "-", "-", "-"
-		if peer != nil {
-			peerSpeed, peerMemory = fmt.Sprintf("%.1f", median(theirs)), fmt.Sprintf("%.1f", slices.Max(theirPeaks))
-			ratio = fmt.Sprintf("%.1f (%.0f, %.0f)", median(ratios), slices.Min(ratios), slices.Max(ratios))
-		}
-		fmt.Printf("%-12s | %9.0f %9s %10.0f %20s | %9.1f %9s\n", in.name, median(ours), peerSpeed, median(greps), ratio, slices.Max(ourPeaks), peerMemory)
-		harness.Must(b, os.RemoveAll(podsDir))
-	}
-}
-
-// mtail checks that its totals are ours on the same file, and returns a run with the better of its two settings.
-func mtail(b *testing.B, in input) func() (speed, peakMiB float64) {
-	podsDir, path, size := in.write(b, peerInputSize)
-	_, ours := follow(b, podsDir, size)
-	run := func(setting string) (usage, string) {
-		return runToEnd(b, setting, "mtail", "-one_shot", "-one_shot_format=prometheus", "-logtostderr", "-progs=apiserver.mtail", "-logs="+path)
-	}
-	var best string
-	var least time.Duration
-	for _, setting := range slices.Repeat([]string{"GOMAXPROCS=1", "GOMAXPROCS="}, 3) {
-		u, output := run(setting)
-		if best == "" || u.cpu < least {
-			best, least = setting, u.cpu
-		}
-		theirs := harness.ParseMetrics(b, output[max(0, strings.Index(output, "# HELP")):])
-		succeeded := harness.Labels{"result": "ok"}
-		for name, want := range map[string]float64{
-			"apiserver_log_traces_total":               ours.Sum("kubelog_traces_total", nil),
-			"apiserver_log_webhook_failures_total":     ours.Sum("kubelog_webhook_failures_total", nil),
-			"apiserver_log_slow_request_seconds_count": ours.Sum("kubelog_slow_request_duration_seconds_count", nil),
-			"apiserver_log_etcd_txn_seconds_count":     ours.Sum("kubelog_etcd_txn_duration_seconds_count", succeeded),
-			"apiserver_log_etcd_txn_seconds_sum":       ours.Sum("kubelog_etcd_txn_duration_seconds_sum", succeeded),
-		} {
-			if got := theirs.Sum(name, nil); got < want-0.01 || got > want+0.01 {
-				b.Errorf("mtail's %s is %v, and ours %v", name, got, want)
-			}
-		}
-	}
-	return func() (speed, peakMiB float64) {
-		u, _ := run(best)
-		return u.speed(size), u.peakMiB
-	}
-}
-
 func BenchmarkMemoryGrowth(b *testing.B) {
 	fmt.Println()
 	for _, size := range []int64{200e6, 2000e6} {
-		podsDir, _, written := inputs(b)[0].write(b, size)
-		u, _ := follow(b, podsDir, written)
-		fmt.Printf("peak resident after %4d MB of input (a): %.1f MiB\n", written/1e6, u.peakMiB)
-		harness.Must(b, os.RemoveAll(podsDir))
+		log := dense(b).write(b, size)
+		used, _ := follow(b, harness.ExporterPath(b), log)
+		fmt.Printf("peak resident after %4d MB of the dense log: %.1f MiB\n", log.size/1e6, used.peakMiB)
 	}
 }
 
 func BenchmarkIdleAndDelay(b *testing.B) {
-	const otherPods, window, samples = 30, 30 * time.Second, 20
+	const otherPods, window, samples = 30, 20 * time.Second, 20
 	podsDir := b.TempDir()
 	var log *harness.PodLog
 	for _, container := range []string{"etcd", "kube-scheduler", "kube-controller-manager", "kube-apiserver"} {
@@ -134,7 +60,7 @@ func BenchmarkIdleAndDelay(b *testing.B) {
 
 // BenchmarkFullScrape fills every cap, with an exemplar in four buckets of each traced histogram.
 func BenchmarkFullScrape(b *testing.B) {
-	const series, scrapes = 1001, 20
+	const series, scrapes = 1001, 9
 	podsDir := b.TempDir()
 	apiserver := harness.NewPodLog(b, podsDir, harness.PodLogOptions{Container: "kube-apiserver"})
 	etcd := harness.NewPodLog(b, podsDir, harness.PodLogOptions{Container: "etcd"})
