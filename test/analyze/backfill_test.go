@@ -2,7 +2,6 @@ package analyze
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -20,15 +19,30 @@ func TestPrometheusAnswersFromTheBackfill(t *testing.T) {
 	totals.Each(t, []string{"quorum-loss-v2"}, checkBackfill)
 }
 
+func TestTheClientsDashboardShowsTheBackfillOfAnAuditLog(t *testing.T) {
+	prometheus := backfill(t, harness.Root(t, "testdata", "audit", "1.33.4"))
+	end := time.Date(2026, time.December, 25, 15, 16, 0, 0, time.UTC)
+	throttled := prometheus.QueryAt(t, `kubelog_audit_requests_total{outcome="throttled"}`, end)
+	harness.Must(t, throttled.Expect("", harness.Labels{"user": "system:serviceaccount:shop:report-job"}, 5))
+	expectNoEmptyPanel(t, prometheus, "clients", end)
+}
+
+// backfill returns a Prometheus that holds the series of saved logs.
+func backfill(t *testing.T, logs string) *harness.Prometheus {
+	t.Helper()
+	series := harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", logs)
+	file := harness.TempFile(t, "incident.om", series)
+	data := t.TempDir()
+	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics", file, data)
+	return harness.StartPrometheus(t, harness.PrometheusOptions{DataDir: data})
+}
+
 func checkBackfill(t *testing.T, incident totals.Sample) {
 	// The logs of the scheduler and the controller manager take their year from their files.
 	logs := t.TempDir()
 	harness.Output(t, "cp", "-R", incident.Path+"/.", logs)
 	harness.Output(t, "find", logs, "-type", "f", "-exec", "touch", "-t", "202612260000", "{}", "+")
-	series := harness.Output(t, harness.ExporterPath(t), "analyze", "--output=openmetrics", logs)
-	data := t.TempDir()
-	harness.Output(t, harness.Program(t, "promtool"), "tsdb", "create-blocks-from", "openmetrics", harness.TempFile(t, "incident.om", series), data)
-	prometheus := harness.StartPrometheus(t, harness.PrometheusOptions{DataDir: data})
+	prometheus := backfill(t, logs)
 	end := incidentTime(10, 0)
 
 	t.Run("totals", func(t *testing.T) {
@@ -64,15 +78,9 @@ func checkBackfill(t *testing.T, incident totals.Sample) {
 		}
 	})
 
-	t.Run("every dashboard shows data", func(t *testing.T) {
-		paths, err := filepath.Glob(harness.Root(t, "dashboards", "*.json"))
-		if err != nil || len(paths) == 0 {
-			t.Fatalf("no dashboards: %v", err)
-		}
-		for _, path := range paths {
-			var board dashboardPanel
-			harness.Must(t, json.Unmarshal(harness.ReadFile(t, path), &board))
-			board.check(t, prometheus, end)
+	t.Run("dashboards show data", func(t *testing.T) {
+		for _, name := range []string{"overview", "etcd-latency", "slow-requests", "webhooks"} {
+			expectNoEmptyPanel(t, prometheus, name, end)
 		}
 	})
 }
@@ -85,8 +93,10 @@ type dashboardPanel struct {
 	Templating struct{ List []struct{ Name string } }
 }
 
-func (board dashboardPanel) check(t *testing.T, prometheus *harness.Prometheus, end time.Time) {
+func expectNoEmptyPanel(t *testing.T, prometheus *harness.Prometheus, dashboard string, end time.Time) {
 	t.Helper()
+	var board dashboardPanel
+	harness.Must(t, json.Unmarshal(harness.ReadFile(t, harness.Root(t, "dashboards", dashboard+".json")), &board))
 	values := []string{"$__interval_ms", "60000", "$__interval", "1m", "$__range", "10m", "$job", "kubelog-exporter"}
 	for _, variable := range board.Templating.List {
 		values = append(values, "$"+variable.Name, ".*")
