@@ -94,8 +94,8 @@ func TestAlertsHaveTheCatalogsThresholds(t *testing.T) {
 			severity: catalog.Builtin().Rule("authentication_failures").Explain("certificate_expired").Severity,
 		},
 		{
-			alert: "KubelogCrashLoop", severity: catalog.Warning, window: catalog.CrowdedWindow,
-			test: fmt.Sprintf(">= %d\n", catalog.CrowdedCount),
+			alert: "KubelogCrashLoop", severity: catalog.Warning, window: catalog.FrequentWindow,
+			test: fmt.Sprintf(">= %d\n", catalog.FrequentCount),
 		},
 		{
 			alert: "KubelogClientThrottled", severity: catalog.Warning, window: catalog.AuditWindow,

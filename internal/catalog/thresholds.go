@@ -20,9 +20,9 @@ const (
 	// TxnCritical is the duration of a single txn.
 	TxnCritical = 5 * time.Second
 
-	// CrowdedCount restarts or elections within CrowdedWindow are too many.
-	CrowdedCount  = 3
-	CrowdedWindow = 15 * time.Minute
+	// FrequentCount restarts or elections within FrequentWindow are too many.
+	FrequentCount  = 3
+	FrequentWindow = 15 * time.Minute
 	// An election takes about a second, and clients give up after five.
 	LeaderlessWarning  = time.Second
 	LeaderlessCritical = 5 * time.Second

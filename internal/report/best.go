@@ -7,7 +7,7 @@ type best[T any] struct {
 	limit   int
 	compare func(a, b T) int
 	items   []T
-	// pruned is set once items begins with limit sorted ones.
+	// pruned is set once items have been dropped. The first limit items are then sorted.
 	pruned bool
 }
 

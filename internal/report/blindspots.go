@@ -15,7 +15,7 @@ import (
 // longestSilence is how long an apiserver or etcd may go without a record.
 const longestSilence = 15 * time.Minute
 
-func (d *diagnosis) blind(kind, text, remedy string) {
+func (d *diagnosis) addBlindSpot(kind, text, remedy string) {
 	d.report.BlindSpots = append(d.report.BlindSpots, BlindSpot{Kind: kind, Text: text, Remedy: remedy})
 }
 
@@ -23,10 +23,10 @@ func (d *diagnosis) blind(kind, text, remedy string) {
 func (d *diagnosis) findBlindSpots() {
 	d.report.BlindSpots = []BlindSpot{}
 	for _, problem := range slices.Compact(d.problems.sorted()) {
-		d.blind("input_problem", problem, "")
+		d.addBlindSpot("input_problem", problem, "")
 	}
 	if d.problemCount > maxProblems {
-		d.blind("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
+		d.addBlindSpot("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
 	}
 	if d.report.Totals.Records > 0 || len(d.drafts) > 0 {
 		d.findMissingTraces()
@@ -45,20 +45,20 @@ func (d *diagnosis) findMissingTraces() {
 		mayBeLost = lost
 	}
 	if where, found := d.runsWith(facts.TracesOff); found {
-		d.blind("traces_off", "Apiserver traces are off"+where+
+		d.addBlindSpot("traces_off", "Apiserver traces are off"+where+
 			": etcd logged slow txns, but the apiserver none, so "+lost, metrics.TracesRemedy)
 	}
 	if where, found := d.runsWith(facts.TracesUnknown); found {
-		d.blind("traces_unknown", "Apiserver traces may be off"+where+": it logged none, so "+mayBeLost, metrics.TracesRemedy)
+		d.addBlindSpot("traces_unknown", "Apiserver traces may be off"+where+": it logged none, so "+mayBeLost, metrics.TracesRemedy)
 	}
 	const needed = " without apiserver traces or the log of etcd 3.5 or later."
 	switch {
 	case !d.summary.StallObservable && d.estimatesStalls():
-		d.blind("stalls_not_observable", "Write stalls are only estimated from the audit log. They cannot be measured"+needed, "")
+		d.addBlindSpot("stalls_not_observable", "Write stalls are only estimated from the audit log. They cannot be measured"+needed, "")
 	case !d.summary.StallObservable:
-		d.blind("stalls_not_observable", "Write stalls cannot be seen"+needed, "")
+		d.addBlindSpot("stalls_not_observable", "Write stalls cannot be seen"+needed, "")
 	case !d.stallsAlwaysShow() && len(d.logsOf(parser.APIServer)) > 0:
-		d.blind("stalls_not_observable", "For part of the time, write stalls cannot be seen"+needed, "")
+		d.addBlindSpot("stalls_not_observable", "For part of the time, write stalls cannot be seen"+needed, "")
 	}
 }
 
@@ -137,7 +137,7 @@ func (d *diagnosis) findMissingLogs() {
 			missing = append(missing, string(component))
 			matters = append(matters, d.shownOnlyBy(component)...)
 		} else if logged, partial := d.isPartial(component); partial {
-			d.blind("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.",
+			d.addBlindSpot("partial_log", fmt.Sprintf("%s has records only %s, so %s at other times may not show.",
 				component, d.whenDated(logged), wording.And(d.shownOnlyBy(component))), "")
 		}
 	}
@@ -153,7 +153,7 @@ func (d *diagnosis) findMissingLogs() {
 	if slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == parser.UnknownComponent }) {
 		doNot = "may not"
 	}
-	d.blind("missing_logs", fmt.Sprintf("There are no records of %s, so %s %s %s show.",
+	d.addBlindSpot("missing_logs", fmt.Sprintf("There are no records of %s, so %s %s %s show.",
 		wording.Or(missing), whose, wording.And(distinct(matters)), doNot), "")
 }
 
@@ -186,23 +186,23 @@ func (d *diagnosis) findUnusedInput() {
 	if len(d.faultRows) > 0 {
 		faults := listCounts(d.faultRows, func(r row) string { return wording.Spaced(r.value) })
 		first := d.Where(sum(d.faultRows).first.location)
-		d.blind("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+first+".", "")
+		d.addBlindSpot("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+first+".", "")
 	}
 	if d.undatedCounted > 0 {
 		records := wording.Count(d.undatedCounted, "record")
-		d.blind("undated_records", records+" had no usable time: counted, but not on the timeline or in stalls.", "")
+		d.addBlindSpot("undated_records", records+" had no usable time: counted, but not on the timeline or in stalls.", "")
 	}
 	if d.undatedLeftOut > 0 {
-		d.blind("undated_records", wording.Count(d.undatedLeftOut, "record")+" had no usable time, so the window leaves that out.",
+		d.addBlindSpot("undated_records", wording.Count(d.undatedLeftOut, "record")+" had no usable time, so the window leaves that out.",
 			"Read the logs without --since and --until to see it.")
 	}
 	for _, u := range d.unrecognized.sorted() {
-		share := fmt.Sprintf("%s of the %s lines (%d%%)", wording.Number(u.lines), wording.Number(u.of), 100*u.lines/max(u.of, 1))
-		d.blind("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s",
+		share := fmt.Sprintf("%s of the %s lines (%d%%)", wording.Number(u.lines), wording.Number(u.total), 100*u.lines/max(u.total, 1))
+		d.addBlindSpot("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s",
 			share, d.Log(u.example.location.File, ""), d.quote(u.example)), "")
 	}
 	if d.skipped > 0 {
-		d.blind("skipped_files", d.describeSkipped(), "")
+		d.addBlindSpot("skipped_files", d.describeSkipped(), "")
 	}
 }
 
@@ -224,7 +224,7 @@ func (d *diagnosis) describeSkipped() string {
 
 func (d *diagnosis) findLimits() {
 	reached := func(text string) {
-		d.blind("limit_reached", text, "Read fewer logs, or narrow the report with --since and --until.")
+		d.addBlindSpot("limit_reached", text, "Read fewer logs, or narrow the report with --since and --until.")
 	}
 	if slices.ContainsFunc(d.tables(), (*table).isFolded) {
 		reached(`A table had too many rows, so rare names count as "other". Totals are right; a named row may be too low.`)

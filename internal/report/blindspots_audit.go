@@ -19,13 +19,13 @@ func (d *diagnosis) findAuditBlindSpots() {
 	version := d.unannotatedVersion()
 	switch {
 	case d.audited.unannotated > 0 && version != "":
-		d.blind("audit_annotations_missing", "Kubernetes "+version+" writes no latency annotations"+effect, metrics.AnnotationsRemedy)
+		d.addBlindSpot("audit_annotations_missing", "Kubernetes "+version+" writes no latency annotations"+effect, metrics.AnnotationsRemedy)
 	case d.audited.unannotated > 0:
 		missing := "Latency annotations are missing from " + wording.Count(d.audited.unannotated, "slow request")
-		d.blind("audit_annotations_missing", missing+effect, metrics.AnnotationsRemedy)
+		d.addBlindSpot("audit_annotations_missing", missing+effect, metrics.AnnotationsRemedy)
 	}
 	if d.audited.untimed > 0 {
-		d.blind("audit_durations_missing", "The audit log gives no duration for "+wording.Count(d.audited.untimed, "request")+
+		d.addBlindSpot("audit_durations_missing", "The audit log gives no duration for "+wording.Count(d.audited.untimed, "request")+
 			", so any of those may have been slow.", "Keep both `requestReceivedTimestamp` and `stageTimestamp` when you export it.")
 	}
 }

@@ -1,12 +1,3 @@
-// Package report diagnoses saved logs. It makes a Report, which package render writes out.
-//
-// It works in two steps. A Builder folds facts into summaries of bounded size,
-// whose content does not depend on the order of the files. Then a diagnosis
-// reads those summaries: each find_*.go file drafts the findings of one subject,
-// and incidents.go groups them in time.
-//
-// Log text is cleaned when it is kept, so a Report holds no control character
-// and no invalid UTF-8.
 package report
 
 import (
@@ -40,7 +31,7 @@ type Builder struct {
 	folder string
 
 	txns, etcdOperations, requests, clients, webhooks, faults table
-	// traces counts them all, and requestTrack holds those of API requests.
+	// traces counts every trace, and requestTrack follows those of API requests.
 	traces                              uint64
 	slowestRequests, slowestOtherTraces best[Trace]
 	requestTrack                        *track
@@ -108,7 +99,7 @@ func (b *Builder) Take(f *facts.Fact) {
 		return
 	}
 	if f.File != b.rawFile {
-		b.turnTo(f.File)
+		b.beginFile(f.File)
 	}
 	o := occurrence{span: facts.At(f.Time), location: Location{File: b.file, Line: f.Line}, by: b.processOf(f.Process)}
 	b.takeSlowWrites(f, o)
@@ -147,7 +138,7 @@ func (b *Builder) count(event parser.Event, o occurrence) {
 	}
 }
 
-func (b *Builder) turnTo(file string) {
+func (b *Builder) beginFile(file string) {
 	isFirst := b.file == ""
 	b.rawFile = file
 	b.file = clean(file, longestPath)
@@ -182,7 +173,7 @@ func (b *Builder) takeTally(f *facts.Fact, e *parser.Tally, o occurrence) {
 }
 
 func (b *Builder) takeStart(f *facts.Fact, o occurrence) {
-	b.noteLastComplaint(f, o)
+	b.noteLastProblem(f, o)
 	o.by.beginRun()
 	if f.Component == parser.Etcd {
 		b.noteLeaderEvent(f, o, leaderEvent{kind: memberStarted})

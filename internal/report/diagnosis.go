@@ -89,7 +89,7 @@ func (d *diagnosis) draftFindings() {
 	d.findRuleMatches()
 	d.findFatalRecords()
 	d.findRestarts()
-	d.findLastingPatterns()
+	d.findPersistentPatterns()
 	d.findSlowRequests()
 	d.findSlowEtcd()
 	d.findInAuditLogs()

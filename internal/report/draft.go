@@ -38,11 +38,16 @@ type spell struct {
 	planned bool
 }
 
+// isTrouble reports whether the spell is enough to make an incident.
+func (s spell) isTrouble() bool { return s.severity >= Warning || s.notable }
+
 // spellsOf makes a spell of each burst.
 func (d *diagnosis) spellsOf(s *stat, judge func(burst) (Severity, string)) []spell {
 	return convert(s.bursts.all, func(b burst) spell {
 		severity, clause := judge(b)
-		d.cutShort = d.cutShort || s.bursts.dropped && severity >= Warning && s.bursts.limit == maxTrackBursts
+		if severity >= Warning && s.bursts.dropped && s.bursts.limit == maxTrackBursts {
+			d.cutShort = true
+		}
 		return spell{Interval: b.Interval, severity: severity, count: b.count, clause: clause}
 	})
 }

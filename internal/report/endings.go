@@ -33,7 +33,7 @@ type ending struct {
 type manner int
 
 const (
-	// The record of such an ending is only the last problem that the run logged.
+	// endedUnannounced is a run that gave no reason. The last problem that it logged stands in as its record.
 	endedUnannounced manner = iota
 	endedOnRequest
 	endedByError
@@ -63,15 +63,15 @@ func (b *Builder) noteExit(f *facts.Fact, o occurrence) {
 	b.endings.add(ending{moment: momentOf(f, o), manner: endedByError, rule: f.Rule, lastWords: o.by.lastWords.before(o)})
 }
 
-// noteLastComplaint takes the banner of a run. If the run before it did not say
+// noteLastProblem takes the banner of a run. If the run before it did not say
 // why it ended, the last problem that it logged is the best hint.
-func (b *Builder) noteLastComplaint(f *facts.Fact, banner occurrence) {
+func (b *Builder) noteLastProblem(f *facts.Fact, banner occurrence) {
 	// The new run may have warned of its flags just before its banner.
 	const preamble = 100 * time.Millisecond
 	for _, u := range banner.by.lastWords {
 		if !u.span.IsZero() && time.Duration(banner.span.Start-u.span.End) > preamble {
-			complaint := occurrence{span: u.span, location: u.location, by: banner.by, text: string(u.text)}
-			b.endings.add(ending{moment: momentOf(f, complaint), manner: endedUnannounced})
+			problem := occurrence{span: u.span, location: u.location, by: banner.by, text: string(u.text)}
+			b.endings.add(ending{moment: momentOf(f, problem), manner: endedUnannounced})
 			return
 		}
 	}
@@ -96,9 +96,9 @@ func (b *Builder) noteLostLease(f *facts.Fact, name string, o occurrence) {
 }
 
 // lastWords holds the latest problem record of each of a few origins, the latest first.
-type lastWords [3]utterance
+type lastWords [3]problemRecord
 
-type utterance struct {
+type problemRecord struct {
 	// origin is the rule, or else the caller.
 	origin   string
 	span     facts.Interval
@@ -108,13 +108,13 @@ type utterance struct {
 }
 
 func (w *lastWords) add(o occurrence, origin string, text []byte) {
-	replaced := slices.IndexFunc(w[:], func(u utterance) bool { return u.origin == origin })
+	replaced := slices.IndexFunc(w[:], func(u problemRecord) bool { return u.origin == origin })
 	if replaced < 0 {
 		replaced = len(w) - 1
 	}
 	space := w[replaced].text[:0]
 	copy(w[1:replaced+1], w[:replaced])
-	w[0] = utterance{origin: origin, span: o.span, location: o.location, text: append(space, text...)}
+	w[0] = problemRecord{origin: origin, span: o.span, location: o.location, text: append(space, text...)}
 }
 
 // before returns those that came shortly before an exit.

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"sort"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -37,12 +36,16 @@ func listUsers(rows []row) string { return listCounts(regroup(rows, byUser), row
 // nameUsers gives "alice and 2 others", after the most frequent.
 func nameUsers(rows []row) string {
 	users := mostFrequentFirst(regroup(rows, byUser))
-	named := max(0, slices.IndexFunc(users, func(r row) bool { return r.name != other }))
-	return nameWebhooks(users[named], users)
+	for _, user := range users {
+		if user.name != other {
+			return nameAmong(user, users)
+		}
+	}
+	return nameAmong(users[0], users)
 }
 
-// identify is a sentence that helps to find the program behind a user.
-func (d *diagnosis) identify(user string) string {
+// describeOrigins is a sentence that helps to find the program behind a user.
+func (d *diagnosis) describeOrigins(user string) string {
 	own := filter(d.auditRows.origins, func(r row) bool { return r.name == user })
 	agents := convert(ofKind(own, agentOrigin), rowGroup)
 	addresses := convert(ofKind(own, addressOrigin), rowGroup)
@@ -50,28 +53,6 @@ func (d *diagnosis) identify(user string) string {
 		return ""
 	}
 	return user + " called as " + wording.First(agents, 2) + " from " + wording.First(addresses, 2) + "."
-}
-
-// counter counts the events of a series in any span of time.
-type counter struct {
-	cells []cell
-	// before holds the count of the cells before each one, and last of all.
-	before []uint64
-}
-
-func newCounter(s *series) counter {
-	c := counter{cells: s.cells, before: []uint64{0}}
-	for i, one := range s.cells {
-		c.before = append(c.before, c.before[i]+one.count)
-	}
-	return c
-}
-
-// during includes the whole of each cell that reaches into the span.
-func (c counter) during(span facts.Interval) uint64 {
-	first := sort.Search(len(c.cells), func(i int) bool { return c.cells[i].span.End >= span.Start })
-	next := sort.Search(len(c.cells), func(i int) bool { return c.cells[i].span.Start > span.End })
-	return c.before[max(next, first)] - c.before[first]
 }
 
 // judgeAuditWindows judges a burst as the alerts do, by the catalog.AuditWindow that ends
@@ -97,7 +78,7 @@ func (d *diagnosis) findThrottling() {
 		return
 	}
 	users := d.audited.throttled.rows()
-	throttled := newCounter(&all.series)
+	throttled := newRunningCount(&all.series)
 	spells := d.spellsOf(&all.stat, func(b burst) (Severity, string) {
 		return Info, wereCounted(b.count, "request") + " throttled"
 	})
@@ -121,7 +102,7 @@ func (d *diagnosis) findThrottling() {
 			Evidence: []string{
 				fmt.Sprintf("%s got a 429 for %s of its %s.",
 					top.name, wording.Number(top.count), wording.Count(max(sent, top.count), "request")),
-				d.identify(top.name),
+				d.describeOrigins(top.name),
 			},
 			NextStep: "`apiserver_flowcontrol_rejected_requests_total` names the flow schema and priority level that were full. " +
 				"Slow down the client that fills them, or give it a priority level of its own. " +
@@ -144,8 +125,8 @@ func (d *diagnosis) findFailingRequests() {
 	if all.count == 0 {
 		return
 	}
-	failed := newCounter(&all.series)
-	requests := newCounter(&d.audited.requests)
+	failed := newRunningCount(&all.series)
+	requests := newRunningCount(&d.audited.requests)
 	spells := d.spellsOf(&all.stat, func(b burst) (Severity, string) {
 		return Info, wording.Count(b.count, "request") + " ended in a server error or a timeout"
 	})
@@ -206,7 +187,7 @@ func (d *diagnosis) findRefusals() {
 			Kind:     "audit_refused",
 			Severity: Info,
 			Title:    fmt.Sprintf("The apiserver refused %s of %s", wording.Count(all.count, "request"), nameUsers(refused)),
-			Evidence: append(evidence, d.identify(regroup(refused, byUser)[0].name)),
+			Evidence: append(evidence, d.describeOrigins(regroup(refused, byUser)[0].name)),
 			NextStep: "A few are normal. If a workload is refused again and again, " +
 				"check its token, its RBAC roles and the policy that denies it.",
 		},
@@ -229,7 +210,7 @@ func (d *diagnosis) findDeprecatedCalls() {
 			Kind:     "audit_deprecated_api",
 			Severity: Info,
 			Title:    "An API that is about to be removed is still called by " + nameUsers(calls),
-			Evidence: append(evidence, d.identify(calls[0].name)),
+			Evidence: append(evidence, d.describeOrigins(calls[0].name)),
 			NextStep: "Move those clients to the API's current version before you upgrade to that release.",
 		},
 		rank: catalog.RankClient,

@@ -184,7 +184,7 @@ func (d *diagnosis) findHeavyLists() {
 			Evidence: []string{
 				"It listed " + listCounts(own, rowGroup) + " " + d.when(top.span) + ".",
 				fmt.Sprintf("The slowest took %s (%s).", wording.Duration(top.slowest.took), d.Where(top.slowest.location)),
-				d.identify(top.name),
+				d.describeOrigins(top.name),
 			},
 			NextStep: "Unless etcd was slow for everyone then, have that client list with a limit and selectors, or use an informer.",
 			Location: top.slowest.location,

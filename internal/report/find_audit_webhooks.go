@@ -36,7 +36,7 @@ func (d *diagnosis) findAuditedWebhooks(failureMode parser.FailureMode, outcome 
 	all := d.audited.webhookTracks[outcome]
 	mode := describeMode(failureMode)
 	webhooks := regroup(rows, func(k key) key { return key{name: k.group} })
-	named := nameWebhooks(webhooks[0], webhooks)
+	named := nameAmong(webhooks[0], webhooks)
 	f := &draft{
 		Finding: Finding{
 			Kind:     "audit_" + mode.kind,
@@ -62,7 +62,7 @@ func (d *diagnosis) findAuditedWebhooks(failureMode parser.FailureMode, outcome 
 	f.spells = d.spellsOf(&all.stat, func(b burst) (Severity, string) {
 		clause := fmt.Sprintf("webhook %s failed %s, and %s %s", named, mode.adverb, wereCounted(b.count, "request"), mode.outcome)
 		if b.goesOn() {
-			return mode.atFirst + 1, clause
+			return mode.goingOn, clause
 		}
 		return mode.atFirst, clause
 	})

@@ -38,7 +38,7 @@ func (d *diagnosis) findLeaderTrouble() {
 	}
 	switch {
 	case worst.severity() > Info:
-		f.Title = asSentence(d.hadNoLeader(worst)) + " from " + d.clockOf(worst.Interval) + d.cutByWindow(worst)
+		f.Title = asSentence(d.hadNoLeader(worst)) + " from " + d.clockOf(worst.Interval) + d.leaderlessCutByWindow(worst)
 	case len(l.elections) == 0:
 		times := capped + wording.Times(len(l.periods))
 		f.Title = asSentence(d.namesOf(worst.members)) + " lost the leader " + times + " " + d.when(l.all.span)
@@ -66,7 +66,7 @@ func (d *diagnosis) hadNoLeader(p leaderless) string {
 	return d.namesOf(p.members) + " had no leader for " + atLeast(!p.endSeen) + wording.Duration(p.Duration())
 }
 
-func (d *diagnosis) cutByWindow(p leaderless) string {
+func (d *diagnosis) leaderlessCutByWindow(p leaderless) string {
 	var cuts string
 	if p.whole.Start < p.Start {
 		cuts += "; it was lost at " + d.clockOf(p.whole) + ", before the window"
@@ -130,7 +130,7 @@ func (d *diagnosis) leaderSpells() []spell {
 	periods := len(spells)
 	for i, at := range times {
 		s := spell{Interval: at, severity: Info, count: 1, clause: "etcd elected a leader", notable: true}
-		if isCrowded(times[max(0, i-catalog.CrowdedCount+1) : i+1]) {
+		if isFrequentAt(times, i) {
 			s.severity = Warning
 			s.clause = "etcd kept electing leaders"
 		}

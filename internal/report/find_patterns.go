@@ -15,15 +15,15 @@ const (
 	minVariants = 10
 )
 
-// findLastingPatterns warns of the records that no rule explains, and that go on.
-func (d *diagnosis) findLastingPatterns() {
+// findPersistentPatterns warns of the records that no rule explains, and that go on.
+func (d *diagnosis) findPersistentPatterns() {
 	type origin struct {
 		component parser.Component
 		caller    string
 	}
 	var origins []origin
 	byOrigin := map[origin][]*pattern{}
-	for _, p := range d.lastingPatterns() {
+	for _, p := range d.persistentPatterns() {
 		o := origin{component: p.component, caller: p.caller}
 		if byOrigin[o] == nil && len(byOrigin) >= maxPatternFindings {
 			o = origin{}
@@ -36,19 +36,19 @@ func (d *diagnosis) findLastingPatterns() {
 	}
 }
 
-// lastingPatterns also finds a message whose variable part is a plain word,
+// persistentPatterns also finds a message whose variable part is a plain word,
 // which masking cannot tell: it makes many short patterns that start alike.
-func (d *diagnosis) lastingPatterns() []*pattern {
+func (d *diagnosis) persistentPatterns() []*pattern {
 	type stem struct {
 		patternSource
 		words string
 	}
-	var lasting []*pattern
+	var persistent []*pattern
 	var stems []stem
 	variants := map[stem][]*pattern{}
 	for _, p := range d.patterns.sorted() {
 		if p.bursts.goOn() {
-			lasting = append(lasting, p)
+			persistent = append(persistent, p)
 			continue
 		}
 		s := stem{patternSource: p.patternSource, words: stemOf(p.masked)}
@@ -61,10 +61,10 @@ func (d *diagnosis) lastingPatterns() []*pattern {
 			together.merge(&p.stat)
 		}
 		if len(variants[s]) >= minVariants && together.bursts.goOn() {
-			lasting = append(lasting, together)
+			persistent = append(persistent, together)
 		}
 	}
-	return lasting
+	return persistent
 }
 
 func (d *diagnosis) reportPatterns(patterns []*pattern) {

@@ -122,7 +122,7 @@ func restartTimes(restarts []restart) []facts.Interval {
 }
 
 func isCrashLoop(restarts []restart) bool {
-	return isCrowded(restartTimes(filter(restarts, func(r restart) bool { return r.ended.manner != endedOnRequest })))
+	return isFrequent(restartTimes(filter(restarts, func(r restart) bool { return r.ended.manner != endedOnRequest })))
 }
 
 func (d *diagnosis) restartSpells(restarts []restart) []spell {
@@ -140,7 +140,7 @@ func (d *diagnosis) restartSpells(restarts []restart) []spell {
 		if down := r.downtime().Duration(); down > 0 {
 			s.clause += " " + wording.Duration(down) + " later"
 		}
-		if isCrowded(times[max(0, i-catalog.CrowdedCount+1) : i+1]) {
+		if isFrequentAt(times, i) {
 			s.severity = Warning
 			s.planned = false
 			s.clause = who + " kept restarting"

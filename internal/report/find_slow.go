@@ -72,7 +72,7 @@ func (d *diagnosis) slowSpells(t *track, noun string) []spell {
 	return spells
 }
 
-// findSlowEtcd is about what stalls leave out.
+// findSlowEtcd reports etcd's slow operations other than txns, which count as stalls.
 func (d *diagnosis) findSlowEtcd() {
 	waits := d.tracksOfKind(slowEtcdKind)
 	waited := sumTracks(waits)

@@ -27,7 +27,7 @@ func (d *diagnosis) findStalls() {
 			Lane:     stallLane,
 		},
 		rank: catalog.RankStorage,
-		// It is what the operator feels, so it leads the trouble among etcd's members that may be its cause.
+		// The operator feels the stall, so it is listed before the trouble among etcd's members that may have caused it.
 		order:  catalog.RankEtcd.Order(),
 		spells: d.stallSpells(),
 	})

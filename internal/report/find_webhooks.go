@@ -29,15 +29,15 @@ func (d *diagnosis) findWebhookFailures() {
 type failureMode struct {
 	// kind is also the name of its lane.
 	kind, adverb, outcome string
-	// atFirst rises by one step when one webhook's failures go on, as in the alerts.
-	atFirst Severity
+	// The severity is atFirst until one webhook's failures go on, as in the alerts.
+	atFirst, goingOn Severity
 }
 
 func describeMode(mode parser.FailureMode) failureMode {
 	if mode == parser.FailClosed {
-		return failureMode{kind: failClosedLane, adverb: "closed", outcome: "rejected", atFirst: Warning}
+		return failureMode{kind: failClosedLane, adverb: "closed", outcome: "rejected", atFirst: Warning, goingOn: Critical}
 	}
-	return failureMode{kind: failOpenLane, adverb: "open", outcome: "not checked by it", atFirst: Info}
+	return failureMode{kind: failOpenLane, adverb: "open", outcome: "not checked by it", atFirst: Info, goingOn: Warning}
 }
 
 func (d *diagnosis) reportWebhooks(k webhookKey, reason catalog.WebhookReason) {
@@ -57,7 +57,7 @@ func (d *diagnosis) reportWebhooks(k webhookKey, reason catalog.WebhookReason) {
 			Kind:     mode.kind,
 			Severity: mode.atFirst,
 			Title: fmt.Sprintf("Webhook %s failed %s because %s; %s%s",
-				nameWebhooks(worst, webhooks), wording.Times(all.count), reason.Title, requests, mode.outcome),
+				nameAmong(worst, webhooks), wording.Times(all.count), reason.Title, requests, mode.outcome),
 			Evidence: []string{fmt.Sprintf("Failed %s (%s) %s.", mode.adverb, k.reason, d.whenIn(all))},
 			NextStep: reason.Advice,
 			Location: worst.first.location,
@@ -82,39 +82,27 @@ func (d *diagnosis) reportWebhooks(k webhookKey, reason catalog.WebhookReason) {
 
 // judgeWebhooks returns the severity of one burst, and names the webhooks that failed in it.
 func judgeWebhooks(b burst, mode failureMode, webhooks []row) (Severity, string) {
-	var failed, lasting []row
+	var failed, goingOn []row
 	for _, w := range webhooks {
 		own := filter(w.bursts.all, func(own burst) bool { return near(own.Interval, b.Interval, 0) })
 		if len(own) > 0 {
 			failed = append(failed, w)
 		}
 		if w.name != other && slices.ContainsFunc(own, burst.goesOn) {
-			lasting = append(lasting, w)
+			goingOn = append(goingOn, w)
 		}
 	}
-	if len(lasting) > 0 {
-		return mode.atFirst + 1, nameWebhooks(lasting[0], failed)
+	if len(goingOn) > 0 {
+		return mode.goingOn, nameAmong(goingOn[0], failed)
 	}
 	if len(failed) == 0 {
 		// A row keeps fewer bursts than its track.
 		failed = webhooks
 	}
-	return mode.atFirst, nameWebhooks(failed[0], failed)
+	return mode.atFirst, nameAmong(failed[0], failed)
 }
 
-// nameWebhooks gives "a.example.com and 2 others".
-func nameWebhooks(worst row, all []row) string {
-	switch {
-	case len(all) == 1:
-		return worst.name
-	case slices.ContainsFunc(all, func(r row) bool { return r.name == other }):
-		return worst.name + " and others"
-	default:
-		return worst.name + " and " + wording.Count(len(all)-1, "other")
-	}
-}
-
-// mostFailingWebhook is a sentence if several failed. Findings go by reason, so none of them need lead with it.
+// mostFailingWebhook is a sentence if several webhooks failed. Findings are by reason, so it may be in none of their titles.
 func (d *diagnosis) mostFailingWebhook() string {
 	failures := filter(d.webhookRows, func(r row) bool { return r.name != other && !catalog.ExplainWebhookReason(r.value).Routine })
 	webhooks := regroup(failures, byName)
@@ -123,12 +111,4 @@ func (d *diagnosis) mostFailingWebhook() string {
 	}
 	return fmt.Sprintf("Of %s that failed, %s failed most (%s).",
 		wording.Count(len(webhooks), "webhook"), webhooks[0].name, wording.Times(webhooks[0].count))
-}
-
-// wereCounted gives "1 request was" or "3 requests were".
-func wereCounted(n uint64, noun string) string {
-	if n == 1 {
-		return "1 " + noun + " was"
-	}
-	return wording.Count(n, noun) + " were"
 }

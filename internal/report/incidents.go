@@ -41,13 +41,15 @@ func (d *diagnosis) groupIncidents() {
 	for i, f := range d.drafts {
 		f.Incidents = []Share{}
 		for _, s := range f.spells {
+			if s.IsZero() {
+				continue
+			}
 			s.rank = cmp.Or(s.rank, f.rank)
-			switch {
-			case s.IsZero():
-			case s.severity >= Warning || s.notable:
-				trouble = append(trouble, part{spell: s, finding: i, kind: f.Kind})
-			default:
-				background = append(background, part{spell: s, finding: i, kind: f.Kind})
+			p := part{spell: s, finding: i, kind: f.Kind}
+			if s.isTrouble() {
+				trouble = append(trouble, p)
+			} else {
+				background = append(background, p)
 			}
 		}
 	}
@@ -90,7 +92,7 @@ func (d *diagnosis) keepWorst(incidents []*incident) []*incident {
 
 func (d *diagnosis) describeIncident(index int, in *incident) Incident {
 	slices.SortStableFunc(in.parts, causesFirst)
-	s := tell(in)
+	s := storyOf(in)
 	findings := []int{s.origin.finding}
 	for _, p := range in.parts {
 		findings = append(findings, p.finding)
@@ -100,7 +102,7 @@ func (d *diagnosis) describeIncident(index int, in *incident) Incident {
 	return Incident{
 		Period:   periodOf(in.Interval),
 		Severity: in.severity,
-		Title:    d.word(s, in),
+		Title:    d.incidentTitle(s, in),
 		Kinds:    distinct(convert(findings, func(i int) string { return d.drafts[i].Kind })),
 		Findings: findings,
 	}

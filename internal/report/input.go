@@ -17,17 +17,17 @@ func (b *Builder) Problem(text string) {
 
 // unrecognized is a file of which many lines are in no known format.
 type unrecognized struct {
-	lines, of uint64
-	example   sample
+	lines, total uint64
+	example      sample
 }
 
 func mostUnrecognizedFirst(a, b unrecognized) int {
 	return cmp.Or(cmp.Compare(b.lines, a.lines), compareLocations(a.example.location, b.example.location))
 }
 
-// Unrecognized notes that so many lines of a file's were in no known format, and gives one of them.
-func (b *Builder) Unrecognized(file string, lines, of int64, example string, exampleLine int64) {
+// Unrecognized notes that so many of a file's lines were in no known format, and gives one of them.
+func (b *Builder) Unrecognized(file string, lines, total int64, example string, exampleLine int64) {
 	location := Location{File: clean(file, longestPath), Line: exampleLine}
 	quoted := sample{location: location, text: clean(example, longestCaption)}
-	b.unrecognized.add(unrecognized{lines: uint64(lines), of: uint64(of), example: quoted})
+	b.unrecognized.add(unrecognized{lines: uint64(lines), total: uint64(total), example: quoted})
 }

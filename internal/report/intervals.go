@@ -77,12 +77,13 @@ func fullestWindow(intervals []facts.Interval) (fullest facts.Interval, most tim
 func windowsAbove(intervals []facts.Interval, threshold time.Duration) []facts.Interval {
 	var covered []facts.Interval
 	for window, filled := range alertWindows(intervals) {
+		if filled <= threshold {
+			continue
+		}
 		last := len(covered) - 1
-		switch {
-		case filled <= threshold:
-		case last >= 0 && near(covered[last], window, 0):
+		if last >= 0 && near(covered[last], window, 0) {
 			covered[last] = covered[last].Cover(window)
-		default:
+		} else {
 			covered = append(covered, window)
 		}
 	}
@@ -102,11 +103,17 @@ func timeWithin(intervals []facts.Interval, span facts.Interval) time.Duration {
 	return filled
 }
 
-// isCrowded reports whether the dated times, which are in order, come as often as in a crash loop.
-func isCrowded(times []facts.Interval) bool {
-	const apart = catalog.CrowdedCount - 1
+// isFrequentAt is isFrequent for the run of times that ends with times[i].
+func isFrequentAt(times []facts.Interval, i int) bool {
+	first := max(0, i+1-catalog.FrequentCount)
+	return isFrequent(times[first : i+1])
+}
+
+// isFrequent reports whether catalog.FrequentCount of the times, which are in order, lie within catalog.FrequentWindow.
+func isFrequent(times []facts.Interval) bool {
+	const apart = catalog.FrequentCount - 1
 	for i := apart; i < len(times); i++ {
-		if near(times[i-apart], times[i], catalog.CrowdedWindow) {
+		if near(times[i-apart], times[i], catalog.FrequentWindow) {
 			return true
 		}
 	}

@@ -114,6 +114,12 @@ type member struct {
 	lastSign facts.Interval
 }
 
+// isLeaderlessAt reports whether the member's period without a leader reaches
+// a time. One that is known only from signs ends when they stop.
+func (m *member) isLeaderlessAt(at facts.Interval) bool {
+	return m.lost != nil && (m.lost.kind == leaderLost || near(m.lastSign, at, catalog.BurstGap))
+}
+
 // isElection tells an election from a member that joins, or finds its old leader again.
 func (m *member) isElection(e *leaderEvent) bool {
 	const firstTerm = 2
@@ -152,7 +158,7 @@ func (d *diagnosis) followLeaders() {
 			if m.isElection(e) {
 				d.countElection(e, electedTerms)
 			}
-			d.findLeader(m, e)
+			d.regainLeader(m, e)
 		}
 	}
 	for p, m := range members {
@@ -174,33 +180,28 @@ func (d *diagnosis) countElection(e *leaderEvent, electedTerms map[uint64]bool) 
 	if e.inWindow && !electedTerms[e.term] {
 		l.elections = append(l.elections, e)
 	}
-	electedTerms[e.term] = e.term != 0
+	// An election whose term could not be read is never taken for the repeat of another.
+	if e.term != 0 {
+		electedTerms[e.term] = true
+	}
 }
 
 func (d *diagnosis) loseLeader(m *member, e *leaderEvent) {
-	switch {
-	case m.lost == nil:
-	case m.lost.kind == leaderLost && e.kind == noLeaderSeen:
+	if e.kind == noLeaderSeen && m.isLeaderlessAt(e.span) {
 		m.lastSign = endOf(e.span)
 		return
-	case m.lost.kind == noLeaderSeen && e.kind == noLeaderSeen && near(m.lastSign, e.span, catalog.BurstGap):
-		m.lastSign = endOf(e.span)
-		return
-	default:
-		// The lines between are missing, so the end of the earlier period is not known.
-		d.endUnseen(m)
 	}
+	// If an earlier period is still open, the lines that ended it are missing.
+	d.endUnseen(m)
 	m.lost = e
 	m.lastSign = endOf(e.span)
 	m.starting = m.starting && e.kind == noLeaderSeen
 }
 
-func (d *diagnosis) findLeader(m *member, e *leaderEvent) {
-	switch {
-	case m.lost == nil:
-	case m.lost.kind == leaderLost || near(m.lastSign, e.span, catalog.BurstGap):
+func (d *diagnosis) regainLeader(m *member, e *leaderEvent) {
+	if m.isLeaderlessAt(e.span) {
 		d.addLeaderless(m, e.span, true)
-	default:
+	} else {
 		d.endUnseen(m)
 	}
 	*m = member{term: e.term}

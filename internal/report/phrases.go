@@ -73,6 +73,26 @@ func listCounts(rows []row, name func(row) string) string {
 	return wording.First(counts, maxEvidence)
 }
 
+// nameAmong gives "a.example.com and 2 others".
+func nameAmong(named row, all []row) string {
+	switch {
+	case len(all) == 1:
+		return named.name
+	case slices.ContainsFunc(all, func(r row) bool { return r.name == other }):
+		return named.name + " and others"
+	default:
+		return named.name + " and " + wording.Count(len(all)-1, "other")
+	}
+}
+
+// wereCounted gives "1 request was" or "3 requests were".
+func wereCounted(n uint64, noun string) string {
+	if n == 1 {
+		return "1 " + noun + " was"
+	}
+	return wording.Count(n, noun) + " were"
+}
+
 func rowName(r row) string     { return r.name }
 func rowResource(r row) string { return r.resource().FullName() }
 

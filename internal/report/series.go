@@ -33,7 +33,7 @@ type cell struct {
 	samples []sample
 }
 
-// slowest is one real event, so what overlaps it really coincided with one.
+// slowest returns a single event, whose time is exact where that of the cell is not.
 func (c *cell) slowest() sample { return c.samples[0] }
 
 // wouldKeep reports whether a sample is among the slowest so far.
@@ -149,6 +149,28 @@ func mostInAlertWindow(cells []cell) uint64 {
 		most = max(most, count)
 	}
 	return most
+}
+
+// runningCount counts the events of a series in any span of time.
+type runningCount struct {
+	cells []cell
+	// before holds the count of the cells before each one, and then the count of them all.
+	before []uint64
+}
+
+func newRunningCount(s *series) runningCount {
+	c := runningCount{cells: s.cells, before: []uint64{0}}
+	for i, one := range s.cells {
+		c.before = append(c.before, c.before[i]+one.count)
+	}
+	return c
+}
+
+// during includes the whole of each cell that reaches into the span.
+func (c runningCount) during(span facts.Interval) uint64 {
+	first := sort.Search(len(c.cells), func(i int) bool { return c.cells[i].span.End >= span.Start })
+	next := sort.Search(len(c.cells), func(i int) bool { return c.cells[i].span.Start > span.End })
+	return c.before[max(next, first)] - c.before[first]
 }
 
 // track is one kind of event through time: its sum, its bursts, and its marks for the timeline.

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxEpisodes is how many are listed, and how many periods without a leader are.
+	// maxEpisodes is how many episodes are listed, and how many periods without a leader.
 	maxEpisodes = 50
 	// maxSevereEpisodes is how many count towards incidents.
 	maxSevereEpisodes = 1000
@@ -22,7 +22,7 @@ const (
 
 // stalls is the union of slow writes, cut into episodes.
 type stalls struct {
-	// episodes holds the longest, the longest first.
+	// episodes holds at most maxSevereEpisodes, the longest first.
 	episodes []episode
 	// worstWindow is the five minutes with the most stall.
 	worstWindow facts.Interval

@@ -16,7 +16,7 @@ type stat struct {
 	span   facts.Interval
 	// first has its text, and slowest has none.
 	first, slowest sample
-	// witnesses are the first few processes by name.
+	// witnesses are the processes that logged them: at most maxWitnesses, the first by name.
 	witnesses []*process
 	bursts    bursts
 }

@@ -20,8 +20,8 @@ type story struct {
 	affected []part
 }
 
-// tell takes an incident whose parts are in the order of causesFirst.
-func tell(in *incident) story {
+// storyOf takes an incident whose parts are in the order of causesFirst.
+func storyOf(in *incident) story {
 	worst := slices.MinFunc(in.parts, worstFirst)
 	s := story{origin: worst}
 	for _, p := range in.parts {
@@ -67,21 +67,20 @@ func worthTelling(parts []part) []part {
 func worstFirst(a, b part) int {
 	return cmp.Or(
 		cmp.Compare(b.severity, a.severity),
-		trueFirst(a.notable || a.severity > Info, b.notable || b.severity > Info),
+		trueFirst(a.isTrouble(), b.isTrouble()),
 		cmp.Compare(a.rank.Order(), b.rank.Order()),
 		cmp.Compare(a.finding, b.finding),
 		longestFirst(a.Interval, b.Interval),
 	)
 }
 
-// mayHaveCaused asks that a cause be under way when its effect begins. One that
-// had long been there without that effect is not blamed.
+// mayHaveCaused requires that a cause is under way when its effect begins. One
+// that had long been there without that effect is not blamed.
 func (p part) mayHaveCaused(effect part) bool {
 	isDeeper := p.rank != effect.rank && p.mayLeadTo(effect)
-	isTrouble := p.severity >= Warning || p.notable
 	isUnderWay := near(p.Interval, startOf(effect.Interval), coincidence)
 	isNew := time.Duration(effect.Start-p.Start) <= catalog.IncidentGap
-	return isDeeper && isTrouble && isUnderWay && isNew
+	return isDeeper && p.isTrouble() && isUnderWay && isNew
 }
 
 // mayLeadTo follows the ranks. A service that the apiserver calls fails on its own, whatever etcd does.
@@ -92,7 +91,7 @@ func (p part) mayLeadTo(effect part) bool {
 	return p.rank.Order() <= effect.rank.Order()
 }
 
-func (d *diagnosis) word(s story, in *incident) string {
+func (d *diagnosis) incidentTitle(s story, in *incident) string {
 	clauses := func(parts []part) string {
 		return strings.Join(convert(parts, func(p part) string { return p.clause }), ", and ")
 	}

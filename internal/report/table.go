@@ -52,7 +52,8 @@ type table struct {
 	// exact holds those of the earlier files, until the table has overflowed.
 	exact      stats
 	overflowed bool
-	// heaviest and rest hold them too, for when it has.
+	// heaviest holds the heaviest rows of the earlier files, and rest the sum of
+	// their others. They take the place of exact once the table has overflowed.
 	heaviest []row
 	rest     stats
 }

@@ -45,14 +45,14 @@ type audited struct {
 	// deprecated has the resource as its group, and the release that removes it as its value.
 	deprecated table
 
-	// requests holds them all through time, which the share that failed needs.
+	// requests counts every request through time, to work out the share that failed.
 	requests series
 
 	slowTrack, waitTrack        *track
 	throttledTrack, failedTrack *track
 	webhookTracks               map[parser.WebhookOutcome]*track
 
-	// callers are those of the slowest requests, for the traces to find.
+	// callers holds who sent the slowest requests, so that their traces can name the user.
 	callers best[caller]
 	// untimed counts the requests with no duration, and unannotated the slow ones that lack annotations.
 	untimed, unannotated uint64
@@ -202,7 +202,7 @@ func (a *audited) nameCallers(traces []Trace) {
 	for _, trace := range traces {
 		span := facts.Lasting(trace.Start, time.Duration(trace.Duration))
 		withID := filter(callers, func(c caller) bool { return c.auditID != "" && c.auditID == trace.AuditID })
-		// A lone event is taken even so, since a trace's time zone may be unknown.
+		// If only one event has the ID its time is not checked, since a trace's time zone may be unknown.
 		if len(withID) > 1 {
 			withID = filter(withID, func(c caller) bool { return near(endOf(c.span), endOf(span), tolerance) })
 		}

@@ -126,31 +126,31 @@ func (rows *auditRows) describeUser(name string, isOwn func(row) bool) User {
 		Lists:        lists.count,
 		ListSeconds:  lists.timing().Total,
 		Outcomes:     map[parser.Outcome]uint64{},
-		UserAgents:   convert(details(ofKind(origins, agentOrigin)), rowGroup),
-		Addresses:    convert(details(ofKind(origins, addressOrigin)), rowGroup),
-		ForwardedFor: convert(details(ofKind(origins, forwardedOrigin)), rowGroup),
-		Impersonated: convert(details(ofKind(origins, impersonatedOrigin)), rowGroup),
+		UserAgents:   convert(heaviestDetails(ofKind(origins, agentOrigin)), rowGroup),
+		Addresses:    convert(heaviestDetails(ofKind(origins, addressOrigin)), rowGroup),
+		ForwardedFor: convert(heaviestDetails(ofKind(origins, forwardedOrigin)), rowGroup),
+		Impersonated: convert(heaviestDetails(ofKind(origins, impersonatedOrigin)), rowGroup),
 		Period:       periodOf(all.span),
 		First:        all.first.location,
 	}
 	for _, r := range outcomes {
 		user.Outcomes[parser.Outcome(r.value)] += r.count
 	}
-	user.Activities = convert(details(activities), func(r row) Activity {
+	user.Activities = convert(heaviestDetails(activities), func(r row) Activity {
 		return Activity{Verb: r.value, Resource: r.group, Timing: r.timing()}
 	})
 	webhooks := regroup(filter(rows.webhooks, isOwn), func(k key) key { return key{group: k.group, kind: k.kind} })
-	user.Webhooks = convert(details(webhooks), func(r row) UserWebhook {
+	user.Webhooks = convert(heaviestDetails(webhooks), func(r row) UserWebhook {
 		return UserWebhook{Webhook: r.group, Outcome: r.kind, Count: r.count}
 	})
-	user.DeprecatedAPIs = convert(details(filter(rows.deprecated, isOwn)), func(r row) DeprecatedAPI {
+	user.DeprecatedAPIs = convert(heaviestDetails(filter(rows.deprecated, isOwn)), func(r row) DeprecatedAPI {
 		return DeprecatedAPI{Resource: r.group, RemovedRelease: r.value, Count: r.count}
 	})
 	return user
 }
 
-// details returns the heaviest of some rows, whoever's they are.
-func details(rows []row) []row {
+// heaviestDetails merges the rows of all users, and returns the heaviest few.
+func heaviestDetails(rows []row) []row {
 	return firstOf(regroup(rows, withoutUser), maxUserDetails)
 }
 
