@@ -10,8 +10,8 @@ import (
 
 // overlap counts a record once in a bundle that holds it several times, each
 // framed in its own way: in a journal and in syslog, or in a pod's files and in
-// the output of kubectl logs. Of one program, a time that another log has
-// covered is a repeat.
+// the output of kubectl logs. A record is a repeat if another log
+// of the same program has already covered its time.
 type overlap struct {
 	// covered holds the coverages of each bundle, in the order in which they began.
 	covered map[string][]*coverage
@@ -20,7 +20,7 @@ type overlap struct {
 	origin input.Origin
 	log    string
 	// programs caches what covered says of the programs in it.
-	programs map[program]*rivals
+	programs map[program]*programLogs
 }
 
 // program is one writer of records in a bundle.
@@ -36,9 +36,9 @@ type coverage struct {
 	facts.Interval
 }
 
-// rivals are the logs that hold one program's records.
-type rivals struct {
-	// owner is the first of them. All its records count in that log.
+// programLogs are the logs that hold one program's records.
+type programLogs struct {
+	// owner is the first of them. All the program's records count under that log's name.
 	owner  string
 	own    *coverage
 	others []*coverage
@@ -50,7 +50,7 @@ const maxCoverages = 4096
 func (o *overlap) begin(f *input.File) {
 	o.origin = f.Origin
 	o.log = f.Log
-	o.programs = map[program]*rivals{}
+	o.programs = map[program]*programLogs{}
 }
 
 // possible reports whether the current log could repeat another.
@@ -71,7 +71,7 @@ func (o *overlap) check(event parser.Event) (owner string, isRepeat bool) {
 	if o.origin.Host == "" || !isIdentified {
 		return o.log, false
 	}
-	r := o.rivalsOf(program{pod: o.origin.Pod, emitter: from.Emitter, component: from.Component})
+	r := o.logsOf(program{pod: o.origin.Pod, emitter: from.Emitter, component: from.Component})
 	at := facts.At(from.Time)
 	for _, other := range r.others {
 		if !at.IsZero() && other.Start <= at.Start && at.End <= other.End {
@@ -89,11 +89,11 @@ func (o *overlap) check(event parser.Event) (owner string, isRepeat bool) {
 	return r.owner, false
 }
 
-func (o *overlap) rivalsOf(p program) *rivals {
+func (o *overlap) logsOf(p program) *programLogs {
 	if known := o.programs[p]; known != nil {
 		return known
 	}
-	r := &rivals{}
+	r := &programLogs{}
 	wanted := p
 	wanted.emitter = withShortHost(p.emitter)
 	bundle := o.covered[o.origin.Host]

@@ -37,14 +37,14 @@ func ParseWindow(since, until string, now time.Time) (facts.Window, error) {
 // bound is the first and the last moment that a text stands for. They differ for a date.
 type bound struct{ first, last time.Time }
 
-func moment(t time.Time) bound { return bound{first: t.UTC(), last: t.UTC()} }
+func exactly(t time.Time) bound { return bound{first: t.UTC(), last: t.UTC()} }
 
 func parseBound(text string, now time.Time) (bound, error) {
 	if text == "" {
 		return bound{}, nil
 	}
 	if age, err := model.ParseDuration(strings.TrimPrefix(text, "-")); err == nil {
-		return moment(now.Add(-time.Duration(age))), nil
+		return exactly(now.Add(-time.Duration(age))), nil
 	}
 	// People write a space before the clock and before the zone.
 	plain := strings.TrimSuffix(strings.ToUpper(strings.TrimSpace(text)), " UTC")
@@ -58,7 +58,7 @@ func parseBound(text string, now time.Time) (bound, error) {
 	for _, clock := range []string{"T15:04:05", "T15:04"} {
 		for _, zone := range []string{"", "Z07:00", "Z0700"} {
 			if t, err := time.Parse(time.DateOnly+clock+zone, plain); err == nil {
-				return moment(t), nil
+				return exactly(t), nil
 			}
 		}
 	}

@@ -142,7 +142,7 @@ func azureAuditEvent(m *match) ([]byte, error) {
 	received, _ := m.record.find("requestreceivedtime")
 	stage, found := m.record.find("stagereceivedtime")
 	if !found {
-		// TimeGenerated says when, but not for how long.
+		// TimeGenerated gives the end of the request, too roughly to work out a duration.
 		stage = m.time
 		received = field{}
 	}

@@ -21,11 +21,9 @@ func fits(text []byte, pattern string) bool {
 	}
 	// Patterns differ at their ends, so most text is turned away at once.
 	for i := len(pattern) - 1; i >= 0; i-- {
-		switch c := text[i]; {
-		case c == pattern[i]:
-		case pattern[i] == '0' && scan.IsDigit(c):
-		case pattern[i] == '+' && c == '-':
-		default:
+		c := text[i]
+		matches := c == pattern[i] || pattern[i] == '0' && scan.IsDigit(c) || pattern[i] == '+' && c == '-'
+		if !matches {
 			return false
 		}
 	}
@@ -68,7 +66,7 @@ func startsRecord(text []byte) bool {
 	return klogStamp(text) != nil || scan.HasAnyPrefix(text, `{"`, "Trace[") || isCapnslog(text)
 }
 
-// isCapnslog knows the text format of etcd 3.4.
+// isCapnslog recognizes the text format of etcd 3.4.
 func isCapnslog(text []byte) bool {
 	const stamp = "0000-00-00 00:00:00.000000 "
 	return fits(text, stamp) && len(text) > len(stamp) && scan.HasPrefix(text[len(stamp)+1:], " | ")
@@ -76,7 +74,7 @@ func isCapnslog(text []byte) bool {
 
 func isAuditEvent(text []byte) bool { return scan.HasPrefix(text, auditPrefix) }
 
-// isComponentJSON knows a record of klog, zap or the audit log with its members in their usual order.
+// isComponentJSON recognizes a record of klog, zap or the audit log with its members in their usual order.
 func isComponentJSON(text []byte) bool {
 	if rest, found := scan.CutPrefix(text, `{"level":"`); found {
 		_, rest, _ = scan.CutByte(rest, '"')

@@ -100,11 +100,11 @@ func (d *decoder) row(t *table, header, cells []string, line int64, outer envelo
 		d.skip(line)
 		return nil
 	}
-	before := d.recognised
+	before := d.recognized
 	if err := d.record(t.record(cells, line), outer); err != nil {
 		return err
 	}
-	if d.recognised == before {
+	if d.recognized == before {
 		d.skip(line)
 	}
 	return nil

@@ -32,8 +32,8 @@ type decoder struct {
 	clock clock
 	// singleLine is set if the input is one line of a log that may be no export.
 	singleLine bool
-	// recognised counts the records that had a shape.
-	recognised int
+	// recognized counts the records that had a shape.
+	recognized int
 	// unread counts the records that were damaged or had no shape.
 	unread      int
 	firstUnread int64
@@ -102,7 +102,7 @@ func (d *decoder) record(r *record, outer envelope) error {
 	if errors.Is(err, errNoExport) {
 		return nil
 	}
-	d.recognised++
+	d.recognized++
 	if errors.Is(err, errDamaged) {
 		d.skip(e.line)
 		return nil
@@ -145,8 +145,8 @@ func (d *decoder) message(text []byte, e envelope) error {
 	}
 	if scan.HasPrefix(text, "{") && !e.partial {
 		text = onOneLine(text)
-		before := d.recognised
-		if err := d.innerRecord(text, e); err != nil || d.recognised > before {
+		before := d.recognized
+		if err := d.innerRecord(text, e); err != nil || d.recognized > before {
 			return err
 		}
 	}

@@ -4,7 +4,7 @@
 // Every export is a sequence of records with named fields, whether it is saved
 // as JSON, as CSV or as prefixed text. The table in shapes.go says in which
 // fields the line, the time and the writer stand. An Unwrapper reads a live log
-// line by line. For saved files, Detect recognises an export and a Sorter puts
+// line by line. For saved files, Detect recognizes an export and a Sorter puts
 // its entries back in order.
 //
 // The parser calls this package, so components are plain strings here.

@@ -98,12 +98,16 @@ func startsWithRecord(text, firstLine []byte) bool {
 		singleLine: firstLine[0] == '{' && json.Valid(firstLine),
 	}
 	_ = d.newWalker(bytes.NewReader(text), envelope{}).value()
-	return d.recognised > 0
+	return d.recognized > 0
 }
 
-// detectReversed knows a plain klog text whose times mostly fall. Those of a real log fall only now and then.
+// detectReversed recognizes a plain klog text whose times mostly fall. Those of a real log fall only now and then.
 func detectReversed(text []byte) *Format {
-	const sample, fewestFalls, ratio = 256 << 10, 2, 4
+	const (
+		sample       = 256 << 10
+		fewestFalls  = 2
+		fallsPerRise = 4
+	)
 	var previous []byte
 	var rises, falls int
 	for line := range bytes.Lines(text[:min(len(text), sample)]) {
@@ -111,16 +115,16 @@ func detectReversed(text []byte) *Format {
 		if stamp == nil {
 			continue
 		}
-		switch order := bytes.Compare(stamp, previous); {
-		case previous == nil:
-		case order > 0:
+		order := bytes.Compare(stamp, previous)
+		if previous != nil && order > 0 {
 			rises++
-		case order < 0:
+		}
+		if order < 0 {
 			falls++
 		}
 		previous = stamp
 	}
-	if falls < fewestFalls || falls < ratio*rises {
+	if falls < fewestFalls || falls < fallsPerRise*rises {
 		return nil
 	}
 	return &Format{syntax: reversedLines}

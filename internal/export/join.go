@@ -107,7 +107,7 @@ func (j *joiner) endTie() {
 }
 
 func (j *joiner) releaseOld() error {
-	for len(j.held) > 0 && (j.size > joinSize || j.held[0].time < j.time-int64(joinTime) && j.held[0] != j.latest) {
+	for j.mustReleaseFirst() {
 		if j.tied == 0 {
 			j.endTie()
 		}
@@ -116,6 +116,16 @@ func (j *joiner) releaseOld() error {
 		}
 	}
 	return nil
+}
+
+// mustReleaseFirst reports whether too much is held, or the oldest message can get no further line.
+func (j *joiner) mustReleaseFirst() bool {
+	if len(j.held) == 0 {
+		return false
+	}
+	first := j.held[0]
+	isOld := first.time < j.time-int64(joinTime) && first != j.latest
+	return isOld || j.size > joinSize
 }
 
 // flush releases all that is held.
@@ -147,7 +157,7 @@ func (j *joiner) releaseFirst() error {
 	first := m.items[0]
 	for _, it := range m.items {
 		if it.File != first.File {
-			// A message's event is placed at its first line, and in the file of its last.
+			// The parser gives an event the line number of its first line and the file of its last, so the two must agree.
 			it.File = first.File
 			it.Line = first.Line
 		}

@@ -25,7 +25,7 @@ type walker struct {
 	// ahead is what json has read beyond offset, and lineAtOffset is the line there.
 	ahead                bytes.Buffer
 	offset, lineAtOffset int64
-	// objects and batches count those that have been opened.
+	// objects and batches count the objects and the batches that have been opened.
 	objects, batches int
 }
 
@@ -134,11 +134,11 @@ func (w *walker) value() error {
 // topObject reads an object that is in no batch, and notes it if it is of no use.
 func (w *walker) topObject() error {
 	line := w.line()
-	before := w.decoder.recognised + w.batches
+	before := w.decoder.recognized + w.batches
 	if err := w.object(nil, 0); err != nil {
 		return err
 	}
-	if w.decoder.recognised+w.batches == before && w.outer.depth == 0 {
+	if w.decoder.recognized+w.batches == before && w.outer.depth == 0 {
 		w.decoder.skip(line)
 	}
 	return nil
@@ -156,7 +156,7 @@ func (w *walker) object(parent *record, depth int) error {
 	w.objects++
 	w.startRecord()
 	r := newRecord(parent)
-	before := w.decoder.recognised
+	before := w.decoder.recognized
 	var waiting []waitingBatch
 	for w.json.More() {
 		token, err := w.json.Token()
@@ -194,7 +194,7 @@ func (w *walker) object(parent *record, depth int) error {
 			return err
 		}
 	}
-	if w.decoder.recognised > before {
+	if w.decoder.recognized > before {
 		return nil
 	}
 	return w.decoder.record(r, w.outer)

@@ -10,7 +10,7 @@ import (
 // Result is what became of a line.
 type Result int
 
-// A Damaged line was an export's, but not all of it could be read.
+// Damaged is a line of an export of which not all could be read.
 const (
 	NotAnExport Result = iota
 	Unwrapped
@@ -35,7 +35,7 @@ func MayUnwrap(line []byte) bool {
 	return scan.HasAnyPrefix(line, "{", "[{") && !isParsersJSON(line)
 }
 
-// Unwrap gives each entry in a line to yield, but for copies of recent ones. An entry is valid
+// Unwrap gives each entry in a line to yield, except copies of recent ones. An entry is valid
 // until yield returns.
 func (u *Unwrapper) Unwrap(line []byte, yield func(*Entry)) Result {
 	if !MayUnwrap(line) {
@@ -54,7 +54,7 @@ func (u *Unwrapper) Unwrap(line []byte, yield func(*Entry)) Result {
 	}
 	_, stopped := errors.AsType[stopError](err)
 	switch {
-	case d.recognised == 0 && !stopped:
+	case d.recognized == 0 && !stopped:
 		return NotAnExport
 	case err != nil, d.unread > 0:
 		return Damaged
@@ -76,9 +76,14 @@ func (u *Unwrapper) unwrapText(line []byte, yield func(*Entry)) Result {
 
 func (u *Unwrapper) newDecoder(yield func(*Entry)) *decoder {
 	return &decoder{yield: func(e *Entry) error {
-		if e.Foreign || e.identity == 0 || u.remember(e.identity^uint64(e.Time.UnixNano())) {
-			yield(e)
+		mayBeCopy := !e.Foreign && e.identity != 0
+		if mayBeCopy {
+			isNew := u.remember(e.identity ^ uint64(e.Time.UnixNano()))
+			if !isNew {
+				return nil
+			}
 		}
+		yield(e)
 		return nil
 	}}
 }
@@ -103,7 +108,7 @@ func StartsBatch(head []byte) bool {
 	return scan.HasAnyPrefix(head, `{"resourceLogs":`, `{"records":`, `{"messageType":`, `{"logEvents":`, `{"events":`, `[{"`)
 }
 
-// isParsersJSON knows, by their first or last bytes, the JSON lines that the parser reads itself.
+// isParsersJSON recognizes, by their first or last bytes, the JSON lines that the parser reads itself.
 func isParsersJSON(line []byte) bool {
 	if isComponentJSON(line) {
 		return true

@@ -22,64 +22,64 @@ type recordReader struct {
 	failure error
 }
 
-func (l *recordReader) startRecord() { l.recordSize = 0 }
+func (s *recordReader) startRecord() { s.recordSize = 0 }
 
 // Read fills p if it can, since json.Decoder scans a run of white space anew after each read.
-func (l *recordReader) Read(p []byte) (n int, err error) {
+func (s *recordReader) Read(p []byte) (n int, err error) {
 	const largestRead = 1 << 20
-	if l.recordSize > MaxRecord {
+	if s.recordSize > MaxRecord {
 		return 0, errTooLarge
 	}
 	p = p[:min(len(p), largestRead)]
 	for n < len(p) && err == nil {
 		var more int
-		more, err = l.readSome(p[n:])
+		more, err = s.readSome(p[n:])
 		n += more
 	}
-	l.recordSize += n
+	s.recordSize += n
 	if n > 0 {
 		return n, nil
 	}
 	if err != io.EOF { //nolint:errorlint // A wrapped EOF is damage.
-		l.failure = err
+		s.failure = err
 	}
 	return 0, err
 }
 
-func (l *recordReader) readSome(p []byte) (int, error) {
-	last := len(l.pending) - 1
+func (s *recordReader) readSome(p []byte) (int, error) {
+	last := len(s.pending) - 1
 	if last < 0 {
 		var n int
-		if l.ended == nil {
-			n, l.ended = l.r.Read(p)
+		if s.ended == nil {
+			n, s.ended = s.r.Read(p)
 		}
-		return n, l.ended
+		return n, s.ended
 	}
-	n := copy(p, l.pending[last])
-	l.pending[last] = l.pending[last][n:]
-	if len(l.pending[last]) == 0 {
-		l.pending = l.pending[:last]
+	n := copy(p, s.pending[last])
+	s.pending[last] = s.pending[last][n:]
+	if len(s.pending[last]) == 0 {
+		s.pending = s.pending[:last]
 	}
 	return n, nil
 }
 
 // unread takes back the last bytes that were read, and keeps the slice.
-func (l *recordReader) unread(data []byte) {
-	l.pending = append(l.pending, data)
-	l.startRecord()
+func (s *recordReader) unread(data []byte) {
+	s.pending = append(s.pending, data)
+	s.startRecord()
 }
 
 // skipLine reads past the next newline, and reports whether there was one.
-func (l *recordReader) skipLine() bool {
+func (s *recordReader) skipLine() bool {
 	buffer := make([]byte, 512)
 	for {
-		l.startRecord()
-		n, err := l.Read(buffer)
+		s.startRecord()
+		n, err := s.Read(buffer)
 		if _, rest, found := bytes.Cut(buffer[:n], []byte("\n")); found {
-			l.unread(rest)
+			s.unread(rest)
 			return true
 		}
-		if errors.Is(err, io.EOF) || l.failure != nil {
+		if errors.Is(err, io.EOF) || s.failure != nil {
 			return false
 		}
 	}

@@ -119,10 +119,12 @@ func (r *record) add(path string, f field, depth int) {
 		return
 	}
 	r.fields[path] = f
+	if depth == maxFieldDepth {
+		return
+	}
 	name := path[strings.LastIndexByte(path, '.')+1:]
 	isObject := scan.HasPrefix(f.data, "{")
 	switch {
-	case depth == maxFieldDepth:
 	case name == "attributes" && scan.HasPrefix(f.data, "["):
 		r.addAttributes(path, f)
 	case isObject && f.escaped && slices.Contains(quotedObjects, name):

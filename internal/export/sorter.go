@@ -77,7 +77,7 @@ func compareItems(a, b item) int {
 type sortedFile struct {
 	name string
 	// trend is how often time rose from one entry of a log to the next, less how often it fell.
-	// It stays as it is once settled, when the first of the file's entries are sorted.
+	// It is settled, and changes no more, once some of the file's entries have been sorted.
 	trend   int
 	settled bool
 }
@@ -151,7 +151,7 @@ func (s *Sorter) add(state *reading, e *Entry) error {
 	if !e.Time.IsZero() {
 		it.Time = e.Time.UnixNano()
 	}
-	state.follow(it)
+	state.noteTrend(it)
 	s.items = append(s.items, it)
 	s.size += len(it.text) + itemOverhead
 	if s.size >= s.runSize {
@@ -160,8 +160,8 @@ func (s *Sorter) add(state *reading, e *Entry) error {
 	return nil
 }
 
-// follow notes whether time rose or fell with this item.
-func (r *reading) follow(it item) {
+// noteTrend notes whether time rose or fell with this item.
+func (r *reading) noteTrend(it item) {
 	previous, found := r.latest[it.Log]
 	stamp := ownStamp(it.text)
 	if stamp == nil {

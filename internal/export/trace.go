@@ -62,18 +62,21 @@ func inTraceOrder(items []item) []item {
 			canArrange = canArrange && line.kind != unclearLine
 		}
 	}
-	switch {
-	case !canArrange:
-	case len(header) > 0 && lacksSeconds(header[0], body):
-		body = chain(header[0], body)
-	default:
-		body = arrange(body)
+	if canArrange {
+		body = orderBody(header, body)
 	}
 	ordered := make([]item, 0, len(items))
 	for _, line := range slices.Concat(header, body, end) {
 		ordered = append(ordered, line.items...)
 	}
 	return ordered
+}
+
+func orderBody(header, body []*traceLine) []*traceLine {
+	if len(header) > 0 && lacksSeconds(header[0], body) {
+		return chain(header[0], body)
+	}
+	return arrange(body)
 }
 
 func readTraceLines(items []item) []*traceLine {
@@ -124,7 +127,7 @@ func readTraceLine(it item) *traceLine {
 	return line
 }
 
-// lacksSeconds knows the traces of Kubernetes 1.20 and its neighbours, which print 00 for the seconds of every clock.
+// lacksSeconds recognizes the traces of Kubernetes 1.20 and its neighbours, which print 00 for the seconds of every clock.
 func lacksSeconds(header *traceLine, body []*traceLine) bool {
 	hasSeconds := slices.ContainsFunc(body, func(line *traceLine) bool { return line.clock%time.Minute >= time.Second })
 	return !hasSeconds && !scan.Contains(klogStamp(header.items[0].text), ":00.")
@@ -139,7 +142,12 @@ func chain(header *traceLine, steps []*traceLine) []*traceLine {
 	milliseconds, _ := scan.LeadingNumber(start[1])
 	ended := time.Duration(milliseconds) * time.Millisecond
 	wait := func(step *traceLine) time.Duration {
-		return ((step.clock-step.took-ended+rounding)%time.Second + time.Second) % time.Second
+		began := step.clock - step.took
+		gap := (began - ended + rounding) % time.Second
+		if gap < 0 {
+			gap += time.Second
+		}
+		return gap
 	}
 	var ordered []*traceLine
 	for len(steps) > 0 {
@@ -195,7 +203,8 @@ func (l *traceLine) placeInTie() int {
 	}
 }
 
-// spanAround returns the first span one level up that had begun at the line's time and had not ended, or nil.
+// spanAround returns the first span one level up that was open at the line's time.
+// Failing that it returns the last that had begun by then, or nil.
 func spanAround(line *traceLine, sorted []*traceLine) *traceLine {
 	var latest *traceLine
 	for _, span := range sorted {
@@ -212,8 +221,15 @@ func spanAround(line *traceLine, sorted []*traceLine) *traceLine {
 
 // appendNested appends each line and then those inside it. The line that closes a span is the last in it.
 func appendNested(ordered, lines []*traceLine) []*traceLine {
-	slices.SortStableFunc(lines, func(a, b *traceLine) int { return cmp.Compare(min(a.closes, 1), min(b.closes, 1)) })
+	var others, closing []*traceLine
 	for _, line := range lines {
+		if line.closes > 0 {
+			closing = append(closing, line)
+		} else {
+			others = append(others, line)
+		}
+	}
+	for _, line := range slices.Concat(others, closing) {
 		ordered = appendNested(append(ordered, line), line.inside)
 	}
 	return ordered

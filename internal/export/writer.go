@@ -51,7 +51,7 @@ type writer struct {
 	stream, category                         string
 	cluster, namespace, pod, container, file string
 	program, host                            string
-	// foreign is set by a shape that knows better than the names.
+	// foreign is set by a shape that can tell another program, whatever the names above say.
 	foreign bool
 }
 
@@ -98,7 +98,7 @@ var (
 	helperPod = regexp.MustCompile(`^(etcd|kube-[a-z-]+)-(operator|guard|backup|defrag|proxy)`)
 )
 
-// componentOfPrefix knows an EKS stream or a static pod, both named COMPONENT-SUFFIX.
+// componentOfPrefix recognizes an EKS stream or a static pod, both named COMPONENT-SUFFIX.
 func componentOfPrefix(name string) string {
 	for _, component := range []string{apiServer, etcd, controllerManager, scheduler} {
 		if name == component || strings.HasPrefix(name, component+"-") {
@@ -137,7 +137,7 @@ func (w writer) withPodOfFile() writer {
 
 func (w writer) isTenant() bool { return w.namespace != "" && !IsSystemNamespace(w.namespace) }
 
-// component returns the writer's component. If that is empty, foreign says whether it is known to be none.
+// component returns the writer's component, or none. foreign is set if the writer is known to be another program.
 func (w writer) component() (component string, foreign bool) {
 	switch {
 	case w.foreign, w.isTenant(), isOtherEKSStream(w.stream):

@@ -15,7 +15,7 @@ import (
 // argument is one of Options.Paths.
 type argument struct {
 	name string
-	// stdin is set for standard input, and else path is absolute.
+	// stdin is set for standard input. Any other argument has an absolute path.
 	stdin io.Reader
 	path  string
 	// info is nil if there is an err.
@@ -26,8 +26,9 @@ type argument struct {
 	// unwanted marks a file that only a shell pattern can have named.
 	unwanted bool
 
-	// answered is set once the argument has given a log or a problem, or needs to give neither.
-	answered bool
+	// accountedFor is set once the argument has given a log or a problem, or is
+	// excused. Any other is reported as holding no log.
+	accountedFor bool
 	// looksLike describes a file that is neither an archive nor a directory.
 	looksLike string
 	// skipped counts what it holds besides control-plane logs, and firstSkipped names one of them.
@@ -70,13 +71,13 @@ func excuseShellPatterns(arguments []*argument) {
 		}
 		if a.info.IsDir() {
 			pod, isPod := logpath.ParsePodDir(filepath.Base(a.path))
-			a.answered = isPod && pod.IsTenant()
+			a.accountedFor = isPod && pod.IsTenant()
 			continue
 		}
 		location := logpath.Locate(a.path)
 		isOtherContainer := location.Container != "" && location.Foreign
 		a.unwanted = isOtherContainer && (namesControlPlane || logpath.IsUnfinished(a.path))
-		a.answered = a.unwanted
+		a.accountedFor = a.unwanted
 	}
 }
 

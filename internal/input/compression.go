@@ -40,7 +40,7 @@ func isGzip(magic []byte) bool { return hasPrefix(magic, "\x1f\x8b") }
 
 func isXZ(magic []byte) bool { return hasPrefix(magic, "\xfd7zXZ\x00") }
 
-// isZstd also knows a skippable frame, with which pzstd starts.
+// isZstd also recognizes a skippable frame, with which pzstd starts.
 func isZstd(magic []byte) bool {
 	isSkippable := len(magic) > 4 && magic[0]&0xf0 == 0x50 && hasPrefix(magic[1:], "\x2a\x4d\x18")
 	return isSkippable || hasPrefix(magic, "\x28\xb5\x2f\xfd")

@@ -15,7 +15,7 @@ func (w *walker) withoutRepeats(entries []*entry) []*entry {
 	var kept []*entry
 	for _, e := range entries {
 		if w.seen[e.id] {
-			e.argument.answered = true
+			e.argument.accountedFor = true
 			continue
 		}
 		if e.id != (fileID{}) {
@@ -43,8 +43,8 @@ func (e *entry) nameRank() int {
 	}
 }
 
-// copies knows a file again that is there both plain and compressed, or under
-// both pods/ and containers/. Such copies start with the same line.
+// copies finds the files that are there twice: plain and compressed, or under
+// pods/ and containers/. Such copies start with the same line.
 type copies struct {
 	seed maphash.Seed
 	// read is keyed by the hash of a copyKey, which keeps a file to a few bytes.

@@ -13,9 +13,9 @@ func plausibleDate(stored, otherwise time.Time) time.Time {
 }
 
 // date returns the date from which the parser takes the year of klog's headers.
-// That is the file's, unless it would give another year than the log itself
-// shows. A log that shows none takes that of the log before it, if the two begin
-// within a week of the calendar.
+// That is the file's own date, unless the log shows a year that disagrees with it.
+// A log that shows no year takes that of the log before it, if the two begin
+// within a week of each other, whatever the year.
 func (w *walker) date(found evidence, modified time.Time) time.Time {
 	const (
 		weekDays       = 7

@@ -60,7 +60,7 @@ func stdinEntry(a *argument) *entry {
 	}
 	if file, ok := a.stdin.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			e.describe(info)
+			e.setFileInfo(info)
 		}
 	}
 	return e
@@ -69,7 +69,7 @@ func stdinEntry(a *argument) *entry {
 func namedEntry(a *argument) *entry {
 	e := &entry{name: a.name, path: a.path, location: logpath.Locate(a.path), argument: a, named: true, err: a.err}
 	if a.err == nil && !a.unwanted {
-		e.describe(a.info)
+		e.setFileInfo(a.info)
 		e.open = e.openFile
 	}
 	return e
@@ -110,7 +110,7 @@ func foundEntry(a *argument, name, path string, kind fs.FileMode) *entry {
 	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && e.location.Role != logpath.Link:
 		e.err = errBrokenLink
 	case err == nil && info.Mode().IsRegular():
-		e.describe(info)
+		e.setFileInfo(info)
 		e.open = e.openFile
 	}
 	return e
@@ -126,7 +126,7 @@ func linksToOtherContainer(link *entry) bool {
 	return location.Container != "" && location.Foreign
 }
 
-func (e *entry) describe(info fs.FileInfo) {
+func (e *entry) setFileInfo(info fs.FileInfo) {
 	e.id = idOf(info)
 	e.size = info.Size()
 	e.piped = !info.Mode().IsRegular()

@@ -73,7 +73,7 @@ func (e *entry) logName() string {
 	case location.Rotation != logpath.Current:
 		before, after, _ := cutLast(logpath.TrimCompression(e.name), string(location.Rotation))
 		return before + after
-	case location.Run < 0:
+	case location.Run == logpath.PreviousRun:
 		before, after, _ := cutLast(e.name, "-previous")
 		return before + after
 	default:

@@ -93,14 +93,7 @@ func (w *walker) gather(log *export.Log, file string, e *export.Entry) error {
 		x.log = log
 		x.latest = nil
 	}
-	frame := e.AppendTime(nil)
-	switch {
-	case frame == nil:
-	case e.Partial:
-		frame = append(frame, " stderr P "...)
-	default:
-		frame = append(frame, " stderr F "...)
-	}
+	frame := frameOf(e)
 	for line := range bytes.SplitSeq(e.Text, []byte("\n")) {
 		x.text = append(x.text, frame...)
 		x.text = append(x.text, line...)
@@ -108,6 +101,18 @@ func (w *walker) gather(log *export.Log, file string, e *export.Entry) error {
 		x.places = append(x.places, Place{File: file, Line: e.Line})
 	}
 	return nil
+}
+
+// frameOf returns what a container runtime would write before each line of an entry, or nil if it has no time.
+func frameOf(e *export.Entry) []byte {
+	switch {
+	case e.Time.IsZero():
+		return nil
+	case e.Partial:
+		return append(e.AppendTime(nil), " stderr P "...)
+	default:
+		return append(e.AppendTime(nil), " stderr F "...)
+	}
 }
 
 // offerPart gives the handler what has been gathered.

@@ -54,7 +54,7 @@ func parseClusterInfoHeading(line []byte) (heading, bool) {
 	return h, true
 }
 
-// startsLikeClusterInfo knows the list of nodes, as JSON or YAML, that may fill the head of a dump.
+// startsLikeClusterInfo recognizes the list of nodes, as JSON or YAML, that may fill the head of a dump.
 func startsLikeClusterInfo(head []byte) bool {
 	start := head[:min(len(head), bufferSize)]
 	return bytes.Contains(start, []byte(`"NodeList"`)) || bytes.Contains(start, []byte("kubeletVersion:"))

@@ -109,7 +109,7 @@ func Read(ctx context.Context, options Options, handle Handler) Summary {
 	files.flush()
 	w.readExports()
 	for _, a := range arguments {
-		if !a.answered && ctx.Err() == nil {
+		if !a.accountedFor && ctx.Err() == nil {
 			w.problem(&entry{name: a.name, argument: a}, a.noLogError())
 		}
 	}
@@ -131,7 +131,7 @@ type walker struct {
 	logNames map[string]string
 	// previous is the file that the handler read last, if it may be continued.
 	previous *previousFile
-	// dated is from the latest log that showed its year.
+	// dated is a time from the latest log that showed its year.
 	dated time.Time
 	// head is the buffer of the one text that is being read.
 	head    bytes.Buffer

@@ -42,7 +42,7 @@ func judge(e *entry, found evidence) verdict {
 	}
 }
 
-// weigh sets the guess from a file's name against its content.
+// weigh returns the component of a file, given the guess from its name and what its content shows.
 func weigh(guess parser.Component, found evidence) parser.Component {
 	for _, emitter := range found.emitters {
 		// The parser would give the component to every program that it cannot name.

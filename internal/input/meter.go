@@ -45,11 +45,12 @@ func newProgress(report func(done, total int64), files iter.Seq[*entry]) *progre
 
 func (p *progress) add(n int) {
 	p.done += int64(n)
-	switch {
-	case p.report == nil:
-	case p.piped:
+	if p.report == nil {
+		return
+	}
+	if p.piped {
 		p.report(p.done, 0)
-	default:
+	} else {
 		p.report(p.done, max(p.total, p.done))
 	}
 }

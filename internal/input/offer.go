@@ -60,14 +60,15 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 	isCopy := read != nil
 	if isCopy {
 		// One copy may have been made later than the other, and so be longer.
-		if isLonger := skipCopiedPart(f, read.size); !isLonger {
+		isLonger := skipCopiedPart(f, read.size)
+		if !isLonger {
 			return true, nil
 		}
 		f.Continues = w.previous != nil && w.previous.read == read
 	} else {
 		read = &readFile{}
 	}
-	hasOwnName := w.name(f, e)
+	hasOwnName := w.setLog(f, e)
 
 	content := &countingReader{r: f.Reader}
 	f.Reader = content
@@ -96,8 +97,8 @@ func (w *walker) isStale(e *entry, found evidence) bool {
 	return e.modified.Before(w.options.WrittenSince) && (e.isControlPlanePod() || found.isAuditLog())
 }
 
-// name sets the Log and the Origin of a file, and reports whether its log is within maxLogs.
-func (w *walker) name(f *File, e *entry) (hasOwnName bool) {
+// setLog sets the Log and the Origin of a file, and reports whether its log is within maxLogs.
+func (w *walker) setLog(f *File, e *entry) (hasOwnName bool) {
 	name, isKnown := w.logNames[e.location.Log]
 	switch {
 	case isKnown:
@@ -137,7 +138,7 @@ func (c *lineCounter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// countingReader knows how much was read through it, and the last byte of that.
+// countingReader remembers how much was read through it, and the last byte of that.
 type countingReader struct {
 	r    io.Reader
 	size int64

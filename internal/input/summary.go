@@ -57,7 +57,7 @@ func (w *walker) problem(e *entry, err error) {
 	if err == nil || errors.Is(err, w.ctx.Err()) {
 		return
 	}
-	e.argument.answered = true
+	e.argument.accountedFor = true
 	s := &w.summary
 	kind := ProblemKind{Component: parser.ComponentOfContainer(e.location.Container), Reason: readfault.ReasonOf(err)}
 	if s.ProblemCounts == nil {

@@ -22,7 +22,7 @@ type text struct {
 	linesBefore int64
 }
 
-// peek reads the head of a text into buffer. The text gives the error again, in its turn.
+// peek reads the head of a text into buffer. After the head, reading the text gives the same error.
 func peek(r io.Reader, buffer *bytes.Buffer) (text, error) {
 	rest := &stickyReader{r: r}
 	buffer.Reset()
@@ -53,16 +53,24 @@ func (w *walker) readText(e *entry, stored *bufio.Reader) error {
 	}
 	used, err := w.readContent(e, t)
 	err = cmp.Or(err, peekErr)
-	switch {
-	case used:
-		e.argument.answered = true
-	case err != nil, e.named:
-	case e.isControlPlanePod() && e.location.Role != logpath.Link && !isAbsentLog(t.head), legacyAudit.Match(t.head):
-		return noLinesError(describe(t.head))
-	default:
-		w.skip(e)
+	if used {
+		e.argument.accountedFor = true
 	}
-	return err
+	// An argument that gave nothing is reported at the end of Read.
+	if used || err != nil || e.named {
+		return err
+	}
+	if e.shouldHaveRecords(t.head) {
+		return noLinesError(describe(t.head))
+	}
+	w.skip(e)
+	return nil
+}
+
+// shouldHaveRecords reports whether a file that gave no record is a problem, and not merely one to skip.
+func (e *entry) shouldHaveRecords(head []byte) bool {
+	isPodLog := e.isControlPlanePod() && e.location.Role != logpath.Link
+	return isPodLog && !isAbsentLog(head) || legacyAudit.Match(head)
 }
 
 // readContent reads a text in the way that its head calls for.

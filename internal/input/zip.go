@@ -22,7 +22,7 @@ const zipEncryptedFlag = 1
 var errZipDirectory = fault(readfault.Corrupt,
 	"damaged zip data: it is cut short, or its list of members is broken; zip -FF may recover the members")
 
-// isZip knows the start of a member, and the end of an archive that has none.
+// isZip recognizes the start of a member, and the end of an archive that has none.
 func isZip(magic []byte) bool {
 	return hasPrefix(magic, "PK\x03\x04") || hasPrefix(magic, "PK\x05\x06")
 }
@@ -67,19 +67,20 @@ func (w *walker) readZip(outer *entry, stored io.ReaderAt, size int64) error {
 func zipEntry(outer *entry, file *zip.File) *entry {
 	// Windows PowerShell separates with backslashes.
 	e := outer.child(strings.ReplaceAll(file.Name, `\`, "/"), file.Modified)
-	switch {
-	case e.location.Foreign:
-	case file.Flags&zipEncryptedFlag != 0:
+	if e.location.Foreign {
+		return e
+	}
+	if file.Flags&zipEncryptedFlag != 0 {
 		e.err = errEncrypted
-	default:
-		e.open = func() (io.ReadCloser, error) {
-			decoder, err := file.Open()
-			if err != nil {
-				return nil, explain("zip", err)
-			}
-			ahead := newReadAhead(e.meter.expanded(explainingReader{decoder: decoder, format: "zip"}))
-			return zipMember{readAhead: ahead, decoder: decoder}, nil
+		return e
+	}
+	e.open = func() (io.ReadCloser, error) {
+		decoder, err := file.Open()
+		if err != nil {
+			return nil, explain("zip", err)
 		}
+		ahead := newReadAhead(e.meter.expanded(explainingReader{decoder: decoder, format: "zip"}))
+		return zipMember{readAhead: ahead, decoder: decoder}, nil
 	}
 	return e
 }

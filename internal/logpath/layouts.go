@@ -96,7 +96,7 @@ func (l *Location) kubeletLog(tree string) string {
 // runOf reads the part of a name that may mark the output of `kubectl logs --previous`.
 func runOf(mark string) int {
 	if strings.HasSuffix(mark, "previous") {
-		return previousRun
+		return PreviousRun
 	}
 	return 0
 }

@@ -41,8 +41,8 @@ const (
 	Excerpt
 )
 
-// previousRun is the Run of what `kubectl logs --previous` gives.
-const previousRun = -1
+// PreviousRun is the Run of what `kubectl logs --previous` gives.
+const PreviousRun = -1
 
 var (
 	compressionSuffix = regexp.MustCompile(`(\.(gz|xz|zst|zstd|bz2))+$`)
