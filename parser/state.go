@@ -13,6 +13,7 @@ import (
 type state struct {
 	Component  Component     `json:"component"`
 	Etcd       bool          `json:"etcd,omitzero"`
+	Supervisor bool          `json:"supervisor,omitzero"`
 	ClientLogs bool          `json:"client_logs,omitzero"`
 	Zone       time.Duration `json:"zone,omitzero"`
 	Anchor     time.Time     `json:"anchor,omitzero"`
@@ -28,6 +29,7 @@ func (p *Parser) Snapshot() ([]byte, error) {
 	return json.Marshal(state{
 		Component:  who.component,
 		Etcd:       who.etcd,
+		Supervisor: who.supervisor,
 		ClientLogs: p.clientLogs,
 		Zone:       p.clock.Zone,
 		Anchor:     p.clock.Anchor.Time(),
@@ -45,6 +47,7 @@ func (p *Parser) Restore(snapshot []byte) error {
 	who := p.streams[framing.Stderr].who
 	who.infer(ComponentOfContainer(string(s.Component)))
 	who.etcd = s.Etcd
+	who.supervisor = s.Supervisor
 	p.clientLogs = s.ClientLogs
 	p.echoes = s.Echoes
 	p.clock.Zone = s.Zone
