@@ -140,7 +140,9 @@ func TestHistogramMatchesClientGolang(t *testing.T) {
 		for _, span := range h.PositiveSpan {
 			index += span.GetOffset()
 			for range span.GetLength() {
-				if count, deltas = count+deltas[0], deltas[1:]; count > 0 {
+				count += deltas[0]
+				deltas = deltas[1:]
+				if count > 0 {
 					text += fmt.Sprint(" ", index, ":", count)
 				}
 				index++

@@ -54,8 +54,9 @@ func (p *Parser) auditEvent(e *audit.Event) {
 	}
 }
 
-// legacyAuditLine is no fault among the apiserver's own records: an error about
-// events that it could not log lists them in this form, whatever the log's format.
+// legacyAuditLine reports a line in the legacy format, unless it stands among the
+// apiserver's own records. An error about events that the apiserver could not log
+// lists them in this form, whatever the audit log's format.
 func (p *Parser) legacyAuditLine() {
 	if p.current.who.component == UnknownComponent || p.current == p.streams[framing.Stdout] {
 		p.auditFault(LegacyAudit)
@@ -89,8 +90,8 @@ func (p *Parser) flushAuditTally() {
 	}
 }
 
-// addToLine is lines.Buffer.Add, except that an audit event has no excess. Once
-// it outgrows the buffer, only what matters of it is kept.
+// addToLine is lines.Buffer.Add, except that an audit event is never too long.
+// Once it outgrows the buffer, it is shrunk to the members that are read.
 func addToLine(line *lines.Buffer, data []byte) (excess []byte) {
 	excess = line.Add(data)
 	if len(excess) == 0 {

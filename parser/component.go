@@ -47,7 +47,8 @@ func ComponentOfPath(path string) Component {
 		return UnknownComponent
 	}
 	// The earliest word wins: the rest may be a node's name or a remark.
-	found, at := UnknownComponent, len(name)
+	found := UnknownComponent
+	at := len(name)
 	for _, known := range []struct {
 		word      string
 		component Component
@@ -59,7 +60,8 @@ func ComponentOfPath(path string) Component {
 		{"scheduler", Scheduler},
 	} {
 		if i := strings.Index(name, known.word); i >= 0 && i < at {
-			found, at = known.component, i
+			found = known.component
+			at = i
 		}
 	}
 	return found

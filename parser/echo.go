@@ -18,25 +18,25 @@ type echo struct {
 	Time time.Time `json:"time"`
 }
 
-// isEcho reports whether a line repeats a happening that was already counted.
-// The happening is a signal's value or a rule's name.
-func (p *Parser) isEcho(role catalog.Echo, from Origin, happening, subject string) bool {
+// isEcho reports whether a line repeats something that was already counted, and
+// otherwise remembers it. what is a signal's value or a rule's name.
+func (p *Parser) isEcho(role catalog.Echo, from Origin, what, subject string) bool {
 	if role == "" || role == catalog.StandIn {
 		return false
 	}
 	p.echoes = slices.DeleteFunc(p.echoes, func(e echo) bool { return from.Time.Sub(e.Time).Abs() > echoWindow })
 	var buffer [128]byte
 	key := append(buffer[:0], from.Emitter...)
-	key = append(append(key, ' '), happening...)
+	key = append(append(key, ' '), what...)
 	key = append(append(key, ' '), subject...)
 	earlier := slices.IndexFunc(p.echoes, func(e echo) bool { return e.Key == string(key) })
-	switch {
-	case role == catalog.Trailing:
+	if role == catalog.Trailing {
 		return earlier >= 0
-	case earlier < 0:
-	case role == catalog.Repeating && p.echoes[earlier].Time.Unix() == from.Time.Unix():
-		return true
-	default:
+	}
+	if earlier >= 0 {
+		if role == catalog.Repeating && p.echoes[earlier].Time.Unix() == from.Time.Unix() {
+			return true
+		}
 		p.echoes = slices.Delete(p.echoes, earlier, earlier+1)
 	}
 	if len(p.echoes) >= maxEchoes {

@@ -116,26 +116,33 @@ func TestTakingOver(t *testing.T) {
 	log := fixture(t, "versions/kube-apiserver-1.29.4-default.log") + fixture(t, "rules.txt")
 	for _, log := range []string{log, mapLines(log, func(line string) string { return criPieces(line, 90) })} {
 		var r recorder
-		p, read := New(Options{Date: fileDate}, r.observe), 0
+		p := New(Options{Date: fileDate}, r.observe)
+		read := 0
 		for _, piece := range splitAtRandom(log, rand.New(rand.NewPCG(1, 2)), 400) {
 			_, _ = io.WriteString(p, piece)
 			read += len(piece)
 			snapshot, err := p.Snapshot()
-			replay, replaying := log[read-int(p.Unsettled()):read], true
+			if err != nil {
+				t.Fatal(err)
+			}
+			replay := log[read-int(p.Unsettled()) : read]
+			replaying := true
 			p = New(Options{Date: fileDate}, func(e Event) {
 				if !replaying {
 					r.observe(e)
 				}
 			})
 			_, _ = io.WriteString(p, replay)
-			if replaying = false; err != nil || p.Restore(snapshot) != nil {
+			replaying = false
+			if err := p.Restore(snapshot); err != nil {
 				t.Fatalf("snapshot %s: %v", snapshot, err)
 			}
 			p.NextFile()
 		}
 		p.Close()
 		whole := parseWith(Options{}, log)
-		if expectLines(t, r.briefs(), whole.briefs()...); r.records != whole.records {
+		expectLines(t, r.briefs(), whole.briefs()...)
+		if r.records != whole.records {
 			t.Errorf("got %v records, want %v", r.records, whole.records)
 		}
 	}

@@ -32,7 +32,9 @@ func (r *recorder) observe(event Event) {
 		}
 	case *Trace:
 		kept := *e
-		kept.Txns, kept.Steps, kept.AuditID = slices.Clone(e.Txns), slices.Clone(e.Steps), slices.Clone(e.AuditID)
+		kept.Txns = slices.Clone(e.Txns)
+		kept.Steps = slices.Clone(e.Steps)
+		kept.AuditID = slices.Clone(e.AuditID)
 		if e.Request != nil {
 			kept.Request = new(*e.Request)
 		}
@@ -152,7 +154,8 @@ func fixture(t testing.TB, name string) string {
 	data, err := os.ReadFile(filepath.Join("..", "testdata", name))
 	if err == nil && strings.HasSuffix(name, ".gz") {
 		var content io.Reader
-		if content, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
+		content, err = gzip.NewReader(bytes.NewReader(data))
+		if err == nil {
 			data, err = io.ReadAll(content)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 )
 
-// reader makes the event of a record that takes more than a rule of the catalog can say.
+// reader makes the event of a record that is too complex for a rule of the catalog.
 // Anchoring it to the start of the message keeps a client's text further along from counting.
 type reader struct {
 	prefix string

@@ -51,7 +51,11 @@ func requestStats(p *Parser, r *record.Record) {
 	}
 	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: Resource(resource.Unknown)}
 	var spent []byte
-	for o := jsonscan.NewObject(r.Attributes); o.Next() && (o.Whole || string(o.Key) == "request content"); {
+	for o := jsonscan.NewObject(r.Attributes); o.Next(); {
+		// Of a value that was cut short, only the start of a request is of use.
+		if !o.Whole && string(o.Key) != "request content" {
+			break
+		}
 		switch string(o.Key) {
 		case "start time":
 			if start, ok := clock.Parse(o.Value); ok {
@@ -73,7 +77,10 @@ func slowApply(p *Parser, r *record.Record) {
 		return
 	}
 	var took, prefix, request []byte
-	for o := jsonscan.NewObject(r.Attributes); request == nil && o.Next() && (o.Whole || string(o.Key) == "request"); {
+	for o := jsonscan.NewObject(r.Attributes); request == nil && o.Next(); {
+		if !o.Whole && string(o.Key) != "request" {
+			break
+		}
 		switch string(o.Key) {
 		case "took":
 			took = o.Value
@@ -83,7 +90,7 @@ func slowApply(p *Parser, r *record.Record) {
 			request = o.Value
 		}
 	}
-	p.apply(prefix, request, took)
+	p.etcdApply(prefix, request, took)
 }
 
 const tookTooLong = " took too long ("
@@ -92,19 +99,22 @@ const tookTooLong = " took too long ("
 func slowApplyText(p *Parser, r *record.Record) {
 	prefix, rest, _ := scan.Cut(r.Message, `request "`)
 	request, _, _ := scan.CutQuoted(rest)
-	p.apply(prefix, request, scan.Between(r.Message[bytes.LastIndex(r.Message, []byte(tookTooLong)):], "(", ")"))
+	// The request is a client's text, and may hold the same words.
+	tail := r.Message[bytes.LastIndex(r.Message, []byte(tookTooLong)):]
+	p.etcdApply(prefix, request, scan.Between(tail, "(", ")"))
 }
 
-func (p *Parser) apply(prefix, request, took []byte) {
+func (p *Parser) etcdApply(prefix, request, took []byte) {
 	p.etcdSlow(EtcdSlow{Kind: EtcdApply, Operation: p.operationOfApply(prefix, request), Resource: p.resourceOfRequest(request)}, took)
 }
 
 func (p *Parser) etcdSlow(slow EtcdSlow, duration []byte) {
-	var ok bool
-	if slow.Duration, ok = clock.ParseDuration(duration, clock.MaxCall); !ok {
+	took, ok := clock.ParseDuration(duration, clock.MaxCall)
+	if !ok {
 		p.malformed(BadDuration)
 		return
 	}
+	slow.Duration = took
 	slow.Origin = p.origin()
 	if slow.Start.IsZero() {
 		slow.Start = slow.Time.Add(-slow.Duration)

@@ -74,20 +74,26 @@ func (p *Parser) start(component Component, version []byte) {
 // verbosityFlag reads the flag dump that precedes the banner from -v=1 up.
 // Traces need level 2 in trace.go.
 func verbosityFlag(p *Parser, r *record.Record) {
-	enough := func(level []byte) bool { n, _ := scan.LeadingNumber(level); return n >= 2 }
-	traces := false
-	if level, found := scan.CutPrefix(r.Message, `FLAG: --v="`); found {
-		traces = enough(level)
-	} else if patterns, found := scan.CutPrefix(r.Message, `FLAG: --vmodule="`); found {
-		for setting := range bytes.SplitSeq(patterns, []byte(",")) {
-			pattern, level, _ := scan.CutByte(setting, '=')
-			if matches, _ := path.Match(scan.Text(pattern), "trace"); matches {
-				traces = enough(level)
-				break
-			}
+	level, _ := scan.LeadingNumber(traceVerbosity(r.Message))
+	if level >= 2 {
+		p.emit(&TxnLogging{Origin: p.origin()})
+	}
+}
+
+// traceVerbosity returns text that starts with the level which a flag sets for trace.go, or nil if it sets none.
+func traceVerbosity(message []byte) []byte {
+	if level, found := scan.CutPrefix(message, `FLAG: --v="`); found {
+		return level
+	}
+	settings, found := scan.CutPrefix(message, `FLAG: --vmodule="`)
+	if !found {
+		return nil
+	}
+	for setting := range bytes.SplitSeq(settings, []byte(",")) {
+		pattern, level, _ := scan.CutByte(setting, '=')
+		if matches, _ := path.Match(scan.Text(pattern), "trace"); matches {
+			return level
 		}
 	}
-	if traces {
-		p.emit(&TxnLogging{p.origin()})
-	}
+	return nil
 }

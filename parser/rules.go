@@ -93,6 +93,7 @@ func (p *Parser) applyCatalog(view *recordView) []catalog.Hit {
 	for _, hit := range hits {
 		switch {
 		case hit.Wording.Echo == catalog.StandIn && p.clientLogs:
+			// The etcd client's own line counts this failure.
 		case hit.Rule.Signal != "":
 			p.emitSignal(hit, view)
 		default:

@@ -138,7 +138,8 @@ func TestComponentFromContent(t *testing.T) {
 	other := `{"level":"info","ts":"2026-12-25T10:00:01Z","caller":"controller/controller.go:1","msg":"reconciled"}`
 	var component Component
 	p := New(Options{}, func(e Event) { component = e.From().Component })
-	if _, _ = p.Write([]byte(other + "\n")); component != UnknownComponent {
+	_, _ = p.Write([]byte(other + "\n"))
+	if component != UnknownComponent {
 		t.Errorf("an operator's log passed for %s", component)
 	}
 }

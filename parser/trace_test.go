@@ -179,7 +179,8 @@ func TestCausesOfTheLabWorkload(t *testing.T) {
 		seen := map[string]bool{}
 		for _, trace := range only[*Trace](parse(fixture(t, "versions/kube-apiserver-"+version+".log"))) {
 			if r := trace.Request; r != nil && want[r.Client] != "" {
-				if seen[r.Client] = true; r.Cause != want[r.Client] {
+				seen[r.Client] = true
+				if r.Cause != want[r.Client] {
 					t.Errorf("%s: %s, want %s", version, brief(trace), want[r.Client])
 				}
 			}

@@ -55,7 +55,8 @@ func (o *Object) NextOrEnter() bool { return o.next(true) }
 
 // Leave skips the rest of the object that NextOrEnter stepped into.
 func (o *Object) Leave() {
-	for more := !o.Closed; more; {
+	more := !o.Closed
+	for more {
 		more = o.Next()
 	}
 	if o.Closed {

@@ -73,7 +73,8 @@ func (l *lab) testEtcdDelays(t *testing.T) {
 			// that was meant, so it is repeated. A wrong result never is.
 			harness.Eventually(t, "writes that take little more than the delay", func() error {
 				objects++
-				if pending = l.delayedWrites(t, pending, operation, fmt.Sprint("object-", objects), delay); len(pending) > 0 {
+				pending = l.delayedWrites(t, pending, operation, fmt.Sprint("object-", objects), delay)
+				if len(pending) > 0 {
 					return fmt.Errorf("%v took over 10%% longer than %s", pending, delay)
 				}
 				return nil
@@ -166,7 +167,8 @@ func (l *lab) testSlowWebhook(t *testing.T) {
 			}
 		}
 		// Before 1.26 a request's trace does not contain its webhooks.
-		if client["cause"] = "webhook"; l.minor >= 26 {
+		client["cause"] = "webhook"
+		if l.minor >= 26 {
 			busy = errors.Join(busy, grown.after.Expect(slowRequests, client, 1))
 		}
 		return busy

@@ -85,7 +85,8 @@ func (l *apiserverLog) untilRotation(t *testing.T, step func(*testing.T)) {
 	}
 	before := newest()
 	l.cluster.vm.Eventually(t, "a rotation", func() error {
-		if step(t); newest() == before {
+		step(t)
+		if newest() == before {
 			return errors.New("none yet")
 		}
 		return nil

@@ -10,7 +10,7 @@ import (
 const usualStart = `{"kind":"Event","apiVersion":"audit.k8s.io/`
 
 // HasUsualStart reports whether a line starts as kube-apiserver writes it.
-// Decode also knows an event whose members a log shipper has put in another order.
+// Decode also recognizes an event whose members a log shipper has put in another order.
 func HasUsualStart(line []byte) bool { return scan.HasPrefix(line, usualStart) }
 
 // MayStart is HasUsualStart for a line of which only a part has arrived.

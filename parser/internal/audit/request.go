@@ -135,7 +135,7 @@ func (e *Event) Admission() Admission {
 	return Admission{}
 }
 
-// isPolicyDenial knows a ValidatingAdmissionPolicy's message, and that of a
+// isPolicyDenial recognizes a ValidatingAdmissionPolicy's message, and that of a
 // MutatingAdmissionPolicy, which calls itself just "policy".
 func isPolicyDenial(message []byte) bool {
 	if _, reason, found := scan.Cut(message, " is forbidden: "); found {

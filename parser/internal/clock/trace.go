@@ -21,7 +21,8 @@ func ParseTraceTime(b *[TraceTimeLen]byte) (time.Duration, bool) {
 	minute, minuteOK := twoDigits(b[3:])
 	second, secondOK := twoDigits(b[6:])
 	hundredths, fractionOK := twoDigits(b[9:])
-	if !hourOK || !minuteOK || !secondOK || !fractionOK || !scan.IsDigit(b[11]) || b[2] != ':' || b[5] != ':' || b[8] != '.' {
+	hasDigits := hourOK && minuteOK && secondOK && fractionOK && scan.IsDigit(b[11])
+	if !hasDigits || b[2] != ':' || b[5] != ':' || b[8] != '.' {
 		return 0, false
 	}
 	ms := ((hour*60+minute)*60+second)*1000 + hundredths*10 + int(b[11]-'0')

@@ -72,7 +72,7 @@ func cutHeaderWord(text []byte) (word, rest []byte) {
 	return text, nil
 }
 
-// isTime knows a time of day, and seconds since boot or since 1970 with six decimals.
+// isTime recognizes a time of day, and seconds since boot or since 1970 with six decimals.
 func isTime(word []byte) bool {
 	word = scan.TrimPrefix(word, "[")
 	if clock.IsTimeOfDay(word) {

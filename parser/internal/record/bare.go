@@ -8,7 +8,7 @@ func StartsBare(line []byte) bool {
 	return scan.HasAnyPrefix(line, "panic: ", "fatal error: ", "Error: ") || IsFlagError(line)
 }
 
-// IsFlagError knows the words in which Kubernetes and etcd refuse their command line.
+// IsFlagError recognizes the words in which Kubernetes and etcd refuse their command line.
 func IsFlagError(line []byte) bool {
 	return scan.HasAnyPrefix(line,
 		"Error: unknown flag: ", "Error: unknown shorthand flag: ", "Error: bad flag syntax: ", "Error: flag needs an argument: ",
@@ -22,7 +22,7 @@ func decodeBare(r *Record, line []byte) Result {
 	return Decoded
 }
 
-// IsAside knows lines that a component prints between its records and that say
+// IsAside recognizes lines that a component prints between its records and that say
 // nothing to a rule: Go's stack traces, and notices of libraries that use Go's own logger.
 func IsAside(line []byte) bool {
 	word, _, _ := scan.CutByte(line, ' ')

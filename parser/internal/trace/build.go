@@ -82,10 +82,9 @@ func (b *block) appendTxns(txns []Txn) []Txn {
 		case it.role.isTxnCall():
 			lastCall = it
 			txns = append(txns, b.txnOf(it))
-		case it.role != committedStep:
-		case lastCall != nil && lastCall.parent == it.parent:
+		case it.role == committedStep && lastCall != nil && lastCall.parent == it.parent:
 			it.role = noRole
-		default:
+		case it.role == committedStep:
 			txns = append(txns, b.txnOf(it))
 		}
 	}

@@ -123,13 +123,14 @@ func (b *block) finalCacheList() *item {
 		return nil
 	}
 	for i := len(b.items) - 1; i >= 0; i-- {
-		switch it := &b.items[i]; {
-		case it.parent != none:
-		case it.role == cacheListSpan:
-			return it
-		default:
-			return nil
+		it := &b.items[i]
+		if it.parent != none {
+			continue
 		}
+		if it.role == cacheListSpan {
+			return it
+		}
+		return nil
 	}
 	return nil
 }

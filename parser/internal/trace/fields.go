@@ -56,7 +56,8 @@ func addressAt(fields []byte, cut bool) []byte {
 	const longest = len("ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255")
 	rest, found := scan.CutPrefix(fields, "client:")
 	address, _, more := scan.CutByte(rest, ',')
-	if !found || cut && !more || len(address) > longest || string(address) == "<nil>" {
+	isWhole := more || !cut
+	if !found || !isWhole || len(address) > longest || string(address) == "<nil>" {
 		return nil
 	}
 	return address

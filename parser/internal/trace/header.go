@@ -61,6 +61,7 @@ func (a *Assembler) readStart(text []byte) (clock.Instant, bool) {
 	zone, isZone := clock.ZoneBetween(local.Add(b.root.total), b.logged)
 	switch {
 	case !isZone:
+		// The header was logged late, which says nothing about the zone.
 	case b.inOneRecord:
 		a.context.Clock.Zone = zone
 		b.zone = zone
@@ -109,7 +110,7 @@ func splitOldName(name, fields []byte) (newName, newFields []byte) {
 	return name, fields
 }
 
-// requestOfName knows the traces of the apiserver's handlers. For any other it returns nothing.
+// requestOfName recognizes the traces of the apiserver's handlers. For any other it returns nothing.
 func requestOfName(name []byte) (traceName, verb string) {
 	switch string(name) {
 	case "Get":

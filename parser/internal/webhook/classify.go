@@ -34,6 +34,7 @@ func (c *Classifier) Classify(err []byte) Reason {
 	return reason
 }
 
+// memory holds the reasons of recent causes. It is emptied when it is full.
 type memory map[string]Reason
 
 func (m *memory) reasonOf(cause []byte, transport bool) Reason {
@@ -53,7 +54,11 @@ func (m *memory) reasonOf(cause []byte, transport bool) Reason {
 // URL always holds "timeout". It reports whether the error comes from the HTTP
 // transport, and is not ok if the line ends before the cause.
 func cutCause(err []byte) (cause []byte, transport, ok bool) {
-	const named, called, post = `failed calling webhook "`, "failed to call webhook: ", "Post "
+	const (
+		named  = `failed calling webhook "`
+		called = "failed to call webhook: "
+		post   = "Post "
+	)
 	if scan.HasAnyPrefix(err, named, `failed calling admission webhook "`) {
 		_, rest, _ := scan.CutByte(err, '"')
 		_, rest, _ = scan.CutQuoted(rest)

@@ -191,7 +191,7 @@ func isDialTimeout(wording string) bool {
 		(strings.Contains(wording, "timeout") || strings.Contains(wording, "timed out") || strings.Contains(wording, "deadline"))
 }
 
-// isStatusPhrase knows a proxy's answer to CONNECT, which Go reports as the
+// isStatusPhrase recognizes a proxy's answer to CONNECT, which Go reports as the
 // bare reason phrase.
 func isStatusPhrase(wording string) bool {
 	switch strings.TrimLeft(wording, " 0123456789") {
@@ -206,7 +206,7 @@ func isStatusPhrase(wording string) bool {
 	return false
 }
 
-// isCapitalizedPhrase knows a status phrase of a proxy's own invention. Go's
+// isCapitalizedPhrase recognizes a status phrase of a proxy's own invention. Go's
 // errors start in lower case, and nearly all hold a colon.
 func isCapitalizedPhrase(cause []byte) bool {
 	return len(cause) > 0 && len(cause) <= 40 && scan.IsUpper(cause[0]) &&

@@ -42,7 +42,9 @@ type SlowWrite struct {
 // Trace is the write as the apiserver logs it.
 func (w SlowWrite) Trace() string {
 	const clock = "15:04:05.000"
-	end, start, ms := w.End.UTC(), w.End.UTC().Add(-w.Duration), w.Duration.Milliseconds()
+	end := w.End.UTC()
+	start := end.Add(-w.Duration)
+	ms := w.Duration.Milliseconds()
 	step := `"Txn call succeeded"`
 	if w.Err != "" {
 		step = `"Txn call failed" err:` + w.Err

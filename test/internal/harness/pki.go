@@ -23,7 +23,9 @@ type Certificate struct {
 func NewCA(t testing.TB) Certificate {
 	t.Helper()
 	template := validNow("test authority")
-	template.IsCA, template.BasicConstraintsValid, template.KeyUsage = true, true, x509.KeyUsageCertSign
+	template.IsCA = true
+	template.BasicConstraintsValid = true
+	template.KeyUsage = x509.KeyUsageCertSign
 	return newCertificate(t, template, nil)
 }
 

@@ -199,7 +199,8 @@ func (p *Process) WaitForOutput(t testing.TB, pattern string) []string {
 	expression := regexp.MustCompile(pattern)
 	var match []string
 	p.Eventually(t, "output matching "+pattern, func() error {
-		if match = expression.FindStringSubmatch(p.Output(t)); match == nil {
+		match = expression.FindStringSubmatch(p.Output(t))
+		if match == nil {
 			return errors.New("no match")
 		}
 		return nil
