@@ -22,8 +22,8 @@ help: ## List the targets
 build: ## Build bin/kubelog_exporter
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '$(LDFLAGS)' -o $(BINARY) ./cmd/kubelog_exporter
 
-run: build ## Replay a recorded incident and serve its metrics
-	$(BINARY) demo
+run: build ## Replay a recorded incident and serve its metrics; RUN_FLAGS=--web.listen-address=HOST:PORT moves it
+	$(BINARY) demo $(RUN_FLAGS)
 
 test: ## Run the unit tests
 	$(GO) test ./...

@@ -10,7 +10,7 @@ import (
 type WebhookReason string
 
 // The reasons why a webhook call fails, in the order in which they are tried.
-// docs/metrics.md says what each means.
+// docs/signals.md says what each means.
 const (
 	ReasonInvalidResponse     = WebhookReason(webhook.InvalidResponse)
 	ReasonHTTPNotFound        = WebhookReason(webhook.HTTPNotFound)

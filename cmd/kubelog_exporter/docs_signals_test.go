@@ -16,7 +16,6 @@ func TestDocsOfSignals(t *testing.T) {
 	page.problems()
 	page.signals()
 	page.webhookReasons()
-	page.routine()
 	checkGenerated(t, "signals.md", page.String()+"\n")
 }
 
@@ -74,15 +73,6 @@ func (p *signalsPage) webhookReasons() {
 	for _, reason := range parser.WebhookReasons() {
 		explained := catalog.ExplainWebhookReason(string(reason))
 		p.row(code(explained.Name), explained.Title, explained.Advice)
-	}
-}
-
-func (p *signalsPage) routine() {
-	p.section("Routine records", "These make no finding, and are not counted as unexplained.", "Name", "Why")
-	for _, rule := range catalog.Builtin().Rules() {
-		if rule.Severity == catalog.Routine {
-			p.row(code(rule.Name), rule.Why)
-		}
 	}
 }
 
