@@ -152,6 +152,8 @@ func TestBrowserLayout(t *testing.T) {
 			save(fmt.Sprintf("%s-%d", scheme.name, width), chromedp.FullScreenshot(100))
 		}
 	}
+	// The README's picture ends with the timeline.
+	b.do(chromedp.EmulateViewport(1100, int64(b.boxes("#findings")[0].Top)))
 	save("report", chromedp.CaptureScreenshot())
 	b.expectQuiet(url)
 }
@@ -190,6 +192,9 @@ func TestBrowserPrintsEverything(t *testing.T) {
 		if cell.Right > paperWidth {
 			t.Fatalf("a cell ends at %v px, off the paper", cell.Right)
 		}
+	}
+	if got := each[string](b, "th button", "getComputedStyle(e).display")[0]; got != "contents" {
+		t.Errorf("a column's name is a box (%s), which is blank on a table's later pages", got)
 	}
 	if shown := each[bool](b, ".waterfall", "e.checkVisibility()"); len(shown) < 2 || slices.Contains(shown, false) {
 		t.Errorf("the waterfalls that are printed: %v", shown)
