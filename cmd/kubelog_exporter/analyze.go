@@ -46,17 +46,18 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
-	clause.Flag("redact", "Replace addresses and the names of hosts, users, objects and files in the report with stand-ins.").BoolVar(&a.redact)
+	clause.Flag("redact", "Replace addresses and the names of hosts, users, objects and files in the report with stand-ins.").
+		BoolVar(&a.redact)
 	a.rules = addRulesFlag(clause)
 	addUserNamesFlag(clause, &a.auditUserNames)
 	clause.Arg("path", `Log files, directories or archives. "-", or none, is standard input.`).StringsVar(&a.paths)
-	return command{clause, a.run}
+	return command{clause: clause, run: a.run}
 }
 
 func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	options, err := a.options(std)
 	if err != nil {
-		return exitError{statusUsage, err}
+		return exitError{code: statusUsage, err: err}
 	}
 	options.Catalog, err = a.rules.load(std.err)
 	if err != nil {
@@ -177,7 +178,7 @@ func (a *analyzeCommand) verdict(result analyze.Result, findings *report.Report)
 	case result.Read == 0:
 		return errors.New("no control-plane log among the paths")
 	case a.failOn != "" && findings.Severity >= threshold:
-		return exitError{statusFindings, fmt.Errorf("there is a finding of severity %s or worse (--fail-on)", a.failOn)}
+		return exitError{code: statusFindings, err: fmt.Errorf("there is a finding of severity %s or worse (--fail-on)", a.failOn)}
 	default:
 		return nil
 	}

@@ -53,7 +53,10 @@ type progress struct {
 const eraseLine = "\r\x1b[K"
 
 func (p *progress) show(done, total int64) {
-	const patience, interval = time.Second, 200 * time.Millisecond
+	const (
+		patience = time.Second
+		interval = 200 * time.Millisecond
+	)
 	now := p.now()
 	if p.next.IsZero() {
 		p.next = now.Add(patience)
@@ -61,7 +64,8 @@ func (p *progress) show(done, total int64) {
 	if now.Before(p.next) {
 		return
 	}
-	p.next, p.shown = now.Add(interval), true
+	p.next = now.Add(interval)
+	p.shown = true
 	if total == 0 {
 		fmt.Fprintf(p.out, "%sReading: %d MiB", eraseLine, done>>20)
 	} else {

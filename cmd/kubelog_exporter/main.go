@@ -48,7 +48,7 @@ func main() {
 	if info, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
 		version.Version = info.Main.Version
 	}
-	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+	os.Exit(run(context.Background(), os.Args[1:], streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
 }
 
 func newApplication() (*kingpin.Application, []command) {
@@ -78,7 +78,7 @@ func run(ctx context.Context, args []string, std streams) int {
 		return 0
 	}
 	if err != nil {
-		err = exitError{statusUsage, fmt.Errorf("%w; see --help", withFlagName(args, err))}
+		err = exitError{code: statusUsage, err: fmt.Errorf("%w; see --help", withFlagName(args, err))}
 	}
 	for _, c := range commands {
 		if err == nil && c.clause.FullCommand() == chosen {
@@ -88,8 +88,11 @@ func run(ctx context.Context, args []string, std streams) int {
 	if err == nil {
 		return 0
 	}
-	exit := exitError{statusFailed, err}
-	if errors.As(err, &exit); exit.err != nil {
+	exit, hasStatus := errors.AsType[exitError](err)
+	if !hasStatus {
+		exit = exitError{code: statusFailed, err: err}
+	}
+	if exit.err != nil {
 		fmt.Fprintf(std.err, "%s: %v\n", program, exit.err)
 	}
 	return exit.code

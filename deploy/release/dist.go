@@ -29,7 +29,7 @@ func (r release) dist(paths []string, stdout io.Writer) error {
 		if err != nil {
 			return err
 		}
-		// The way that the Prometheus projects name theirs.
+		// The Prometheus projects name their archives in this way.
 		base := fmt.Sprintf("%s-%s.%s-%s", program, r.version, p.os, p.arch)
 		archive, err := packGzip(base+"/", append([]member{binary}, common...))
 		if err != nil {

@@ -81,13 +81,13 @@ func (r release) platformImage(p platform) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) {
-		return io.NopCloser(bytes.NewReader(files)), nil
-	}, tarball.WithMediaType(types.OCILayer), tarball.WithCompressedCaching)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files)), nil }
+	layer, err := tarball.LayerFromOpener(open, tarball.WithMediaType(types.OCILayer), tarball.WithCompressedCaching)
 	if err != nil {
 		return nil, err
 	}
-	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
+	base := mutate.MediaType(empty.Image, types.OCIManifestSchema1)
+	base = mutate.ConfigMediaType(base, types.OCIConfigJSON)
 	base, err = mutate.ConfigFile(base, &v1.ConfigFile{
 		OS:           p.os,
 		Architecture: p.arch,
@@ -121,7 +121,7 @@ func ociArchive(index v1.ImageIndex, reference string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// containerd takes the image's name from the first, other tools from the second.
+	// containerd takes the image's name from the first annotation, other tools from the second.
 	err = oci.AppendIndex(index, layout.WithAnnotations(map[string]string{
 		"io.containerd.image.name":          reference,
 		"org.opencontainers.image.ref.name": reference,

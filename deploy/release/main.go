@@ -63,7 +63,7 @@ func run(args []string, stdout io.Writer) error {
 		if !ok {
 			return fmt.Errorf("platform %q is not of the form OS_ARCH", field)
 		}
-		r.platforms = append(r.platforms, platform{goos, goarch})
+		r.platforms = append(r.platforms, platform{os: goos, arch: goarch})
 	}
 	if r.version == "" || r.dir == "" || len(r.platforms) == 0 {
 		return errors.New(usage)

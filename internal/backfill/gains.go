@@ -72,7 +72,7 @@ func (g *gains) makeRoom() {
 		switch {
 		case cap(g.list) < g.limit:
 			g.grow(min(max(4*cap(g.list), firstSize), g.limit))
-		case g.isAsWideAsCanBe():
+		case g.hasOneSlot():
 			g.grow(2 * cap(g.list))
 		default:
 			g.widen()
@@ -80,8 +80,8 @@ func (g *gains) makeRoom() {
 	}
 }
 
-// isAsWideAsCanBe reports whether one slot holds all time. The list is then bounded by the caps on series.
-func (g *gains) isAsWideAsCanBe() bool { return g.slotSeconds > 1<<33 }
+// hasOneSlot reports whether one slot holds all time. The list is then bounded by the caps on series.
+func (g *gains) hasOneSlot() bool { return g.slotSeconds > 1<<33 }
 
 func (g *gains) grow(size int) { g.list = append(make([]gain, 0, size), g.list...) }
 
@@ -108,7 +108,7 @@ func (g *gains) merge() {
 	g.list = merged
 }
 
-// of needs the list merged.
+// of returns the gains of one series. The list must have been merged.
 func (g *gains) of(series seriesID) []gain {
 	startOf := func(series seriesID) int {
 		return sort.Search(len(g.list), func(i int) bool { return g.list[i].series >= series })

@@ -58,8 +58,8 @@ func (h *History) plan() (plan, error) {
 		p.step *= 2
 	}
 	if lines := p.steps() * perStep; lines > maxLines {
-		return p, fmt.Errorf("%d hours of logs would give %d million samples, above the limit of %d million; narrow them with --since and --until",
-			p.seconds()/3600, lines/1e6, maxLines/1_000_000)
+		return p, fmt.Errorf("%d hours of logs would give %d million samples, above the limit of %d million; "+
+			"narrow them with --since and --until", p.seconds()/3600, lines/1e6, maxLines/1_000_000)
 	}
 	return p, nil
 }

@@ -51,13 +51,6 @@ func (c *Catalog) Fingerprint() string { return c.fingerprint }
 // Files returns the users' files that the catalog was parsed from.
 func (c *Catalog) Files() []File { return c.files }
 
-// Without returns a catalog that lacks the rules of these names.
-func (c *Catalog) Without(names ...string) *Catalog {
-	return newCatalog(slices.DeleteFunc(slices.Clone(c.rules), func(rule *Rule) bool {
-		return slices.Contains(names, rule.Name)
-	}))
-}
-
 // CountingRoutine returns a catalog in which the routine rules make events too.
 func (c *Catalog) CountingRoutine() *Catalog {
 	var rules []*Rule

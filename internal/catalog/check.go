@@ -164,7 +164,8 @@ func (r *Rule) checkSignal() error {
 		reason := &r.Reasons[i]
 		path := fmt.Sprintf("reasons.%d.", i)
 		isLast := i == len(r.Reasons)-1
-		if reason.Name == "" || isLast != (len(reason.Contains) == 0) {
+		fitsEverything := len(reason.Contains) == 0
+		if reason.Name == "" || isLast != fitsEverything {
 			return r.errorAt(path+"name", "every reason needs a name, and all but the last need contains")
 		}
 		if err := cmp.Or(r.checkPhrases(path, "contains", reason.Contains), r.checkExplanation(path, &reason.Explanation)); err != nil {

@@ -8,7 +8,7 @@ import (
 
 var validMetricName = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_]*$`)
 
-// isReservedLabel knows the labels that histograms use and that every scrape adds.
+// isReservedLabel recognizes the labels that histograms use and that every scrape adds.
 func isReservedLabel(name string) bool {
 	return strings.HasPrefix(name, "__") || slices.Contains([]string{"le", "quantile", "job", "instance"}, name)
 }

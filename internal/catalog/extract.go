@@ -7,8 +7,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// maxObserved keeps one absurd number from ruining a histogram's sum for good.
-const maxObserved = 1e15
+// MaxObserved keeps one absurd number from ruining a histogram's sum for good.
+const MaxObserved = 1e15
 
 // Subject returns what the record is about, or nothing if it does not say or was cut before it did.
 func (h Hit) Subject(record Record) []byte { return h.Wording.Subject.in(record) }
@@ -114,7 +114,7 @@ func parseAmount(text string) (amount float64, ok bool) {
 		amount = duration.Seconds()
 	}
 	// NaN fails both comparisons.
-	if amount >= 0 && amount <= maxObserved {
+	if amount >= 0 && amount <= MaxObserved {
 		return amount, true
 	}
 	return 0, false

@@ -74,7 +74,7 @@ type Subject struct {
 	Or         *Subject `yaml:"or,omitempty" json:",omitempty"`
 }
 
-// Echo keeps one happening from counting twice when several lines report it.
+// Echo keeps one event from counting twice when several lines report it.
 type Echo string
 
 const (

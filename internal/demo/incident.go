@@ -8,6 +8,7 @@
 package demo
 
 import (
+	"cmp"
 	"embed"
 	"io/fs"
 	"regexp"
@@ -33,15 +34,18 @@ func Recorded() time.Time { return time.Date(2026, time.December, 25, 12, 0, 0, 
 // Logs returns the incident.
 func Logs() ([]Log, error) {
 	files, err := fs.ReadDir(incident, "incident")
+	if err != nil {
+		return nil, err
+	}
 	var logs []Log
 	for _, file := range files {
 		text, err := fs.ReadFile(incident, "incident/"+file.Name())
 		if err != nil {
 			return nil, err
 		}
-		logs = append(logs, Log{strings.TrimSuffix(file.Name(), ".log"), string(text)})
+		logs = append(logs, Log{Container: strings.TrimSuffix(file.Name(), ".log"), Text: string(text)})
 	}
-	return logs, err
+	return logs, nil
 }
 
 // line is one line of a log. at is its time of day, or that of its record's first line.
@@ -63,10 +67,10 @@ func timeline(logs []Log) []line {
 			if match := timestamp.FindStringSubmatch(dated); match != nil && !strings.HasPrefix(text, "Trace[") {
 				at = timeOfDay(match[2])
 			}
-			lines = append(lines, line{log.Container, strings.TrimSuffix(text, "\n"), at})
+			lines = append(lines, line{container: log.Container, text: strings.TrimSuffix(text, "\n"), at: at})
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return int(a.at - b.at) })
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.at, b.at) })
 	return lines
 }
 
@@ -82,13 +86,19 @@ func timeOfDay(clock string) time.Duration {
 func redate(text string, midnight time.Time) string {
 	return timestamp.ReplaceAllStringFunc(text, func(old string) string {
 		match := timestamp.FindStringSubmatch(old)
-		date, clock := match[1], match[2]
-		layout := "("
-		for _, form := range []string{"0102 ", "02-Jan-2006 ", "2006-01-02T"} {
-			if len(form) == len(date) {
-				layout = form
-			}
-		}
-		return midnight.Add(timeOfDay(clock)).UTC().Format(layout + "15:04:05.000000000"[:min(len(clock), 18)])
+		return midnight.Add(timeOfDay(match[2])).UTC().Format(layoutOf(match[1], match[2]))
 	})
+}
+
+// layoutOf takes the two groups of timestamp. Each form of date has its own length.
+func layoutOf(date, clock string) string {
+	const finest = "15:04:05.000000000"
+	clockLayout := finest[:min(len(clock), len(finest))]
+	for _, dateLayout := range []string{"0102 ", "02-Jan-2006 ", "2006-01-02T"} {
+		if len(dateLayout) == len(date) {
+			return dateLayout + clockLayout
+		}
+	}
+	// A step of a trace has a parenthesis in place of a date.
+	return date + clockLayout
 }

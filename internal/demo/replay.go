@@ -59,8 +59,9 @@ func (r *Replay) Run(ctx context.Context) error {
 	}()
 	err := r.start(func(string) bool { return true })
 	for err == nil && ctx.Err() == nil {
-		if err = r.play(ctx); err == nil {
-			err = r.recover()
+		err = r.play(ctx)
+		if err == nil {
+			err = r.recoverFromIncident()
 		}
 		sleep(ctx, calm)
 	}
@@ -83,8 +84,9 @@ func (r *Replay) start(wanted func(container string) bool) error {
 func (r *Replay) play(ctx context.Context) error {
 	midnight := time.Now().Add(-r.scene[0].at).Truncate(time.Millisecond)
 	for _, l := range r.scene {
-		if !sleep(ctx, time.Until(midnight.Add(l.at))) {
-			return nil
+		sleep(ctx, time.Until(midnight.Add(l.at)))
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // The end of ctx is how a replay is stopped.
 		}
 		if err := r.write(l, midnight); err != nil {
 			return err
@@ -93,8 +95,8 @@ func (r *Replay) play(ctx context.Context) error {
 	return nil
 }
 
-// recover restarts the components that lost their leases, and rotates the logs of the others.
-func (r *Replay) recover() error {
+// recoverFromIncident restarts the components that lost their leases, and rotates the logs of the others.
+func (r *Replay) recoverFromIncident() error {
 	exited := func(name string) bool { return name == "kube-scheduler" || name == "kube-controller-manager" }
 	for name, c := range r.containers {
 		if err := c.replaceFile(exited(name)); err != nil {
@@ -124,7 +126,8 @@ func (c *container) open() (err error) {
 // replaceFile keeps only one earlier file, so that the demo can run for ever.
 func (c *container) replaceFile(restart bool) error {
 	err := errors.Join(c.file.Close(), os.RemoveAll(c.retired))
-	if c.retired = c.file.Name(); restart {
+	c.retired = c.file.Name()
+	if restart {
 		c.run++
 	} else {
 		c.retired += time.Now().Format(".20060102-150405")
@@ -133,11 +136,10 @@ func (c *container) replaceFile(restart bool) error {
 	return errors.Join(err, c.open())
 }
 
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, d time.Duration) bool {
+// sleep returns early if ctx ends.
+func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
 	}
-	return ctx.Err() == nil
 }

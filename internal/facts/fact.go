@@ -76,8 +76,8 @@ type Summary struct {
 
 	// Gauges are the samples of every gauge.
 	Gauges []metrics.Sample
-	// Measured lists the counters that no fact has a sample of, because a time
-	// in which something was the case is no sum of events.
+	// Measured lists the counters that are the length of a union of intervals.
+	// That is not a sum over events, so no fact has a sample of them.
 	Measured []Measured
 
 	// Logged covers every record, whatever the window. InWindow is whether any was in it.

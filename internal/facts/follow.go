@@ -61,7 +61,8 @@ func (s *Source) startRun(p *Process, banner *parser.Start) {
 	case parser.APIServer:
 		// The flags come first, when nothing may yet have said whose they are.
 		if unnamed := s.findProcess(parser.UnknownComponent, p.Emitter); unnamed != nil {
-			logsTxns = unnamed.takeFlag(banner.Time) || logsTxns
+			flaggedUnnamed := unnamed.takeFlag(banner.Time)
+			logsTxns = logsTxns || flaggedUnnamed
 		}
 	default:
 	}
@@ -85,7 +86,7 @@ func (r *Reader) endRun(p *Process) {
 	p.ended = append(p.ended, p.Run)
 	p.Run = Run{}
 	if p.Component == parser.Etcd {
-		// Its format is told once for each parser, not for each file.
+		// A parser reports etcd's log format only once, so it must carry over to the next file.
 		p.LogsTxns = p.ended[len(p.ended)-1].LogsTxns
 	}
 	r.runCount++

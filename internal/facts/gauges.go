@@ -20,7 +20,8 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 		gauges = append(gauges, r.stateGauge(metrics.AuditLatencyState, string(summary.AuditLatency))...)
 	}
 	for component, t := range r.lastLine {
-		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: metrics.LabelValues{string(component)}, Value: unixSeconds(t)})
+		labels := metrics.LabelValues{string(component)}
+		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: labels, Value: unixSeconds(t)})
 	}
 	return slices.Concat(gauges, r.sourceGauges(), r.problemGauges(), versionGauges(running))
 }

@@ -31,8 +31,8 @@ type Run struct {
 
 	// LogsTxns is set once it has shown that it logs slow writes.
 	LogsTxns bool `json:"logs_txns,omitzero"`
-	// Suspected is when, by the wall clock, etcd had logged three slow txns
-	// that this run had not. Silent is set if it had still not after a grace.
+	// Suspected is when, by the wall clock, etcd had logged slowTxnsAsProof slow txns
+	// and this run none. Silent is set if it had still logged none after traceGrace.
 	Suspected time.Time `json:"suspected,omitzero"`
 	Silent    bool      `json:"silent,omitzero"`
 }

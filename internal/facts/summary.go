@@ -59,7 +59,8 @@ func (s *Source) describeProcesses() []*Process {
 	}
 	var described []*Process
 	for _, p := range s.processes {
-		// In a journal, the place held for an apiserver before its first line stays empty.
+		// Reader.Source makes a process for an apiserver before its first line. In a
+		// journal the lines name an emitter, and so go to another process.
 		isEmpty := p.Since.IsZero() && p.Records == 0 && len(p.ended) == 0
 		if !isEmpty || s.awaitsFirstLine() {
 			described = append(described, s.reader.describe(p))
@@ -68,8 +69,9 @@ func (s *Source) describeProcesses() []*Process {
 	return described
 }
 
-// awaitsFirstLine reports whether nothing has taken the place held for an apiserver.
-// In its live log, audit events can come long before its own next line.
+// awaitsFirstLine reports whether the source has only the process that Reader.Source
+// made. In a live log audit events do not count, since they can come long
+// before the apiserver's own next line.
 func (s *Source) awaitsFirstLine() bool {
 	if s.reader.mode == Live && len(s.processes) == 2 {
 		return s.processes[1].Component == parser.Audit

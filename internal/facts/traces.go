@@ -37,7 +37,7 @@ func (r *Reader) noteEtcdSlowTxn(start time.Time) {
 	}
 }
 
-// suspect starts the grace of a live apiserver, if etcd's latest slow txns all fell in its run.
+// suspect starts the traceGrace of a live apiserver, if etcd's latest slow txns all fell in its run.
 func (r *Reader) suspect(p *Process) {
 	oldest := r.latestSlowTxns[0]
 	if p.Component == parser.APIServer && p.Suspected.IsZero() && !oldest.IsZero() && !oldest.Before(p.Since) {

@@ -8,8 +8,8 @@ import (
 
 // Only a failed call proves that etcd is unavailable. A failed dial does not,
 // since another address may work, and nor does an abandoned request, which has
-// many causes. But some apiservers log a failed call only every 34 s, so those
-// two count next to a failed call that shows what they were.
+// many causes. But some apiservers log a failed call only every 34 s, so dials
+// and abandoned requests do count when they are close to a failed call.
 const (
 	// reach is how far before and after such a call they count. It covers the
 	// apiserver's renewal of its own lease, which waits up to 10 s and then 34 s.

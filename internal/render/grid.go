@@ -26,7 +26,7 @@ type column struct {
 	Long bool
 }
 
-// field sorts by Rank if that is set, and else by Text.
+// field is one cell of a grid. A page sorts it by Rank if that is set, and otherwise by Text.
 type field struct {
 	Text, Rank string
 }

@@ -110,10 +110,9 @@ func (v view) moreFindings() string {
 	for _, finding := range v.Findings[len(shown):] {
 		counts[finding.Severity]++
 	}
-	nouns := [...]string{report.Info: "note", report.Warning: "warning", report.Critical: "critical finding"}
 	var parts []string
 	for severity := report.Critical; severity > report.None; severity-- {
-		noun := nouns[severity]
+		noun := severity.Noun()
 		if len(shown) > 0 && severity == shown[len(shown)-1].Severity {
 			noun = "more " + noun
 		}

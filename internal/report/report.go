@@ -67,6 +67,11 @@ const (
 
 func (s Severity) String() string { return [...]string{"none", "info", "warning", "critical"}[s] }
 
+// Noun is what a finding of this severity is called.
+func (s Severity) Noun() string {
+	return [...]string{Info: "note", Warning: "warning", Critical: "critical finding"}[s]
+}
+
 // MarshalText implements encoding.TextMarshaler.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 

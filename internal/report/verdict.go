@@ -44,11 +44,10 @@ func (d *diagnosis) judgement() string {
 
 // countFindings gives "1 critical finding", "2 warnings" and "3 notes", without those of which there is none.
 func (d *diagnosis) countFindings() []string {
-	nouns := [...]string{Info: "note", Warning: "warning", Critical: "critical finding"}
 	var counts []string
 	for _, severity := range []Severity{Critical, Warning, Info} {
 		if n := len(filter(d.drafts, func(f *draft) bool { return f.Severity == severity })); n > 0 {
-			counts = append(counts, wording.Count(n, nouns[severity]))
+			counts = append(counts, wording.Count(n, severity.Noun()))
 		}
 	}
 	return counts

@@ -28,7 +28,7 @@ type edit struct {
 // digest is what must be remembered of a document to tell what has changed in the next.
 type digest struct {
 	checksum string
-	// lines holds a hash of each.
+	// lines holds a hash of each line.
 	lines []uint64
 }
 

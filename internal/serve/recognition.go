@@ -26,7 +26,8 @@ const (
 	noText content = "empty"
 	// onlyOtherText is text in which the parser has found no record.
 	onlyOtherText content = "unrecognized"
-	someRecord    content = ""
+	// someRecord is empty so that it is what a checkpoint without this member gives.
+	someRecord content = ""
 )
 
 // recognition notices a source in which nothing is a log record, so that its silence does not pass for health.

@@ -22,15 +22,15 @@ func (p *Pipeline) load() (*checkpoint, error) {
 		return nil, err
 	}
 	p.state = state
-	saved, damage := state.read()
-	if !errors.Is(damage, errDamaged) {
-		return saved, damage
+	saved, readErr := state.read()
+	if !errors.Is(readErr, errDamaged) {
+		return saved, readErr
 	}
 	aside, err := state.setAside()
 	if err != nil {
 		return nil, err
 	}
-	p.warn("Set a damaged checkpoint aside; starting as if for the first time", "path", aside, "err", damage)
+	p.warn("Set a damaged checkpoint aside; starting as if for the first time", "path", aside, "err", readErr)
 	p.countError(metrics.Exporter, metrics.CheckpointDamaged)
 	return nil, nil
 }

@@ -35,7 +35,8 @@ func (f *follower) hasReadBacklog(progress progress, lag int64) bool {
 	// The follower is at the end of an older file, and may stay there for hours:
 	// while that cannot be read, while the next is empty, or while it is still
 	// written. The last run got no further either, and the other logs must be served.
-	current, next := f.queue[0], f.queue[1]
+	current := f.queue[0]
+	next := f.queue[1]
 	nextIsEmpty := lag == 0 && next.position.Run == current.position.Run
 	stillWritten := time.Since(next.opened) > 2*f.timing.Linger
 	return current.readErr != nil || nextIsEmpty || stillWritten

@@ -64,7 +64,7 @@ type family interface {
 	parse(name string) (logpath.RunFile, bool)
 	// compare orders the files of one run, oldest first.
 	compare(a, b logpath.Rotation) int
-	// identify says how to know a file again once it is no longer written.
+	// identify says how to recognize a file once it is no longer written.
 	identify(*listedFile) (KnownFile, bool)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // reportHandler makes one report at a time. Other clients wait for their turn.
@@ -72,7 +73,8 @@ func parseReportQuery(rawQuery string) (facts.Window, reportOutput, error) {
 // withZoneSign mends 2026-12-25T10:06:34+01:00, whose plus sign reads as a space when it is pasted into a URL.
 func withZoneSign(text string) string {
 	clock, zone, found := strings.Cut(text, " ")
-	if found && strings.Contains(clock, "T") && zone != "" && zone[0] >= '0' && zone[0] <= '9' {
+	startsWithDigit := zone != "" && scan.IsDigit(zone[0])
+	if found && strings.Contains(clock, "T") && startsWithDigit {
 		return clock + "+" + zone
 	}
 	return text
