@@ -68,6 +68,8 @@ func (p *Parser) start(component Component, version []byte) {
 	if _, isCut := scan.TrimPagerMark(version); !isCut {
 		start.Version = orUnknown(scan.Text(scan.TrimEnd(version)))
 	}
+	// The records so far are those of the run that has ended.
+	p.flushTally()
 	p.emit(&start)
 }
 

@@ -89,18 +89,26 @@ func wrap(text string, columns int) []string {
 }
 
 // table writes rows in aligned columns, and leaves out a column that is empty throughout.
+// A row of one cell stands outside the columns.
 func (t *terminal) table(firstRow style, rows [][]string) {
 	const padding = 2
 	var aligned strings.Builder
 	columns := tabwriter.NewWriter(&aligned, 0, 0, padding, ' ', tabwriter.DiscardEmptyColumns)
 	for _, row := range rows {
-		fmt.Fprintln(columns, strings.Join(row, "\v"))
+		if len(row) > 1 {
+			fmt.Fprintln(columns, strings.Join(row, "\v"))
+		}
 	}
 	_ = columns.Flush() // A strings.Builder takes everything.
 
 	look := firstRow
-	for line := range strings.Lines(aligned.String()) {
-		t.out.WriteString(t.paint(look.of("  "+strings.TrimRight(line, " \n"))) + "\n")
+	rest := aligned.String()
+	for _, row := range rows {
+		line := row[0]
+		if len(row) > 1 {
+			line, rest, _ = strings.Cut(rest, "\n")
+		}
+		t.out.WriteString(t.paint(look.of("  "+strings.TrimRight(line, " "))) + "\n")
 		look = plain
 	}
 }

@@ -68,7 +68,7 @@ func (s *screen) writeGrid(g grid) {
 		rows = append(rows, convert(fields[:len(columns)], func(f field) string { return f.Text }))
 	}
 
-	// The first column holds the name from the log, and gives way to the others.
+	// The first column holds the name from the log. One that the others leave no room for gets a line of its own.
 	const shortestName, gap = 24, 2
 	room := screenWidth - gap
 	for i := 1; i < len(columns); i++ {
@@ -80,12 +80,17 @@ func (s *screen) writeGrid(g grid) {
 			}
 		}
 	}
+	var fitted [][]string
 	for _, row := range rows {
-		row[0] = shorten(row[0], max(room, shortestName))
+		if width(row[0]) > max(room, shortestName) {
+			fitted = append(fitted, []string{row[0]})
+			row[0] = ""
+		}
+		fitted = append(fitted, row)
 	}
 
 	s.section(g.Title)
-	s.table(dim, rows)
+	s.table(dim, fitted)
 	s.writeMore(len(g.Rows)-screenRows, "row")
 }
 
@@ -95,11 +100,4 @@ func widestIn(rows [][]string, column int) int {
 		widest = max(widest, width(row[column]))
 	}
 	return widest
-}
-
-func shorten(text string, columns int) string {
-	if width(text) <= columns {
-		return text
-	}
-	return string([]rune(text)[:columns-1]) + "…"
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -14,6 +15,8 @@ var unannotatedAgent = regexp.MustCompile(`^kube-apiserver/(v1\.(?:34\.[0-6]|35\
 
 func (d *diagnosis) hasAuditLog() bool { return len(d.logsOf(parser.Audit)) > 0 }
 
+func hasRecords(p *facts.Process) bool { return p.Records > 0 }
+
 func (d *diagnosis) findAuditBlindSpots() {
 	const effect = ", so the audit log shows neither why a request was slow nor a write stall."
 	version := d.unannotatedVersion()
@@ -23,6 +26,10 @@ func (d *diagnosis) findAuditBlindSpots() {
 	case d.audited.unannotated > 0:
 		missing := "Latency annotations are missing from " + wording.Count(d.audited.unannotated, "slow request")
 		d.addBlindSpot("audit_annotations_missing", missing+effect, metrics.AnnotationsRemedy)
+	}
+	if d.report.Totals.AuditedRequests == 0 && slices.ContainsFunc(d.logsOf(parser.Audit), hasRecords) {
+		d.addBlindSpot("audit_stages_missing", "No audit event is of a stage at which a request counts, so no request shows.",
+			"Keep the stages `ResponseStarted` and `ResponseComplete` in the audit policy and in the export.")
 	}
 	if d.audited.untimed > 0 {
 		d.addBlindSpot("audit_durations_missing", "The audit log gives no duration for "+wording.Count(d.audited.untimed, "request")+
