@@ -18,6 +18,7 @@ func Report(r *report.Report) {
 	eachText(r, files.replace)
 	files.renameNotation(&r.Notation)
 
+	eachText(r, widenCuts)
 	learnFields(r, names)
 	eachText(r, func(text string) string {
 		learnText(text, names)

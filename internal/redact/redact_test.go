@@ -46,6 +46,18 @@ func TestNamesInMessages(t *testing.T) {
 			want: `key:"/registry/secrets/namespace-1/name-1" and pod="namespace-1/name-2"`,
 		},
 		{
+			text: `Get "https://10.0.0.7/apis/apps/v1/namespaces/sh…op/replicasets/cart": dial tcp 10.0.…0.8:443: EOF`,
+			want: `Get "…": dial tcp … EOF`,
+		},
+		{
+			text: `sync "shop/cart-5b" failed (put nodes worker1); Get "/containerLogs/bank/vault-0/agent"`,
+			want: `sync "namespace-1/name-1" failed (put nodes name-2); Get "/containerLogs/namespace-2/namespace-3/name-3"`,
+		},
+		{
+			text: `node "kube": kube-controller-manager cannot list replicasets.apps in API group "apps" as group "admins"`,
+			want: `node "host-1": kube-controller-manager cannot list replicasets.apps in API group "apps" as group "user-1"`,
+		},
+		{
 			text: `etcd member cp1 could not reach peer cp2; see kube-apiserver-cp1`,
 			want: `etcd member host-1 could not reach peer host-2; see kube-apiserver-host-1`,
 		},

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -49,8 +50,13 @@ func (s *standIns) issue(k kind) string {
 	return standIn
 }
 
+// ownName matches a name of Kubernetes' own, which stays whole even if a word of it is also a name to hide.
+var ownName = regexp.MustCompile(`^` + ownNames + `\b`)
+
+const ownNames = `kube-(system|public|node-lease|apiserver|scheduler|controller-manager|proxy|dns)`
+
 // publicName is what every cluster has, and words that a place for a name can also hold.
-var publicName = regexp.MustCompile(`^(.?|\d+|kube-(system|public|node-lease|apiserver|scheduler|controller-manager|proxy|dns)|` +
+var publicName = regexp.MustCompile(`^(.?|\d+|` + ownNames + `|` +
 	`([a-z0-9.-]+\.)?(k8s|kubernetes|etcd)\.io|[a-z]+\.(apps|batch|policy|autoscaling)|kubernetes\.default(\.svc(\.cluster\.local)?)?)$`)
 
 func isPublic(name string) bool {
@@ -76,20 +82,16 @@ func (s *standIns) replace(text string) string {
 	return out.String()
 }
 
-// replacementOf leaves a stand-in as it is, since parts of a report share their text.
-func (s *standIns) replacementOf(name string) string {
-	if s.issued[name] {
-		return name
-	}
-	return s.byName[name]
-}
+// replacementOf leaves alone a stand-in, since parts of a report share their text, and a name that every cluster has.
+func (s *standIns) replacementOf(name string) string { return cmp.Or(s.byName[name], name) }
 
 func (s *standIns) nameAt(text string, start int) string {
 	const longestStandIn = len("namespace-1000000")
 	if start > 0 && isWordByte(text[start-1]) && !followsEscape(text[:start]) {
 		return ""
 	}
-	for end := min(len(text), start+max(s.longest, longestStandIn)); end > start; end-- {
+	shortest := len(ownName.FindString(text[start:]))
+	for end := min(len(text), start+max(s.longest, longestStandIn)); end > start+shortest; end-- {
 		if end < len(text) && isWordByte(text[end]) {
 			continue
 		}
@@ -97,7 +99,7 @@ func (s *standIns) nameAt(text string, start int) string {
 			return name
 		}
 	}
-	return ""
+	return text[start : start+shortest]
 }
 
 func isWordByte(c byte) bool {

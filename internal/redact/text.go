@@ -11,6 +11,8 @@ const (
 	// name is that of an object or a host. quote opens or closes one, at any depth of escaping.
 	name  = `[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?`
 	quote = `\\*["']`
+	// objectKey is NAMESPACE/NAME. A name of two letters is more likely a version or the "o" of "i/o".
+	objectKey = `[a-z][a-z0-9-]+/[a-z][a-z0-9.-]+[a-z0-9]`
 )
 
 // place is where a message holds a name: in the first group of the pattern.
@@ -33,7 +35,8 @@ var places = []place{
 	placeOf(`((?i:[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*))`, learnAddress),
 	placeOf(`([\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})\b`, as(user)),
 	placeOf(`\b(system:(?:serviceaccount|node|bootstrap):[\w.:-]*\w)`, learnUser),
-	placeOf(`\b(?:[Uu]ser|[Uu]sername|[Gg]roup)[ =:]+`+quote+`([^"'\\]+)`, learnUser),
+	placeOf(`\b(?:[Uu]ser|[Uu]sername)[ =:]+`+quote+`([^"'\\]+)`, learnUser),
+	placeOf(`\b((?:API )?[Gg]roup[ =:]+`+quote+`[^"'\\]+)`, learnGroup),
 	placeOf(`\b(?:CN|OU?)=([\w.:@-]*\w)`, learnUser),
 	placeOf(`/(?:home|Users)/(`+name+`)`, as(user)),
 	placeOf(`\b(arn:aws[\w:/+=,.@-]*\w)`, as(user)),
@@ -52,7 +55,11 @@ var places = []place{
 	placeOf(`\b(?:[Nn]amespaces?|ns)(?:[ =:]+`+quote+`|[=:])(`+name+`)`, as(namespace)),
 	placeOf(`\b(?:[Nn]odes?|[Nn]odeName|[Hh]ost(?:name)?)(?:[ =:]+`+quote+`|[=:])(`+name+`)`, learnHost),
 	placeOf(`\b(?:[Nn]ame|[Pp]od|[Ss]ervice|[Ss]ecret|key|lock|object|configuration)(?:[ =:]+`+quote+`|[=:])(`+name+`(?:/`+name+`)?)`, learnObject),
-	placeOf(`\b(?:[Ll]ease|[Ll]ock|[Pp]od|[Ss]ervice|[Ee]ndpoints|[Ss]ecret|[Aa]ccount|[Dd]eployment|for) (`+name+`/`+name+`)`, learnObject),
+	placeOf(`\b(?:[Ll]ease|[Ll]ock|[Pp]od|[Ss]ervice|[Ee]ndpoints|[Ss]ecret|[Aa]ccount|[Dd]eployment|scheduling|for) (`+name+`/`+name+`)`, learnObject),
+	placeOf(`(?:`+quote+`|\()(`+objectKey+`)(?:`+quote+`|\))`, learnObject),
+	placeOf(`\((?:get|put|post|patch|delete) [a-z0-9.]+ (`+name+`)\)`, learnObject),
+	// The kubelet's paths name a namespace, a pod and a container.
+	placeOf(`/(?:containerLogs|exec|attach|portForward)/(`+objectKey+`(?:/`+name+`)?)`, learnObject),
 	// The apiserver's errors read `pods "NAME" not found`, for every resource.
 	placeOf(`\b[a-z.0-9]+(?:s|\.io|\.[a-z]+) `+quote+`([\w.:@/-]+)`+quote, learnObject),
 	placeOf(`(?:Policy|binding) '([^']+)'`, as(object)),
@@ -111,6 +118,13 @@ func learnDottedName(text string, names *standIns) {
 	}
 }
 
+// learnGroup takes `group "NAME`. An API group is no group of users, and a private one is hidden as a dotted name.
+func learnGroup(text string, names *standIns) {
+	if !strings.HasPrefix(text, "API ") {
+		learnUser(text[strings.LastIndexAny(text, `"'`)+1:], names)
+	}
+}
+
 func learnObject(text string, names *standIns) {
 	if strings.HasPrefix(text, "system:") {
 		learnUser(text, names)
@@ -165,3 +179,9 @@ func learnSelector(selector string, names *standIns) {
 		}
 	}
 }
+
+// cutWords matches the place where a long message was shortened, with the word on each side.
+var cutWords = regexp.MustCompile(`[^\s"]*…[^\s"]*`)
+
+// widenCuts takes out what a cut has left of a name, a path or an address, since that could not be recognized.
+func widenCuts(text string) string { return cutWords.ReplaceAllString(text, "…") }
