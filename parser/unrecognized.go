@@ -14,9 +14,12 @@ type Unrecognized struct {
 	// Lines is how many there were, of Total lines read.
 	Lines, Total int64
 	// Sample is the first of them, and SampleLine its number. It is raw log text, like the strings of an Event.
+	// In a log with audit events, a note stands in its place.
 	Sample     string
 	SampleLine int64
 }
+
+const withheldSample = "(not shown, since it may be a part of an audit event's body)"
 
 // countLinesRead brings Total up to date.
 func (p *Parser) countLinesRead() {
@@ -31,6 +34,9 @@ func (p *Parser) TakeUnrecognized() Unrecognized {
 	p.unrecognized = Unrecognized{}
 	// The last line may have no newline, and one line of an export may hold many.
 	u.Total = max(u.Total, u.Lines)
+	if u.Lines > 0 && p.audit.isAuditLog {
+		u.Sample = withheldSample
+	}
 	return u
 }
 

@@ -27,6 +27,10 @@ func TestUnrecognized(t *testing.T) {
 			lines: []string{errorHeader + "x", "goroutine 1 [running]:", "k8s.io/a.(*B).c(0x1, {0x2})", "\tk8s.io/a/b.go:12 +0x1"},
 			want:  Unrecognized{Total: 4},
 		},
+		"the rest of a torn audit event": {
+			lines: []string{`"password":"secret"}}`, `{"kind":"Event","apiVersion":"audit.k8s.io/v1"}`},
+			want:  Unrecognized{Lines: 1, Total: 2, Sample: withheldSample, SampleLine: 101},
+		},
 		"a value": {lines: []string{errorHeader + `"x" err=<`, "\ta b", " >"}, want: Unrecognized{Total: 3}},
 		"a program's usage": {
 			lines: []string{"Error: unknown flag: --x", "Usage:", "  kube-apiserver [flags]"},
