@@ -1,6 +1,8 @@
 package input
 
 import (
+	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -61,4 +63,25 @@ func weigh(guess parser.Component, found evidence) parser.Component {
 	default:
 		return guess
 	}
+}
+
+// ComponentOfFile is for a log that is going to be followed. It goes by the
+// file's name, unless the lines that the file starts with contradict that.
+func ComponentOfFile(path string) parser.Component {
+	guess := parser.ComponentOfPath(path)
+	info, err := os.Stat(path)
+	// Reading a pipe would take its lines away.
+	if guess == parser.UnknownComponent || err != nil || !info.Mode().IsRegular() {
+		return guess
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return guess
+	}
+	defer file.Close()
+	// Whoever follows the file reports an error.
+	head, _ := io.ReadAll(io.LimitReader(file, bufferSize))
+	found := examine(head, parser.UnknownComponent)
+	found.hasKlogHeader = klogHeader.Match(head)
+	return weigh(guess, found)
 }

@@ -30,9 +30,19 @@ var lookalikes = []lookalike{
 		pattern: regexp.MustCompile(`(?m)^__CURSOR=|^\s+MESSAGE=`),
 		what:    "a journal in export or verbose form; save it with journalctl -o short-iso",
 	},
+	{pattern: regexp.MustCompile(`(?m)^(insertId|logName): `), what: "the YAML of gcloud logging read; run it with --format=json"},
+	{pattern: regexp.MustCompile(`(?m)^EVENTS\t|\Aevents:\s`), what: "the text or YAML of the AWS CLI; run it with --output json"},
 	{pattern: regexp.MustCompile(`(?m)\A---\s|^\W{0,3}(apiVersion|kind|metadata):\s`), what: "YAML"},
 	{pattern: regexp.MustCompile(`(?i)\A\W*<(!doctype|html|\?xml)`), what: "HTML or XML; save the raw log"},
 	{pattern: regexp.MustCompile(`\A\s*(\{\s*"|\[\s*\{)`), what: "JSON, but not that of a log or of a known export"},
+	{
+		pattern: regexp.MustCompile(`\S.*(` + klogHeader.String() + `|audit\.k8s\.io/v1)`),
+		what:    "log lines inside a prefix, quotes or columns of an unknown form; save the bare lines, or export them as JSON",
+	},
+	{
+		pattern: regexp.MustCompile(`\A"?(@timestamp|@logStream|TimeGenerated)\b`),
+		what:    "an export without the column of the log lines, such as @message, Message or log_s",
+	},
 }
 
 // describe completes "it looks like".

@@ -37,6 +37,9 @@ func (w *walker) unpack(e *entry, stored io.Reader, layers int) error {
 	case isCompressed:
 		return w.decompress(e, format, r, layers)
 	default:
+		if file, canSeek := stored.(storedFile); canSeek && file.hasHole() {
+			r.Reset(&stickyReader{r: &holeSkipper{file: file}})
+		}
 		return w.readText(e, r)
 	}
 }
