@@ -25,6 +25,8 @@ func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 	reader.Comma = delimiter
 	reader.FieldsPerRecord = -1
 	reader.TrimLeadingSpace = delimiter != '\t'
+	// A table in Markdown, as Logs Insights copies it, does not quote its cells.
+	reader.LazyQuotes = delimiter == '|'
 	return reader
 }
 
@@ -89,10 +91,10 @@ func (d *decoder) readCSV(r io.Reader, t *table, linesBefore int64, outer envelo
 	}
 }
 
-// row reads one row. Empty rows, Markdown's fences and the headers of files that were joined say nothing.
+// row reads one row. Empty rows, Markdown's fences and rules, and the headers of files that were joined say nothing.
 func (d *decoder) row(t *table, header, cells []string, line int64, outer envelope) error {
 	joined := strings.TrimSpace(strings.Join(cells, ""))
-	if joined == "" || joined == "```" || joined == strings.TrimSpace(strings.Join(header, "")) {
+	if strings.Trim(joined, "`-: ") == "" || joined == strings.TrimSpace(strings.Join(header, "")) {
 		return nil
 	}
 	if len(cells) > len(t.columns) && strings.TrimSpace(strings.Join(cells[len(t.columns):], "")) != "" {

@@ -14,6 +14,8 @@ import (
 // maxWrappings is how many shapes may stand inside each other, as when Fluent Bit's record is a message in CloudWatch.
 const maxWrappings = 4
 
+const noBreakSpace = "\u00a0"
+
 var (
 	errDamaged = errors.New("damaged record")
 	// errNoExport is for a record that the parser reads without help.
@@ -75,7 +77,7 @@ func (m *match) exactTime(f field) (time.Time, error) {
 // record yields the entries of a record, if it has a shape.
 func (d *decoder) record(r *record, outer envelope) error {
 	s, text := shapeOf(r)
-	alone := d.singleLine && outer.depth == 0
+	alone := d.singleLine && outer.depth == 0 && r.batch == nil
 	if s == nil || s.parserReads && alone {
 		return nil
 	}
@@ -113,6 +115,16 @@ func (d *decoder) record(r *record, outer envelope) error {
 	return d.message(line, e)
 }
 
+// bareLine yields a line that the export says nothing about. Only a log record shows that it is an export.
+func (d *decoder) bareLine(text []byte, number int64, outer envelope) error {
+	if startsRecord(text) {
+		d.recognized++
+	}
+	outer.depth++
+	outer.line = number
+	return d.message(text, outer)
+}
+
 // timeField passes over the 0 that OTLP has for no time.
 func timeField(r *record, candidates paths) (field, bool) {
 	for _, path := range candidates {
@@ -131,6 +143,10 @@ func isPiece(text []byte) bool {
 
 // message yields the entry for a line, or the entries of the record that the line is.
 func (d *decoder) message(text []byte, e envelope) error {
+	// A web page turns spaces into no-break ones. Escaped in JSON, they are still there once the file is decoded.
+	if scan.Contains(text, noBreakSpace) {
+		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
+	}
 	if stamp, content, partial, found := cutCRI(text); found {
 		text = content
 		e.time = field{data: stamp}

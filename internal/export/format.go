@@ -24,6 +24,8 @@ const (
 	prefixedLines
 	// reversedLines is a plain log, newest first, as `logcli -o raw` writes it.
 	reversedLines
+	// tabbedLines has a tab for each newline, as `aws logs ... --query events[].message --output text` writes it.
+	tabbedLines
 )
 
 // Format is how one export is written.
@@ -62,6 +64,8 @@ func detectSyntax(head []byte) *Format {
 		switch {
 		case isCRI, isParsersJSON(line):
 			return nil
+		case isTabbed(line):
+			return &Format{syntax: tabbedLines}
 		case klogStamp(line) != nil:
 			return detectReversed(start)
 		case isKubernetesObject(start):
@@ -94,8 +98,13 @@ func isKubernetesObject(text []byte) bool {
 // startsWithRecord reports whether the JSON value at the start of text holds a record of a known shape.
 func startsWithRecord(text, firstLine []byte) bool {
 	d := decoder{
-		yield:      func(*Entry) error { return errEnough },
 		singleLine: firstLine[0] == '{' && json.Valid(firstLine),
+	}
+	d.yield = func(*Entry) error {
+		if d.recognized > 0 {
+			return errEnough
+		}
+		return nil
 	}
 	_ = d.newWalker(bytes.NewReader(text), envelope{}).value()
 	return d.recognized > 0
@@ -164,6 +173,8 @@ func (f *Format) decode(d *decoder, r io.Reader, outer envelope) error {
 		return d.readJSON(r, outer)
 	case csvRows:
 		return d.readCSV(r, f.table, f.linesBefore, outer)
+	case tabbedLines:
+		return d.readTabbed(r, outer)
 	default:
 		return d.readText(r, f.syntax == reversedLines, outer)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 )
 
 const (
@@ -48,7 +47,7 @@ func (d *decoder) readJSON(r io.Reader, outer envelope) error {
 		// More moves past the white space before the value.
 		w.json.More()
 		start := w.line()
-		objectsBefore := w.objects
+		seenBefore := w.objects + d.recognized
 		err := w.value()
 		if err == nil {
 			continue
@@ -59,7 +58,7 @@ func (d *decoder) readJSON(r io.Reader, outer envelope) error {
 		if _, stops := errors.AsType[stopError](err); stops {
 			return err
 		}
-		if w.objects > objectsBefore {
+		if w.objects+d.recognized > seenBefore {
 			d.skip(w.lineOfDamage(start))
 			damage++
 		}
@@ -105,7 +104,7 @@ func (w *walker) resume(start int64) bool {
 	return w.source.skipLine()
 }
 
-// value reads an object, or an array of them.
+// value reads an object, or an array of objects or lines.
 func (w *walker) value() error {
 	token, err := w.json.Token()
 	switch {
@@ -117,18 +116,28 @@ func (w *walker) value() error {
 		return errDamaged
 	}
 	for w.json.More() {
-		token, err := w.json.Token()
-		if err != nil {
-			return err
-		}
-		if token != json.Delim('{') {
-			return errDamaged
-		}
-		if err := w.topObject(); err != nil {
+		if err := w.element(); err != nil {
 			return err
 		}
 	}
 	return w.close()
+}
+
+// element reads an object, or a bare line as `--query events[].message` leaves it.
+func (w *walker) element() error {
+	w.startRecord()
+	token, err := w.json.Token()
+	if err != nil {
+		return err
+	}
+	if token == json.Delim('{') {
+		return w.topObject()
+	}
+	line, isText := token.(string)
+	if !isText {
+		return errDamaged
+	}
+	return w.decoder.bareLine([]byte(line), w.line(), w.outer)
 }
 
 // topObject reads an object that is in no batch, and notes it if it is of no use.
@@ -165,7 +174,7 @@ func (w *walker) object(parent *record, depth int) error {
 		}
 		key, _ := token.(string)
 		line := w.line()
-		b, isBatch := batches[strings.ToLower(key)]
+		b, isBatch := batchIn(r, key)
 		_, writerKnown := r.fields[b.after]
 		if isBatch && (b.after == "" || writerKnown) {
 			if err := w.batch(r, b, depth+1); err != nil {

@@ -105,7 +105,8 @@ func (u *Unwrapper) remember(identity uint64) bool {
 
 // StartsBatch reports whether a line that starts with head holds many records, and so may be as long as MaxRecord.
 func StartsBatch(head []byte) bool {
-	return scan.HasAnyPrefix(head, `{"resourceLogs":`, `{"records":`, `{"messageType":`, `{"logEvents":`, `{"events":`, `[{"`)
+	return scan.HasAnyPrefix(head,
+		`{"resourceLogs":`, `{"records":`, `{"messageType":`, `{"logEvents":`, `{"events":`, `{"streams":`, `{"kind":"EventList"`, `[{"`)
 }
 
 // isParsersJSON recognizes, by their first or last bytes, the JSON lines that the parser reads itself.

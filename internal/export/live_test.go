@@ -67,7 +67,7 @@ func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
 			t.Parallel()
 			logs := logsOf(shape)
 			want := served(t, filesOfLogs(t, w, textLines(textOf), logs), parser.ComponentOfPath)
-			if want.sum("kubelog_traces_total") < 20 {
+			if want.sum("kubelog_traces_total")+want.sum("kubelog_audit_requests_total") < 20 {
 				t.Fatal("the plain logs show too little to compare")
 			}
 			if w.anonymous {

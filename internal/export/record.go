@@ -110,8 +110,8 @@ func (r *record) addJSON(key string, value json.RawMessage, line int64) {
 // wholeFields are never split: they are lines, or the bodies of requests.
 var wholeFields = []string{"@message", "message", "line", "requestobject", "responseobject", "request", "response"}
 
-// quotedObjects hold JSON as a string in Azure's tables.
-var quotedObjects = []string{"user", "objectref", "responsestatus", "annotations"}
+// quotedObjects hold JSON as a string in Azure's records and tables.
+var quotedObjects = []string{"properties", "user", "objectref", "responsestatus", "annotations"}
 
 // add adds a field and, if it is a JSON object, those inside it.
 func (r *record) add(path string, f field, depth int) {

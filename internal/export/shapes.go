@@ -1,5 +1,7 @@
 package export
 
+import "strings"
+
 // shape says where the parts of an entry stand in one kind of record. Paths are in lower case.
 type shape struct {
 	// marks tell the shape from others: the record or its batch has one path of each.
@@ -58,10 +60,8 @@ var shapes = []shape{
 	{marks: []paths{{"insertid"}}, text: paths{"logname"}, restore: foreignRecord},
 
 	// AKS: a diagnostic record, AzureDiagnostics or AKSControlPlane.
-	{
-		marks: []paths{{"category", "timegenerated", "podname"}}, text: paths{"properties.log", "log_s"},
-		time: paths{"time", "timegenerated"}, writer: azureWriter,
-	},
+	{marks: []paths{{"category"}}, text: paths{"properties.log"}, time: paths{"time", "timegenerated"}, writer: azureWriter},
+	{text: paths{"log_s"}, time: paths{"time", "timegenerated"}, writer: azureWriter},
 	{marks: []paths{{"timegenerated", "podname"}}, text: paths{"message"}, time: paths{"timegenerated"}, writer: azureWriter},
 	// AKS: AKSAudit and AKSAuditAdmin.
 	{
@@ -103,6 +103,8 @@ var shapes = []shape{
 	},
 	// Docker's json-file driver.
 	{marks: []paths{{"stream"}, {"time"}}, text: paths{"log"}, restore: dockerLine, time: paths{"time"}, parserReads: true},
+	// Any shipper's record that has only a line and its time.
+	{marks: []paths{{"time"}}, text: paths{"message", "log"}, time: shipperTime, writer: labelsUnder("")},
 }
 
 // shapeOf returns the shape of a record and its text, or nil.
@@ -140,6 +142,8 @@ type batch struct {
 	elements elementKind
 	// after is a member that says whose records these are. The batch waits for it in memory.
 	after string
+	// apiGroup, if set, must start the object's apiVersion, which precedes the member.
+	apiGroup string
 }
 
 // batches is keyed by the member's name, in lower case.
@@ -155,11 +159,23 @@ var batches = map[string]batch{
 	// Elasticsearch
 	"hits": {},
 	// Loki
-	"data":   {},
-	"result": {},
-	"values": {elements: timeAndLine, after: "stream"},
+	"data":    {},
+	"streams": {},
+	"result":  {},
+	"values":  {elements: timeAndLine, after: "stream"},
+	// The EventList that an audit webhook gets
+	"items": {apiGroup: "audit.k8s.io/"},
 	// OTLP
 	"resourcelogs": {},
 	"scopelogs":    {after: "resource"},
 	"logrecords":   {},
+}
+
+// batchIn returns the batch that a member is, given the members of its object so far.
+func batchIn(r *record, key string) (b batch, isBatch bool) {
+	b, isBatch = batches[strings.ToLower(key)]
+	if b.apiGroup != "" && !strings.HasPrefix(r.get("apiversion"), b.apiGroup) {
+		return batch{}, false
+	}
+	return b, isBatch
 }

@@ -32,6 +32,9 @@ var prefixes = []prefix{
 	// logcli
 	{pattern: "0000-00-00T00:00:00Z ", cutWriter: cutLabels},
 	{pattern: "0000-00-00T00:00:00+00:00 ", cutWriter: cutLabels},
+	// Fluentd's files, on disk or in S3
+	{pattern: "0000-00-00T00:00:00Z\t", cutWriter: cutTag},
+	{pattern: "0000-00-00T00:00:00+00:00\t", cutWriter: cutTag},
 	// Grafana Explore, older and newer
 	{pattern: "0000-00-00 00:00:00.000\t"},
 	{pattern: "0000-00-00 00:00:00\t"},
@@ -76,6 +79,16 @@ func cutStream(rest []byte) (writer, []byte, bool) {
 		return writer{}, nil, false
 	}
 	return writer{stream: string(name)}, message, true
+}
+
+// cutTag takes off the tag before a record of Fluentd. That of a container's log ends in its path, with dots for slashes.
+func cutTag(rest []byte) (writer, []byte, bool) {
+	tag, message, _ := scan.CutByte(rest, '\t')
+	var w writer
+	if _, name, found := scan.Cut(tag, "var.log.containers."); found {
+		w.file = "/var/log/containers/" + string(name)
+	}
+	return w, message, scan.HasPrefix(message, "{")
 }
 
 var (

@@ -175,3 +175,27 @@ func TestAnExportOfOtherProgramsIsRefusedWithTheReason(t *testing.T) {
 		}
 	}
 }
+
+// These forms keep no time, so they are read in the order of their files.
+func TestBareLinesGiveThePlainLogsTotals(t *testing.T) {
+	quoted := func(l labLine) string { return compact(l.text) }
+	for form, w := range map[string]wrapping{
+		"an array":         {write: func(lines []labLine) string { return indented(each(lines, textOf)) }},
+		"tabs":             {write: func(lines []labLine) string { return strings.Join(each(lines, textOf), "\t") + "\n" }},
+		"one column":       {write: csvTable("log_s", func(l labLine) []string { return []string{l.text} })},
+		"one member":       {write: textLines(func(l labLine) string { return `{"log":` + quoted(l) + `}` })},
+		"oc adm node-logs": {holds: isAudit, write: textLines(func(l labLine) string { return "master-0.example " + l.text })},
+		"with no-break spaces": {holds: isNotAudit, write: textLines(func(l labLine) string {
+			return `{"time":"` + l.iso() + `","message":` + strings.ReplaceAll(quoted(l), " ", `\u00a0`) + `}`
+		})},
+	} {
+		t.Run(form, func(t *testing.T) {
+			want, _ := analyzed(t, filesOfLogs(t, w, textLines(textOf), labLogs[1:]))
+			got, result := analyzed(t, filesOfLogs(t, w, w.write, labLogs[1:]))
+			if len(result.Problems) > 0 {
+				t.Error(result.Problems)
+			}
+			got.check(t, want)
+		})
+	}
+}

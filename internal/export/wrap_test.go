@@ -289,6 +289,11 @@ var wrappings = map[string]wrapping{
 			}
 		})})
 	}},
+	"EKS Logs Insights Markdown": {write: func(lines []labLine) string {
+		return "| @timestamp | @message | @logStream |\n| --- | --- | --- |\n" + textLines(func(l labLine) string {
+			return "| " + l.zoneless() + " | " + l.text + " | " + l.stream() + " |"
+		})(lines)
+	}},
 	"EKS console CSV": {anonymous: true, write: csvTable("timestamp,message", func(l labLine) []string {
 		return []string{strconv.FormatInt(l.time.UnixMilli(), 10), l.text + "\n"}
 	})},
@@ -308,6 +313,11 @@ var wrappings = map[string]wrapping{
 	"AKS storage": {live: true, write: jsonLines(azureRecord)},
 	"AKS Event Hubs": {live: true, write: batchLines("\n", func(lines []labLine) object {
 		return object{"records": each(lines, azureRecord)}
+	})},
+	"AKS with quoted properties": {live: true, write: jsonLines(func(l labLine) object {
+		record := azureRecord(l)
+		record["properties"] = compact(record["properties"])
+		return record
 	})},
 	"AKS AzureDiagnostics": {write: jsonArray(func(l labLine) object {
 		return object{"TimeGenerated": l.iso(), "Category": l.category(), "pod_s": l.pod, "log_s": l.text}
@@ -338,6 +348,10 @@ var wrappings = map[string]wrapping{
 		})
 		return compact(object{"status": "success", "data": object{"resultType": "streams", "result": streams}})
 	}},
+	"Loki push": {live: true, write: batchLines("\n", func(lines []labLine) object {
+		values := each(lines, func(l labLine) []string { return []string{l.nanos(), l.text} })
+		return object{"streams": []object{{"stream": lines[0].labels(), "values": values}}}
+	})},
 	"Grafana text": {anonymous: true, live: true, write: func(lines []labLine) string {
 		return "Line limit: 5000\n\n\n" + textLines(func(l labLine) string {
 			return fmt.Sprintf("%d\t%s\t%s", l.time.UnixMilli(), l.time.Format("2006-01-02T15:04:05.000Z"), l.text)
@@ -379,6 +393,16 @@ var wrappings = map[string]wrapping{
 	})},
 	"Fluent Bit in CloudWatch": {write: csvTable("@timestamp,@message", func(l labLine) []string {
 		return []string{l.zoneless(), compact(fluentRecord(l))}
+	})},
+	"Fluentd's file": {live: true, write: textLines(func(l labLine) string {
+		tag := "kubernetes.var.log.containers." + l.pod + "_kube-system_" + l.component + "-0a1b.log"
+		return l.time.Format(time.RFC3339) + "\t" + tag + "\t" + compact(object{"log": l.text + "\n", "stream": "stderr", "time": l.iso()})
+	})},
+	"a line and its time": {anonymous: true, live: true, write: jsonLines(func(l labLine) object {
+		return object{"log": l.text, "time": l.iso()}
+	})},
+	"an audit webhook's lists": {anonymous: true, live: true, holds: isAudit, write: batchLines("\n", func(lines []labLine) object {
+		return object{"apiVersion": "audit.k8s.io/v1", "kind": "EventList", "items": each(lines, labLine.parsed)}
 	})},
 	"Vector": {live: true, write: jsonLines(func(l labLine) object {
 		file := "/var/log/pods/kube-system_" + l.pod + "_0a/" + l.component + "/0.log"

@@ -58,6 +58,7 @@ var framings = [...]func(r *Reader, line []byte) bool{
 	readDocker,
 	readJournalJSON,
 	readTalos,
+	readNodeLogs,
 	readCompose,
 	readStern,
 	readJournal,

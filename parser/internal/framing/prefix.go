@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 )
@@ -92,5 +93,15 @@ func readTalos(r *Reader, line []byte) bool {
 	}
 	r.frame.Kind = Viewer
 	r.frame.Emitter = word[:len(word)-1]
+	return true
+}
+
+// readNodeLogs reads "NODE EVENT" of `oc adm node-logs`, which is how OpenShift's audit logs are fetched.
+func readNodeLogs(r *Reader, line []byte) bool {
+	node, event, ok := cutName(line)
+	if !ok || !audit.HasUsualStart(event) {
+		return false
+	}
+	r.frame = Frame{Kind: Viewer, Emitter: node, Content: event}
 	return true
 }

@@ -74,7 +74,9 @@ func readDocker(r *Reader, line []byte) bool {
 	}
 	f := Frame{Kind: Runtime}
 	o := jsonscan.NewObject(line)
+	members := 0
 	for o.Next() {
+		members++
 		switch string(o.Key) {
 		case "log":
 			f.Content = o.Value
@@ -88,7 +90,8 @@ func readDocker(r *Reader, line []byte) bool {
 	}
 	content, final := bytes.CutSuffix(jsonscan.Unescape(&r.content, f.Content), []byte("\n"))
 	f.Content = content
-	f.Partial = !final && !r.cut
+	// A record with nothing but the text is a shipper's, which has taken off the newline.
+	f.Partial = !final && !r.cut && members > 1
 	f.Damaged = !o.Closed && !r.cut
 	r.frame = f
 	return true
