@@ -88,6 +88,19 @@ func TestWithEveryCapFull(t *testing.T) {
 	t.Run("the journal restores what a kill leaves", func(t *testing.T) { checkJournal(t, n) })
 }
 
+// This needs neither an audit log nor a report, so it can be run on any release.
+func TestIdleClientsAndIdleLinesCostLittle(t *testing.T) {
+	t.Parallel()
+	n := newNode(t)
+	flood(t, n.log.Path(), labelValues, func(int) string { return frame(failure(longLabel())) })
+	n.WaitForSum(t, failures, nil, n.good+labelValues)
+	t.Run("lines", func(t *testing.T) { checkWrites(t, n) })
+	t.Run("clients", func(t *testing.T) {
+		openIdleConnections(t, n)
+		checkPeakMemory(t, n.Exporter, usualMemory)
+	})
+}
+
 func checkWrites(t *testing.T, n *node) {
 	const (
 		saves = 2
@@ -130,6 +143,15 @@ func dialStuck(t *testing.T, address, request string) net.Conn {
 	return conn
 }
 
+func openIdleConnections(t *testing.T, n *node) {
+	t.Helper()
+	for range 7000 {
+		conn := dialStuck(t, n.Address, "GET /-/healthy HTTP/1.1\r\nHost: a\r\n\r\n")
+		_, err := bufio.NewReader(conn).Peek(1)
+		harness.Must(t, err)
+	}
+}
+
 func checkCrowds(t *testing.T, n *node) {
 	const scrape = "GET /metrics HTTP/1.1\r\nHost: a\r\n\r\n"
 	answered := func(during string) {
@@ -142,11 +164,7 @@ func checkCrowds(t *testing.T, n *node) {
 	}
 	answered("alone")
 
-	for range 7000 {
-		conn := dialStuck(t, n.Address, "GET /-/healthy HTTP/1.1\r\nHost: a\r\n\r\n")
-		_, err := bufio.NewReader(conn).Peek(1)
-		harness.Must(t, err)
-	}
+	openIdleConnections(t, n)
 	answered("beside 7,000 idle connections")
 
 	// The first few come one by one, so that each holds an answer of its own.

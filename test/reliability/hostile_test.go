@@ -198,17 +198,30 @@ func TestAbsurdDurations(t *testing.T) {
 	harness.Must(t, errors.Join(m.Expect(txns+"_count", nil, 1), m.Expect(txns+"_sum", nil, 1), m.Expect(stall, nil, 1)))
 }
 
+// logStallsAt logs stalls of one second each. The node's clock stamps both the line and its record.
+func (n *node) logStallsAt(at time.Time, count int) {
+	flood(n.t, n.log.Path(), count, func(i int) string {
+		end := at.Add(time.Duration(i) * 2 * time.Second)
+		prefix := end.UTC().Format(time.RFC3339Nano) + " stderr F "
+		return prefix + strings.ReplaceAll(strings.TrimSuffix(slowWrite(end).Trace(), "\n"), "\n", "\n"+prefix) + "\n"
+	})
+}
+
+func TestStallsDatedHoursAheadHideNoRealOnes(t *testing.T) {
+	t.Parallel()
+	const ahead, actual = 4200, 50
+	n := newNode(t)
+	n.logStallsAt(time.Now().Add(8*time.Hour), ahead)
+	n.logStallsAt(time.Now().Add(-5*time.Minute), actual)
+	harness.Must(t, n.countsAGoodLine().Expect(stall, nil, ahead+actual))
+}
+
 func TestClockJumps(t *testing.T) {
 	t.Parallel()
 	n := newNode(t)
 	now, written := time.Now(), 0.0
-	// The node's clock stamps both the line and its record.
 	logAt := func(at time.Time, count int) {
-		flood(t, n.log.Path(), count, func(i int) string {
-			end := at.Add(time.Duration(i) * 2 * time.Second)
-			prefix := end.UTC().Format(time.RFC3339Nano) + " stderr F "
-			return prefix + strings.ReplaceAll(strings.TrimSuffix(slowWrite(end).Trace(), "\n"), "\n", "\n"+prefix) + "\n"
-		})
+		n.logStallsAt(at, count)
 		written += float64(count)
 	}
 	const day, moreThanAreKept = 24 * time.Hour, 5000
