@@ -3,7 +3,7 @@
 DIST            ?= dist
 IMAGE_PLATFORMS ?= linux_amd64 linux_arm64
 DIST_PLATFORMS  ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
-DIST_FILES      := $(wildcard README.md LICENSE NOTICE docs dashboards/*.json dashboards/*.yaml deploy/*.yaml) \
+DIST_FILES      := $(wildcard README.md CONTRIBUTING.md LICENSE NOTICE docs dashboards/*.json dashboards/*.yaml deploy/*.yaml) \
                    deploy/helm deploy/kustomize deploy/opentelemetry deploy/prometheus deploy/systemd
 # Only the command line sets it, so a stray variable in the environment pushes nothing.
 REGISTRY        :=

@@ -16,7 +16,8 @@ const (
 	batchBytes = 16 << 20
 )
 
-// batch is files that are sorted together, and then read.
+// batch is files that are sorted together, and then read. A record that spans two
+// rotated files is lost if a tar archive stores them too far apart for one batch.
 type batch struct {
 	entries []*entry
 	// spool holds the content of those that come from a tar archive.
