@@ -78,8 +78,9 @@ func New(options Options) *Collector {
 }
 
 // lock takes mu, and reads the wall clock for its holder.
-func (c *Collector) lock() {
-	now := c.clock()
+func (c *Collector) lock() { c.lockAt(c.clock()) }
+
+func (c *Collector) lockAt(now time.Time) {
 	c.mu.Lock()
 	c.now = now
 }

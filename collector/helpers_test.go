@@ -38,21 +38,33 @@ func (b *bench) read(t testing.TB, pattern string) {
 		t.Fatalf("no fixture matches %s", pattern)
 	}
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		var log io.Reader = bytes.NewReader(data)
-		if err == nil && strings.HasSuffix(path, ".gz") {
-			log, err = gzip.NewReader(log)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
 		component := parser.ComponentOfPath(path)
 		p := parser.New(parser.Options{Component: component, Date: b.now}, b.Source(filepath.Base(path), component).Observe)
-		if _, err := io.Copy(p, log); err != nil {
+		if _, err := p.Write(readFixture(t, path)); err != nil {
 			t.Fatal(err)
 		}
 		p.Close()
 	}
+}
+
+func readFixture(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasSuffix(path, ".gz") {
+		return data
+	}
+	content, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err = io.ReadAll(content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
 }
 
 func exposition(t testing.TB, c prometheus.Collector, format expfmt.FormatType) string {

@@ -45,13 +45,14 @@ func (s *Source) Observe(event parser.Event) {
 	s.log.Observe(event)
 }
 
-// ObserveAll counts a run of events, at less cost than one by one. The
-// collector is locked meanwhile, so the run should be short, and must not call it.
+// ObserveAll counts a run of events, at less cost than one by one. It reads
+// the wall clock only once, so the run should be short.
 func (s *Source) ObserveAll(events iter.Seq[parser.Event]) {
-	s.collector.lock()
-	defer s.collector.mu.Unlock()
+	now := s.collector.clock()
 	for event := range events {
+		s.collector.lockAt(now)
 		s.log.Observe(event)
+		s.collector.mu.Unlock()
 	}
 }
 

@@ -87,6 +87,7 @@ type Parser struct {
 	traces    trace.Context
 	webhooks  webhook.Classifier
 	names     intern.Table
+	texts     intern.Table
 	resources resource.Namer
 	audit     auditLog
 

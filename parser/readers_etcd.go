@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
@@ -51,7 +50,7 @@ func requestStats(p *Parser, r *record.Record) {
 	}
 	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: Resource(resource.Unknown)}
 	var spent []byte
-	for o := jsonscan.NewObject(r.Attributes); o.Next(); {
+	for o := r.Members(); o.Next(); {
 		// Of a value that was cut short, only the start of a request is of use.
 		if !o.Whole && string(o.Key) != "request content" {
 			break
@@ -77,7 +76,7 @@ func slowApply(p *Parser, r *record.Record) {
 		return
 	}
 	var took, prefix, request []byte
-	for o := jsonscan.NewObject(r.Attributes); request == nil && o.Next(); {
+	for o := r.Members(); request == nil && o.Next(); {
 		if !o.Whole && string(o.Key) != "request" {
 			break
 		}

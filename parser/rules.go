@@ -52,7 +52,7 @@ func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
 	if message[0] == '"' {
 		message = message[1:]
 	}
-	if !p.rules.starts.Has(message[0], message[1]) {
+	if !p.rules.starts.MayHave(message) {
 		return false
 	}
 	return trace.MayStart(message) || scan.HasPrefix(message, record.UnhandledError) ||
@@ -124,7 +124,7 @@ func (p *Parser) emitSignal(hit catalog.Hit, view *recordView) {
 	if p.isEcho(hit.Wording.Echo, s.Origin, s.Value, s.Subject) {
 		return
 	}
-	s.Text = scan.Text(quoted)
+	s.Text = p.texts.Get(quoted)
 	s.Detail = signalDetail(s)
 	p.emit(s)
 }
@@ -144,7 +144,7 @@ func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
 		Origin:   origin,
 		Rule:     hit.Rule.Name,
 		Subject:  subject,
-		Text:     string(p.textOf(view)),
+		Text:     p.texts.Get(p.textOf(view)),
 		Labels:   measured.Labels,
 		Value:    measured.Value,
 		HasValue: measured.HasValue,

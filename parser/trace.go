@@ -15,8 +15,13 @@ func (p *Parser) emitTrace(t *trace.Trace) {
 	e.Steps = nil
 	e.Request = nil
 	if r := t.Request; r != nil {
-		p.request = Request{Verb: r.Verb, Resource: Resource(r.Resource), Client: r.Client, Address: r.Address, Cause: Cause(r.Cause)}
 		e.Request = &p.request
+		e.Request.Verb = r.Verb
+		e.Request.Resource = Resource(r.Resource)
+		e.Request.Client = r.Client
+		e.Request.Address = r.Address
+		e.Request.Cause = Cause(r.Cause)
+		e.Request.URL = ""
 	}
 	e.Txns = e.Txns[:0]
 	for i := range t.Txns {

@@ -92,7 +92,7 @@ func cutWebhookFailure(r *record.Record) (mode FailureMode, name, cause []byte, 
 
 func (p *Parser) webhookFailure(mode FailureMode, name []byte, reason WebhookReason, cause []byte) {
 	p.current.who.infer(APIServer)
-	err := scan.Text(cause)
+	err := p.texts.Get(cause)
 	p.emit(&WebhookFailure{
 		Origin:  p.origin(),
 		Webhook: orUnknown(p.names.Get(name)),

@@ -47,6 +47,26 @@ func decode(file File) ([]*Rule, error) {
 	}
 }
 
+// decodeBuiltin is decode for a file that tests have found valid. It reads the
+// file only once, which shortens every start; BenchmarkDecode compares the two.
+func decodeBuiltin(file File) ([]*Rule, error) {
+	var tree struct{ Rules []yaml.Node }
+	if err := yaml.Unmarshal(file.Text, &tree); err != nil {
+		return nil, yamlError(file, err)
+	}
+	var rules []*Rule
+	for i := range tree.Rules {
+		node := &tree.Rules[i]
+		rule := &Rule{}
+		if err := node.Decode(rule); err != nil {
+			return nil, yamlError(file, err)
+		}
+		rule.locate(Position{File: file.Name, Line: node.Line}, node)
+		rules = append(rules, rule)
+	}
+	return rules, nil
+}
+
 func (r *Rule) locate(position Position, node *yaml.Node) {
 	r.Position = position
 	r.keyLines = map[string]int{}

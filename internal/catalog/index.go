@@ -159,7 +159,7 @@ func (n *prefixNode) descend(text []byte) (found *prefixNode, rest []byte) {
 }
 
 func (x *index) hasCandidate(message []byte) bool {
-	if len(message) == 0 || len(message) > 1 && !x.starts.Has(message[0], message[1]) {
+	if len(message) == 0 || !x.starts.MayHave(message) {
 		return false
 	}
 	if node, _ := x.byFirstByte[message[0]].descend(message); node != nil {
@@ -173,21 +173,32 @@ func (x *index) hasCandidate(message []byte) bool {
 	return false
 }
 
-func (x *index) appendCandidates(list []candidate, message []byte) []candidate {
-	if len(message) == 0 {
+// appendAnchored appends the candidates whose prefix the message has.
+func (x *index) appendAnchored(list []*candidate, message []byte) []*candidate {
+	if len(message) == 0 || !x.starts.MayHave(message) {
 		return list
 	}
 	node, rest := x.byFirstByte[message[0]].descend(message)
 	for node != nil {
-		list = append(list, node.candidates...)
+		for i := range node.candidates {
+			list = append(list, &node.candidates[i])
+		}
 		if len(rest) == 0 {
 			break
 		}
 		node, rest = node.child(rest[0]).descend(rest)
 	}
+	return list
+}
+
+// appendUnanchored appends the candidates whose needle the message holds.
+func (x *index) appendUnanchored(list []*candidate, message []byte) []*candidate {
+	if len(message) == 0 {
+		return list
+	}
 	for i := range x.unanchored {
 		if bytes.Contains(message, x.unanchored[i].needle) {
-			list = append(list, x.unanchored[i].candidate)
+			list = append(list, &x.unanchored[i].candidate)
 		}
 	}
 	return list

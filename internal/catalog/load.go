@@ -47,7 +47,7 @@ func builtinRules() ([]*Rule, error) {
 		}
 		files = append(files, File{Name: name, Text: text})
 	}
-	rules, err := rulesOf(files)
+	rules, err := rulesOf(files, decodeBuiltin)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func Parse(files ...File) (*Catalog, error) {
 	if len(files) == 0 {
 		return Builtin(), nil
 	}
-	added, err := rulesOf(files)
+	added, err := rulesOf(files, decode)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func Parse(files ...File) (*Catalog, error) {
 }
 
 // rulesOf returns the rules of the files, each valid by itself and ready to use.
-func rulesOf(files []File) ([]*Rule, error) {
+func rulesOf(files []File, decode func(File) ([]*Rule, error)) ([]*Rule, error) {
 	var rules []*Rule
 	byName := map[string]*Rule{}
 	for _, file := range files {

@@ -37,7 +37,7 @@ func (c *Catalog) MayMatch(message []byte) bool { return c.counting.hasCandidate
 // Matcher finds the rules that a record fits. It keeps its buffers between
 // records, so that it does not allocate. The zero value is ready to use.
 type Matcher struct {
-	candidates []candidate
+	candidates []*candidate
 	fitting    []Hit
 	hits       []Hit
 }
@@ -45,9 +45,11 @@ type Matcher struct {
 // Match returns a hit for each rule that makes an event of the record, in the
 // catalog's order. The result is valid until the next call.
 func (m *Matcher) Match(c *Catalog, record Record) []Hit {
-	m.candidates = c.counting.appendCandidates(m.candidates[:0], record.RawMessage())
+	message := record.RawMessage()
+	m.candidates = c.counting.appendAnchored(m.candidates[:0], message)
+	m.candidates = c.counting.appendUnanchored(m.candidates, message)
 	if len(m.candidates) > 1 {
-		slices.SortFunc(m.candidates, func(a, b candidate) int { return a.order - b.order })
+		slices.SortFunc(m.candidates, func(a, b *candidate) int { return a.order - b.order })
 	}
 	m.fitting = m.fitting[:0]
 	for _, next := range m.candidates {
@@ -70,11 +72,19 @@ func (m *Matcher) Explains(c *Catalog, record Record) bool {
 	if len(m.fitting) > 0 {
 		return true
 	}
-	m.candidates = c.explaining.appendCandidates(m.candidates[:0], record.RawMessage())
-	return slices.ContainsFunc(m.candidates, func(next candidate) bool { return next.fits(record) })
+	m.candidates = c.explaining.appendAnchored(m.candidates[:0], record.RawMessage())
+	if anyFits(m.candidates, record) {
+		return true
+	}
+	m.candidates = c.explaining.appendUnanchored(m.candidates[:0], record.RawMessage())
+	return anyFits(m.candidates, record)
 }
 
-func (c candidate) fits(record Record) bool {
+func anyFits(candidates []*candidate, record Record) bool {
+	return slices.ContainsFunc(candidates, func(c *candidate) bool { return c.fits(record) })
+}
+
+func (c *candidate) fits(record Record) bool {
 	w := c.Wording
 	startFits := c.startFits || len(w.StartsWith) == 0 || scan.HasAnyPrefix(record.Message(), w.StartsWith...)
 	return startFits && c.Rule.fitsComponent(record) && w.fitsBeyondStart(record)
@@ -115,13 +125,20 @@ func (w *Wording) fitsBeyondStart(record Record) bool {
 	if len(w.Unless) > 0 && w.Unless.anyMentioned(record) {
 		return false
 	}
+	if len(w.Attributes) > 0 && !w.fitsAttributes(record) {
+		return false
+	}
+	return w.pattern == nil || w.pattern.Match(record.Message())
+}
+
+func (w *Wording) fitsAttributes(record Record) bool {
 	for key, text := range w.Attributes {
 		value := record.Attribute(key)
 		if value == nil || !scan.Contains(value, text) {
 			return false
 		}
 	}
-	return w.pattern == nil || w.pattern.Match(record.Message())
+	return true
 }
 
 func (l List) anyIn(text []byte) bool {

@@ -1,28 +1,39 @@
 package catalog
 
-import "math"
+import "encoding/binary"
 
-// Starts is a set of the first two bytes of messages. One look-up in it rules
+// startLen is how many bytes of a message Starts looks at.
+const startLen = 4
+
+// Starts is a set of the ways in which messages begin. One look-up in it rules
 // out most records, which is what keeps the parser's fast path fast.
-type Starts [256][256 / 64]uint64
+type Starts struct {
+	// hashed holds the prefixes of at least startLen bytes, and short the first byte of any other.
+	hashed [1 << 13]bool
+	short  [256]bool
+}
 
 // Starts returns the start of every message for which MayMatch can be true.
 func (c *Catalog) Starts() *Starts { return &c.counting.starts }
 
 // Add puts in every message that starts with prefix.
 func (s *Starts) Add(prefix string) {
-	anySecond := [...]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
-	switch len(prefix) {
-	case 0:
-		for first := range s {
-			s[first] = anySecond
+	switch {
+	case prefix == "":
+		for first := range s.short {
+			s.short[first] = true
 		}
-	case 1:
-		s[prefix[0]] = anySecond
+	case len(prefix) < startLen:
+		s.short[prefix[0]] = true
 	default:
-		s[prefix[0]][prefix[1]/64] |= 1 << (prefix[1] % 64)
+		s.hashed[hashStart([]byte(prefix))] = true
 	}
 }
 
-// Has reports whether a message can start with these two bytes.
-func (s *Starts) Has(first, second byte) bool { return s[first][second/64]&(1<<(second%64)) != 0 }
+// MayHave errs towards true.
+func (s *Starts) MayHave(message []byte) bool {
+	return len(message) < startLen || s.hashed[hashStart(message)] || s.short[message[0]]
+}
+
+// hashStart is Fibonacci hashing, to 13 bits.
+func hashStart(text []byte) uint32 { return binary.LittleEndian.Uint32(text) * 2654435769 >> (32 - 13) }

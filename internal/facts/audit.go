@@ -88,20 +88,20 @@ func auditLatency(processes []*Process) LatencyState {
 func (r *Reader) readAudit(e *parser.AuditedRequest) {
 	user := UserLabel(e.User, r.auditUserNames)
 	resource := cmp.Or(e.Resource.Name, NoResource)
-	r.sample(metrics.AuditRequests, 1, metrics.LabelValues{user, e.Verb, string(e.Outcome)})
+	r.sample(metrics.AuditRequests, 1, user, e.Verb, string(e.Outcome))
 	if e.Timing != parser.Untimed && e.Timing != parser.LongRunning {
-		r.sample(metrics.AuditSeconds, e.Duration.Seconds(), metrics.LabelValues{user, e.Verb})
+		r.sample(metrics.AuditSeconds, e.Duration.Seconds(), user, e.Verb)
 	}
 	if e.Cause != "" {
 		r.fact.AuditID = e.AuditID
-		r.sample(metrics.AuditSlowRequests, 1, metrics.LabelValues{user, string(e.Cause)})
-		r.sample(metrics.AuditSlowDuration, e.Duration.Seconds(), metrics.LabelValues{e.Verb, e.Resource.Group, resource})
+		r.sample(metrics.AuditSlowRequests, 1, user, string(e.Cause))
+		r.sample(metrics.AuditSlowDuration, e.Duration.Seconds(), e.Verb, e.Resource.Group, resource)
 	}
 	for _, result := range e.Webhooks {
-		r.sample(metrics.AuditWebhookOutcomes, 1, metrics.LabelValues{result.Webhook, user, string(result.Outcome)})
+		r.sample(metrics.AuditWebhookOutcomes, 1, result.Webhook, user, string(result.Outcome))
 	}
 	if e.Deprecated {
-		r.sample(metrics.AuditDeprecated, 1, metrics.LabelValues{user, e.Resource.Group, resource, e.RemovedRelease})
+		r.sample(metrics.AuditDeprecated, 1, user, e.Resource.Group, resource, e.RemovedRelease)
 	}
 	// The write is about the last thing that a request does, so the wait is taken to end with it.
 	if e.EtcdWait >= StallThreshold && !e.Time.IsZero() {

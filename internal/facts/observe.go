@@ -27,7 +27,7 @@ func (s *Source) Observe(event parser.Event) {
 	case *parser.Trace:
 		r.readTrace(e)
 	case *parser.WebhookFailure:
-		r.sample(metrics.WebhookFailures, 1, metrics.LabelValues{e.Webhook, string(e.Mode), string(e.Reason)})
+		r.sample(metrics.WebhookFailures, 1, e.Webhook, string(e.Mode), string(e.Reason))
 	case *parser.EtcdSlow:
 		r.readEtcdSlow(e)
 	case *parser.AuditedRequest:
@@ -37,17 +37,25 @@ func (s *Source) Observe(event parser.Event) {
 	case *parser.Match:
 		r.readMatch(e)
 	case *parser.Unexplained:
-		r.sample(metrics.Unexplained, 1, metrics.LabelValues{string(e.Component), e.Severity.String(), cmp.Or(e.Caller, parser.Unknown)})
+		r.sample(metrics.Unexplained, 1, string(e.Component), e.Severity.String(), cmp.Or(e.Caller, parser.Unknown))
 	case *parser.Start:
-		r.sample(metrics.Starts, 1, metrics.LabelValues{string(e.Component)})
+		r.sample(metrics.Starts, 1, string(e.Component))
 	}
 	r.deliver()
 }
 
 // sample adds to a metric, if the fact is in the window.
-func (r *Reader) sample(metric metrics.ID, value float64, labels metrics.LabelValues) {
-	if f := &r.fact; f.Position == Inside {
-		f.Samples = append(f.Samples, metrics.Sample{Metric: metric, Labels: labels, Value: value})
+func (r *Reader) sample(metric metrics.ID, value float64, labels ...string) {
+	f := &r.fact
+	if f.Position != Inside {
+		return
+	}
+	f.Samples = append(f.Samples, metrics.Sample{})
+	sample := &f.Samples[len(f.Samples)-1]
+	sample.Metric = metric
+	sample.Value = value
+	for i, label := range labels { //nolint:staticcheck // For so few, this is faster than copy.
+		sample.Labels[i] = label
 	}
 }
 
@@ -56,11 +64,11 @@ func (r *Reader) readMalformed(e *parser.Malformed) {
 	if r.fact.Position == Undated {
 		r.fact.Position = Inside
 	}
-	r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(e.Component), string(e.Fault)})
+	r.sample(metrics.ParseErrors, 1, string(e.Component), string(e.Fault))
 }
 
 func (r *Reader) countTooLate() {
-	r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(r.fact.Component), metrics.TooLate})
+	r.sample(metrics.ParseErrors, 1, string(r.fact.Component), metrics.TooLate)
 }
 
 func (s *Source) readTally(e *parser.Tally) {
@@ -70,11 +78,11 @@ func (s *Source) readTally(e *parser.Tally) {
 	}
 	for severity, n := range e.Records {
 		if n > 0 {
-			r.sample(metrics.LogLines, float64(n), metrics.LabelValues{string(e.Component), parser.Severity(severity).String()})
+			r.sample(metrics.LogLines, float64(n), string(e.Component), parser.Severity(severity).String())
 		}
 	}
 	s.latest = e.Time
-	r.sample(metrics.SourceLastLine, unixSeconds(e.Time), metrics.LabelValues{string(e.Component)})
+	r.sample(metrics.SourceLastLine, unixSeconds(e.Time), string(e.Component))
 	// Logs are read in any order, so the latest wins, unless a wrong clock gave it.
 	last := r.lastLine[e.Component]
 	if e.Time.After(last) || r.isAhead(At(last).Start) {
@@ -92,26 +100,24 @@ func (r *Reader) readTrace(e *parser.Trace) {
 		if txn.Failed {
 			result = "error"
 		}
-		labels := metrics.LabelValues{string(txn.Operation), txn.Resource.Group, txn.Resource.Name, result}
-		r.sample(metrics.TxnDuration, txn.Duration.Seconds(), labels)
+		r.sample(metrics.TxnDuration, txn.Duration.Seconds(), string(txn.Operation), txn.Resource.Group, txn.Resource.Name, result)
 		r.readWrite(txn.Start, txn.Duration)
 	}
 	if request := e.Request; request != nil {
-		r.sample(metrics.RequestDuration, e.Duration.Seconds(), metrics.LabelValues{request.Verb, request.Resource.Group, request.Resource.Name})
-		r.sample(metrics.Requests, 1, metrics.LabelValues{request.Client, string(request.Cause)})
+		r.sample(metrics.RequestDuration, e.Duration.Seconds(), request.Verb, request.Resource.Group, request.Resource.Name)
+		r.sample(metrics.Requests, 1, request.Client, string(request.Cause))
 	}
-	r.sample(metrics.Traces, 1, metrics.LabelValues{string(e.Component)})
+	r.sample(metrics.Traces, 1, string(e.Component))
 }
 
 func (r *Reader) readEtcdSlow(e *parser.EtcdSlow) {
-	labels := metrics.LabelValues{string(e.Operation), e.Resource.Group, e.Resource.Name}
 	switch e.Kind {
 	case parser.EtcdFsync:
-		r.sample(metrics.EtcdFsyncDuration, e.Duration.Seconds(), metrics.LabelValues{})
+		r.sample(metrics.EtcdFsyncDuration, e.Duration.Seconds())
 	case parser.EtcdApply:
-		r.sample(metrics.EtcdApplyDuration, e.Duration.Seconds(), labels)
+		r.sample(metrics.EtcdApplyDuration, e.Duration.Seconds(), string(e.Operation), e.Resource.Group, e.Resource.Name)
 	case parser.EtcdRequest:
-		r.sample(metrics.EtcdRequestDuration, e.Duration.Seconds(), labels)
+		r.sample(metrics.EtcdRequestDuration, e.Duration.Seconds(), string(e.Operation), e.Resource.Group, e.Resource.Name)
 		if e.Operation == parser.OpTxn && e.Duration >= StallThreshold {
 			r.readWrite(e.Start, e.Duration)
 			r.noteEtcdSlowTxn(e.Start)

@@ -85,7 +85,7 @@ func (r *Reader) SetReloadSuccessful(successful bool) { r.reloadRefused = !succe
 // CountError counts a failure to read. The reason is a readfault.Reason, or a fault of the checkpoint.
 func (r *Reader) CountError(component parser.Component, reason string) {
 	r.begin(nil, parser.Origin{Component: component}, "")
-	r.sample(metrics.SourceErrors, 1, metrics.LabelValues{string(component), reason})
+	r.sample(metrics.SourceErrors, 1, string(component), reason)
 	r.deliver()
 }
 

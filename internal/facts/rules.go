@@ -10,7 +10,7 @@ import (
 
 func (r *Reader) readSignal(e *parser.Signal) {
 	if id, found := r.table.OfSignal(e.Kind); found {
-		r.sample(id, 1, metrics.LabelValues{e.Value})
+		r.sample(id, 1, e.Value)
 	}
 	r.fact.Rule = r.table.Catalog.Rule(e.Rule)
 	if r.fact.Rule != nil {
@@ -26,7 +26,7 @@ func (r *Reader) readMatch(e *parser.Match) {
 	}
 	r.fact.Rule = rule
 	if metrics.CountsAsProblem(rule) {
-		r.sample(metrics.Problems, 1, metrics.LabelValues{string(e.Component), rule.Name})
+		r.sample(metrics.Problems, 1, string(e.Component), rule.Name)
 	}
 	if rule.Metric != nil {
 		r.sampleRuleMetric(rule.Metric, e)
@@ -47,11 +47,11 @@ func (r *Reader) sampleRuleMetric(metric *catalog.Metric, e *parser.Match) {
 	copy(labels[:len(metric.Labels)], e.Labels)
 	switch {
 	case !metric.Histogram:
-		r.sample(id, 1, labels)
+		r.sample(id, 1, labels[:]...)
 	case hasUsableValue(e):
-		r.sample(id, e.Value, labels)
+		r.sample(id, e.Value, labels[:]...)
 	default:
-		r.sample(metrics.ParseErrors, 1, metrics.LabelValues{string(e.Component), string(parser.BadDuration)})
+		r.sample(metrics.ParseErrors, 1, string(e.Component), string(parser.BadDuration))
 	}
 }
 

@@ -133,7 +133,7 @@ func (s *Source) SetFile(name string) {
 func (s *Source) CountBytes(n int) {
 	r := s.reader
 	r.begin(nil, parser.Origin{Time: s.latest, Component: s.component}, s.file)
-	r.sample(metrics.SourceBytes, float64(n), metrics.LabelValues{string(s.component)})
+	r.sample(metrics.SourceBytes, float64(n), string(s.component))
 	r.deliver()
 }
 

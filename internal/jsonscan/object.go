@@ -45,6 +45,9 @@ func NewObject(text []byte) Object {
 	return Object{rest: text[1:]}
 }
 
+// Resume takes the end of an object's text, from where Unread said that a walk had got to.
+func Resume(unread []byte) Object { return Object{rest: unread} }
+
 // Next moves to the next member, and reports whether there is one.
 func (o *Object) Next() bool { return o.next(false) }
 

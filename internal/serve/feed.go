@@ -21,6 +21,8 @@ type feed struct {
 	options  parser.Options
 	parser   *parsers
 	counts   *collector.Source
+	// run takes the events while a chunk is being parsed, and is otherwise nil.
+	run func(parser.Event) bool
 
 	// settled is the last record boundary with nothing open, and end is where
 	// reading has got to. They are nil until known, and for standard input.
@@ -63,10 +65,24 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 
 // count takes the parser's events.
 func (f *feed) count(event parser.Event) {
-	if f.replay == 0 {
-		f.recognition.observe(event)
+	if f.replay > 0 {
+		return
+	}
+	f.recognition.observe(event)
+	if f.run != nil {
+		f.run(event)
+	} else {
 		f.counts.Observe(event)
 	}
+}
+
+// parse counts the events of a chunk as one run, which spares reading the clock for each.
+func (f *feed) parse(data []byte) {
+	f.counts.ObserveAll(func(yield func(parser.Event) bool) {
+		f.run = yield
+		f.parser.write(data)
+		f.run = nil
+	})
 }
 
 func (f *feed) restoreParser(snapshot []byte) {
@@ -100,7 +116,7 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 	f.parser.setDate(chunk.Modified)
 	fresh := f.replayCounted(chunk.Data)
 	f.recognition.read(fresh)
-	f.parser.write(fresh)
+	f.parse(fresh)
 	f.counts.CountBytes(len(fresh))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))

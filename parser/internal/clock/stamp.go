@@ -79,6 +79,9 @@ func Parse(b []byte) (Instant, bool) {
 	if len(b) < isoSecondLen {
 		return Never, false
 	}
+	if at, ok := parseUsual(b); ok {
+		return at, true
+	}
 	t, err := parseISO(b)
 	if err != nil || !isBelievable(t) {
 		return Never, false

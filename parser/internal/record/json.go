@@ -19,6 +19,7 @@ func decodeJSON(r *Record, line []byte) Result {
 
 	// The logger's own members end with the message, and win over attributes of the same name.
 	var stamp, level []byte
+	onlyOwn := true
 	o := jsonscan.NewObject(line)
 	for r.Message == nil && o.Next() {
 		switch string(o.Key) {
@@ -32,7 +33,13 @@ func decodeJSON(r *Record, line []byte) Result {
 			r.Caller = o.Value
 		case "msg":
 			r.Message = o.Value
+		default:
+			onlyOwn = false
 		}
+	}
+	r.members = line[1:]
+	if onlyOwn {
+		r.members = line[len(line)-o.Unread():]
 	}
 	complete := r.Cut || scan.HasSuffix(scan.TrimEnd(line), "}")
 	if r.Message == nil || stamp == nil || !complete {
@@ -54,6 +61,23 @@ func decodeJSON(r *Record, line []byte) Result {
 	r.Severity = klogJSONSeverity(&o)
 	r.unwrap()
 	return Decoded
+}
+
+// Members walks the members of a JSON record. It may leave out the logger's own, which were read already.
+func (r *Record) Members() jsonscan.Object { return jsonscan.Resume(r.members) }
+
+func (r *Record) findMember(key string) (value []byte, whole bool) {
+	o := r.Members()
+	switch key {
+	case "ts", "level", "logger", "caller", "msg":
+		o = jsonscan.NewObject(r.Attributes)
+	}
+	for o.Next() {
+		if string(o.Key) == key {
+			return o.Value, o.Whole
+		}
+	}
+	return nil, false
 }
 
 // klogJSONSeverity reads the members after the message. Every record but an

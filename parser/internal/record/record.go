@@ -60,6 +60,8 @@ type Record struct {
 	// Event is all there is to a record of the format Audit.
 	Event audit.Event
 
+	// members is the end of a JSON object, for Members.
+	members                        []byte
 	messageBuffer, attributeBuffer []byte
 }
 
@@ -104,24 +106,17 @@ func (r *Record) Unescape(raw []byte) []byte { return jsonscan.Unescape(&r.attri
 // RawAttr returns an attribute that is still escaped, or nil. Of a value that
 // was cut short it returns only an error, since half a name would be a wrong name.
 func (r *Record) RawAttr(key string) []byte {
-	find := findPair
+	var value []byte
+	var whole bool
 	if r.Format == KlogJSON || r.Format == Zap {
-		find = findMember
+		value, whole = r.findMember(key)
+	} else {
+		value, whole = findPair(r.Attributes, key)
 	}
-	value, whole := find(r.Attributes, key)
 	if !whole && key != "err" {
 		return nil
 	}
 	return value
-}
-
-func findMember(object []byte, key string) (value []byte, whole bool) {
-	for o := jsonscan.NewObject(object); o.Next(); {
-		if string(o.Key) == key {
-			return o.Value, o.Whole
-		}
-	}
-	return nil, false
 }
 
 func findPair(pairs []byte, key string) (value []byte, whole bool) {

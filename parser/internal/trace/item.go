@@ -178,8 +178,12 @@ func (a *Assembler) addStep(text *itemText, name, fields []byte) {
 // newItem adds an item to the innermost open span.
 func (a *Assembler) newItem(role role, name []byte) *item {
 	b := &a.block
-	b.items = append(b.items, item{role: role, parent: none, storage: none, depth: len(b.openSpans)})
+	b.items = append(b.items, item{})
 	it := &b.items[len(b.items)-1]
+	it.role = role
+	it.parent = none
+	it.storage = none
+	it.depth = len(b.openSpans)
 	if it.depth > 0 {
 		it.parent = b.openSpans[it.depth-1]
 	}
