@@ -12,6 +12,8 @@ import (
 // A supervisor is the program by which a distribution such as k3s runs the
 // control plane and its datastore. It logs with logrus.
 
+var supervisorCaller = []byte("supervisor")
+
 // isSupervisor takes a program's name in a journal, or a supervisor's name for its child.
 func isSupervisor(program []byte) bool {
 	switch string(program) {
@@ -27,7 +29,7 @@ func revealsServer(message []byte) bool {
 	return scan.HasAnyPrefix(message,
 		"Starting k3s v", "Starting rke2 v", "Running kube-apiserver", "Kine available", "Slow SQL", "error in txn",
 		"Failed to test data store", "Failed to test etcd", "Failed to check local etcd", "Waiting for etcd server", "apiserver panic",
-		"apiserver exited",
+		"apiserver exited", "Waiting for API server to become", "Polling for API server readiness", "Pod for kube-apiserver",
 	)
 }
 

@@ -30,7 +30,15 @@ func (p *Parser) viewOf(r *record.Record) *recordView {
 
 func (v *recordView) Level() string      { return Severity(v.record.Severity).String() }
 func (v *recordView) RawMessage() []byte { return v.record.Message }
-func (v *recordView) File() []byte       { return v.record.File() }
+
+// File is "supervisor" for a supervisor's own records, which name no file.
+func (v *recordView) File() []byte {
+	isOwn := v.record.Format == record.Logrus || v.record.Format == record.Bare
+	if isOwn && v.who.supervisor {
+		return supervisorCaller
+	}
+	return v.record.File()
+}
 
 func (v *recordView) Message() []byte {
 	v.record.Resolve()
@@ -133,7 +141,9 @@ func (v *recordView) isOfNodeAgent() bool {
 	case "pod_workers.go", "prober.go", "log.go", "remote_runtime.go", "remote_image.go", "dns.go", "nestedpendingoperations.go",
 		"secret.go", "configmap.go", "projected.go", "csi_attacher.go", "reconciler_common.go", "status_manager.go",
 		"eviction_manager.go", "image_gc_manager.go", "cri_stats_provider.go", "cadvisor_stats_provider.go", "summary_sys_containers.go",
-		"manager.go", "sysinfo.go", "machine.go", "info.go", "fsHandler.go", "container_log_manager.go", "proxier.go":
+		"manager.go", "sysinfo.go", "machine.go", "info.go", "fsHandler.go", "container_log_manager.go", "proxier.go",
+		"generic.go", "cpu_manager.go", "memory_manager.go", "resource_metrics.go", "nodelease.go", "file_linux.go", "plugin_watcher.go",
+		"pod_container_deletor.go", "csi_mounter.go", "volume_stat_calculator.go", "conntrack.go":
 		return true
 	default:
 		return scan.HasAnyPrefix(file, "kubelet", "kuberuntime_", "container_manager")

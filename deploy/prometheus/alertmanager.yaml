@@ -62,6 +62,11 @@ inhibit_rules:
     target_matchers: ['problem = leader_election_lost']
     equal: [cluster, instance]
 
+  # So is a webhook that rejects a controller's requests.
+  - source_matchers: ['alertname = KubelogWebhookKeepsFailingClosed']
+    target_matchers: ['problem = controller_blocked_by_webhook']
+    equal: [cluster]
+
   # The worse form of one trouble mutes the milder.
   - source_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = critical']
     target_matchers: ['alertname =~ "KubelogProblem.*"', 'severity = warning']

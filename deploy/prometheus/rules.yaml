@@ -92,11 +92,26 @@ groups:
           report: *report
 
       # A count of failed calls would depend on the traffic. A planned restart of ten seconds stays below the threshold.
+      # Two calls that ran out of time are no outage, unless something else failed too.
       - alert: KubelogEtcdDown
         expr: |
           last_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
           - min_over_time(kubelog_etcd_unavailable_seconds_total[5m1s])
           > 20 # chart: etcdDownSeconds
+          unless (
+            sum without (reason) (
+              last_over_time(kubelog_etcd_client_errors_total{reason="deadline_exceeded"}[5m1s])
+              - min_over_time(kubelog_etcd_client_errors_total{reason="deadline_exceeded"}[5m1s])
+            ) > 0 < 3
+            unless sum without (reason) (
+              last_over_time(kubelog_etcd_client_errors_total{reason=~"unavailable|timeout|no_leader"}[5m1s])
+              - min_over_time(kubelog_etcd_client_errors_total{reason=~"unavailable|timeout|no_leader"}[5m1s])
+            ) > 0
+            unless sum without (component, problem) (
+              last_over_time(kubelog_problems_total{component="kube-apiserver", problem=~"etcd_.*"}[5m1s])
+              - min_over_time(kubelog_problems_total{component="kube-apiserver", problem=~"etcd_.*"}[5m1s])
+            ) > 0
+          )
         labels:
           severity: critical
         annotations:

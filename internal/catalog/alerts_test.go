@@ -82,6 +82,7 @@ func TestAlertsHaveTheCatalogsThresholds(t *testing.T) {
 			alert: "KubelogEtcdDown", severity: catalog.Critical, window: catalog.AlertWindow,
 			test: fmt.Sprintf("> %g #", catalog.UnavailableCritical.Seconds()),
 		},
+		{alert: "KubelogEtcdDown", severity: catalog.Critical, window: catalog.AlertWindow, test: fmt.Sprintf("< %d\n", catalog.DeadlinesAsProof)},
 		{alert: "KubelogEtcdUnavailable", severity: noLeader.To, window: catalog.AlertWindow, test: fmt.Sprintf(">= %d #", noLeader.Count)},
 		{alert: "KubelogEtcdUnavailable", severity: timeout.To, window: catalog.AlertWindow, test: fmt.Sprintf(">= %d #", timeout.Count)},
 		{

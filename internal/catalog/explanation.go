@@ -17,6 +17,7 @@ type Explanation struct {
 	// Title is a sentence without a full stop, which may hold {component} and
 	// {subject}. That of a reason reads after "because". A rule with reasons has
 	// a title that reads after a number, with its plural marked: "call(s) to etcd failed".
+	// In any other title, that mark follows the number of subjects.
 	Title  string `yaml:"title,omitempty"`
 	Advice string `yaml:"advice,omitempty"`
 	// Why says why routine records are harmless.
@@ -52,7 +53,7 @@ func (e *Explanation) SeverityOf(lasted time.Duration, mostInWindow int) Severit
 	return severity
 }
 
-// TitleFor fills in the title's placeholders.
+// TitleFor fills in the title's placeholders. It leaves "(s)", whose number only the caller knows.
 func (e *Explanation) TitleFor(component, subject string) string {
 	return strings.NewReplacer("{component}", component, "{subject}", subject).Replace(e.Title)
 }
@@ -99,6 +100,9 @@ const (
 	Exit Meaning = "exit"
 	// Stopping is a process that was asked to stop.
 	Stopping Meaning = "stopping"
+	// SupervisorStarting is a supervisor that has yet to start its datastore, and DatastoreReady its first connection to it.
+	SupervisorStarting Meaning = "supervisor_starting"
+	DatastoreReady     Meaning = "datastore_ready"
 	// EtcdMemberName has as its subject the name of the member that logs.
 	EtcdMemberName Meaning = "etcd_member_name"
 	// EtcdMemberID has as its subject the id of the member that logs.
@@ -108,7 +112,7 @@ const (
 func meanings() []Meaning {
 	return []Meaning{
 		EtcdCallFailed, EtcdNotConnected, EtcdSilent, Abandoned, EtcdDialFailed, EtcdHasNoLeader,
-		WriteStall, Exit, Stopping, EtcdMemberName, EtcdMemberID,
+		WriteStall, Exit, Stopping, SupervisorStarting, DatastoreReady, EtcdMemberName, EtcdMemberID,
 	}
 }
 

@@ -30,6 +30,10 @@ const (
 	// UnavailableGap is the longest time between two failures to reach etcd that belong to one outage.
 	UnavailableGap = 30 * time.Second
 	// UnavailableCritical is an amount of etcd's unavailability in one
-	// AlertWindow. A planned restart of ten seconds stays below it.
+	// AlertWindow. A planned restart of ten seconds stays below it: with the
+	// longest pauses that gRPC takes between dials, it lasts 18.8 s.
 	UnavailableCritical = 20 * time.Second
+	// DeadlinesAsProof is how many passed deadlines in one AlertWindow show an
+	// outage with no other sign of one. Fewer may be those of impatient clients.
+	DeadlinesAsProof = 3
 )

@@ -100,17 +100,27 @@ func (d *diagnosis) servingRuns(p *facts.Process) []facts.Run {
 	runs := p.RunsIn(d.summary.Window)
 	var serving []facts.Run
 	for i, run := range runs {
-		if i == len(runs)-1 || run.Last.Sub(run.Since) > startUp {
+		mayGoOn := i == len(runs)-1 && !d.endedByError(p, run)
+		if mayGoOn || run.Last.Sub(run.Since) > startUp {
 			serving = append(serving, run)
 		}
 	}
 	return serving
 }
 
+func (d *diagnosis) endedByError(p *facts.Process, run facts.Run) bool {
+	return slices.ContainsFunc(d.exits, func(e ending) bool {
+		return e.manner == endedByError && e.by.processKey == keyOf(p) && near(e.span, facts.At(run.Last), longestExit)
+	})
+}
+
 // stallsAlwaysShow reports whether some process would have logged a slow write in each of its runs in the window.
 func (d *diagnosis) stallsAlwaysShow() bool {
 	return d.datastoreWrite != nil || slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool {
 		runs := d.servingRuns(p)
+		if len(runs) == 0 {
+			runs = p.RunsIn(d.summary.Window)
+		}
 		return len(runs) > 0 && !slices.ContainsFunc(runs, func(run facts.Run) bool { return !p.ShowsStalls(&run) })
 	})
 }
@@ -133,7 +143,7 @@ func (d *diagnosis) shownOnlyBy(component parser.Component) []string {
 func (d *diagnosis) findMissingLogs() {
 	var missing, matters []string
 	for _, component := range []parser.Component{parser.APIServer, parser.Etcd, parser.ControllerManager, parser.Scheduler} {
-		if len(d.logsOf(component)) == 0 {
+		if !slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == component }) {
 			missing = append(missing, string(component))
 			matters = append(matters, d.shownOnlyBy(component)...)
 		} else if logged, partial := d.isPartial(component); partial {

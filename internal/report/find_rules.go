@@ -108,6 +108,9 @@ func (d *diagnosis) judge(t *ruleTrack, siblings []*ruleTrack) judgedTrack {
 	})
 	for i := range judged.spells {
 		s := &judged.spells[i]
+		if t.isEtcdFailure() && d.isOffDuty(s.Interval) {
+			s.severity = severityOf(t.Severity)
+		}
 		// An apiserver that cannot connect at its start makes no call, and gives up within half a minute.
 		if t.isDial() && d.apiserverExitAfter(s.Interval) != nil {
 			s.severity = max(s.severity, Warning)
@@ -158,11 +161,15 @@ func (t *ruleTrack) isReason() bool {
 
 // countedTitle gives "3 calls to etcd failed".
 func (t *ruleTrack) countedTitle(count uint64) string {
-	plural := "s"
-	if count == 1 {
-		plural = ""
+	return wording.Number(count) + " " + inNumber(t.rule.Title, count == 1)
+}
+
+// inNumber resolves the plural marks of a title.
+func inNumber(title string, singular bool) string {
+	if singular {
+		return strings.ReplaceAll(title, "(s)", "")
 	}
-	return wording.Number(count) + " " + strings.ReplaceAll(t.rule.Title, "(s)", plural)
+	return strings.ReplaceAll(title, "(s)", "s")
 }
 
 // describeMatch returns a track's title with its component and subjects filled in.
@@ -172,6 +179,7 @@ func (d *diagnosis) describeMatch(t *ruleTrack) string {
 	}
 	subjects := convert(namedSubjects([]*ruleTrack{t}), func(r row) string { return d.subjectName(r.name) })
 	title := t.TitleFor(d.namesOf(t.witnesses), cmp.Or(wording.First(subjects, 2), "(not named)"))
+	title = inNumber(title, len(subjects) <= 1)
 	return clean(strings.TrimSuffix(strings.TrimSpace(title), "."), longestPath)
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
+// deadlineReason is that of a call to etcd which its caller gave up.
+const deadlineReason = "deadline_exceeded"
+
 // findUnavailableEtcd reports the time in which an apiserver could not reach etcd.
 func (d *diagnosis) findUnavailableEtcd() {
 	unavailable := d.summary.Unavailable
@@ -22,12 +25,10 @@ func (d *diagnosis) findUnavailableEtcd() {
 	slices.SortFunc(outages, longestFirst)
 	outages = firstOf(outages, maxSevereEpisodes)
 
-	spells := convert(outages, func(outage facts.Interval) spell {
-		clause := "etcd did not answer the apiserver for " + wording.Duration(outage.Duration()) + d.whyUnavailable(outage, failures)
-		return spell{Interval: outage, severity: d.outageSeverity(outage), count: 1, clause: clause}
-	})
+	spells := convert(outages, func(outage facts.Interval) spell { return d.outageSpell(outage, failures) })
 	worst := slices.MinFunc(spells, func(a, b spell) int { return cmp.Compare(b.severity, a.severity) })
-	spells = raiseTogether(spells, unavailable.Intervals, catalog.UnavailableCritical, Critical, "etcd failed to answer the apiserver")
+	proven := filter(unavailable.Intervals, func(outage facts.Interval) bool { return d.doubtAbout(outage, failures) == "" })
+	spells = raiseTogether(spells, proven, catalog.UnavailableCritical, Critical, "etcd failed to answer the apiserver")
 
 	f := &draft{
 		Finding: Finding{
@@ -53,19 +54,58 @@ func (d *diagnosis) findUnavailableEtcd() {
 	for _, outage := range listed {
 		f.Evidence = append(f.Evidence, d.describeOutage(outage, failures))
 	}
-	f.Evidence = append(f.Evidence, "An outage runs from the first failure that was logged to the last, so it may have been longer.")
+	const mayBeLonger = "An outage runs from the first failure that was logged to the last, so it may have been longer."
+	f.Evidence = append(f.Evidence, cmp.Or(d.doubtAbout(worst.Interval, failures), mayBeLonger))
 
 	all := sumTracks(failures)
 	all.span = unavailable.Intervals[0].Cover(unavailable.Intervals[len(unavailable.Intervals)-1])
 	d.add(all, f)
 }
 
-func (d *diagnosis) outageSeverity(outage facts.Interval) Severity {
-	whole := d.summary.Unavailable.Uncut(outage)
-	if whole.Duration() > catalog.UnavailableCritical || d.apiserverExitAfter(whole) != nil {
-		return Critical
+func (d *diagnosis) outageSpell(outage facts.Interval, failures []*ruleTrack) spell {
+	s := spell{Interval: outage, severity: Info, count: 1}
+	s.clause = "etcd did not answer the apiserver for " + wording.Duration(outage.Duration())
+	if why := d.whyUnavailable(outage, failures); why != "" {
+		s.clause += why
+		// A member that takes no connections explains the writes that stalled.
+		s.rank = catalog.RankEtcd
 	}
-	return Info
+	whole := d.summary.Unavailable.Uncut(outage)
+	isLong := whole.Duration() > catalog.UnavailableCritical
+	if isLong && d.doubtAbout(outage, failures) == "" || d.apiserverExitAfter(whole) != nil {
+		s.severity = Critical
+	}
+	return s
+}
+
+// doubtAbout says why failures to reach etcd may have been no outage, or returns nothing.
+func (d *diagnosis) doubtAbout(outage facts.Interval, failures []*ruleTrack) string {
+	whole := d.summary.Unavailable.Uncut(outage)
+	switch {
+	case d.isOffDuty(whole):
+		return "The control plane was starting or stopping then."
+	case whole == outage && areLoneDeadlines(outage, failures):
+		return "Only two calls ran out of time, so etcd may have answered others in between."
+	default:
+		return ""
+	}
+}
+
+func areLoneDeadlines(outage facts.Interval, failures []*ruleTrack) bool {
+	around := facts.Interval{Start: outage.End - int64(catalog.AlertWindow), End: outage.End + int64(catalog.UnavailableGap)}
+	var deadlines, others uint64
+	for _, t := range failures {
+		var count uint64
+		for _, c := range cellsDuring(t.series.cells, around.Cover(outage)) {
+			count += c.count
+		}
+		if t.value == deadlineReason {
+			deadlines += count
+		} else {
+			others += count
+		}
+	}
+	return others == 0 && deadlines > 0 && deadlines < catalog.DeadlinesAsProof
 }
 
 // apiserverExitAfter returns the failure of an apiserver that an outage led up to, or nil.

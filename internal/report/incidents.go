@@ -53,17 +53,59 @@ func (d *diagnosis) groupIncidents() {
 			}
 		}
 	}
-	incidents := d.keepWorst(joinInTime(trouble))
+	var incidents []*incident
+	for _, in := range joinInTime(trouble) {
+		incidents = append(incidents, in.splitAtLulls()...)
+	}
+	incidents = d.keepWorst(incidents)
+	addBackground(incidents, background)
 	d.report.Incidents = []Incident{}
 	for index, in := range incidents {
-		core := in.Interval
-		for _, p := range background {
-			if within(p.Interval, core, coincidence) {
-				in.take(p)
-			}
-		}
 		d.report.Incidents = append(d.report.Incidents, d.describeIncident(index, in))
 	}
+}
+
+// isLastingWarning is true of a fault that a cluster can live with for days, such as a dead metrics server.
+func (p part) isLastingWarning() bool {
+	return p.severity == Warning && p.Duration() >= catalog.GoesOnAfter
+}
+
+// splitAtLulls parts the outbreaks of trouble that only lasting warnings join.
+// Those warnings then make incidents of their own, which overlap the others.
+func (i *incident) splitAtLulls() []*incident {
+	outbreaks := joinInTime(filter(i.parts, func(p part) bool { return !p.isLastingWarning() }))
+	serious := filter(outbreaks, func(in *incident) bool { return in.severity >= Warning })
+	if len(serious) < 2 {
+		return []*incident{i}
+	}
+	var standing []part
+	for _, p := range filter(i.parts, part.isLastingWarning) {
+		if own := shortestAround(serious, p.Interval, aftermath); own != nil {
+			own.take(p)
+		} else {
+			standing = append(standing, p)
+		}
+	}
+	return append(outbreaks, joinInTime(standing)...)
+}
+
+// addBackground gives each note to the incident in which it lies. A note stretches no incident towards the next note.
+func addBackground(incidents []*incident, notes []part) {
+	owners := convert(notes, func(p part) *incident { return shortestAround(incidents, p.Interval, coincidence) })
+	for i, owner := range owners {
+		if owner != nil {
+			owner.take(notes[i])
+		}
+	}
+}
+
+// shortestAround returns the shortest incident out of which a span sticks by at most margin, or nil.
+func shortestAround(incidents []*incident, span facts.Interval, margin time.Duration) *incident {
+	around := filter(incidents, func(in *incident) bool { return within(span, in.Interval, margin) })
+	if len(around) == 0 {
+		return nil
+	}
+	return slices.MinFunc(around, func(a, b *incident) int { return cmp.Compare(a.Duration(), b.Duration()) })
 }
 
 func joinInTime(parts []part) []*incident {

@@ -67,3 +67,30 @@ func TestStoryBlamesOnlyWhatCanBeACause(t *testing.T) {
 	newScript(logs, "etcd", parser.Etcd).etcdSlow(parser.EtcdFsync, "", 1800, 29)
 	expectText(t, logs.Report().Incidents[0].Title, "etcd's disk was slow (1 fsync took 29.0 s). Then writes stalled for 30.0 s")
 }
+
+func TestALastingWarningJoinsNoOutages(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	for second := 0.0; second <= 7200; second += 60 {
+		apiserver.signal(second, parser.AuthenticationFailure, "certificate_expired")
+	}
+	apiserver.failEtcdCalls(1000, 1045)
+	expectAll(t, "one outage", incidentPeriods(logs.Report()), period(0, 7200))
+
+	apiserver.failEtcdCalls(5000, 5045)
+	r := logs.Report()
+	expectAll(t, "two outages", incidentPeriods(r), period(0, 7200), period(1000, 1045), period(5000, 5045))
+	expectAll(t, "their severities", each(r.Incidents, func(in report.Incident) report.Severity { return in.Severity }),
+		report.Warning, report.Critical, report.Critical)
+	expectAll(t, "the notes of the second", r.Incidents[2].Kinds, "etcd_unavailable", "etcd_client_errors")
+}
+
+func TestAStoryBeginsBeforeTheRestartThatShowsACrash(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	etcd := newScript(logs, "etcd", parser.Etcd).start(0, "3.6.4")
+	etcd.etcdSlow(parser.EtcdFsync, "", 500, 2)
+	apiserver.slowWrite(600, 12, "kubelet", "pods")
+	etcd.start(606, "3.6.4")
+	expectText(t, logs.Report().Incidents[0].Title, "from 10:10:00: etcd ended with no word of why")
+}

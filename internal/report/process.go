@@ -24,6 +24,10 @@ type process struct {
 	of *facts.Process
 	// memberName and memberID are set for an etcd member whose log gives them.
 	memberName, memberID string
+	// startUps are the times in which a supervisor waited for its datastore to start.
+	startUps []facts.Interval
+	// startingSince is set during such a time.
+	startingSince facts.Interval
 
 	// The rest is about the run that is being read.
 	askedToStop, lostLease, explainedExit facts.Interval

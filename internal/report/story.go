@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
 // aftermath is how long after trouble ends its effects may still begin, such as an exit.
@@ -15,7 +16,9 @@ const aftermath = time.Minute
 // story is about the worst part of an incident. It rests on coincidence in time
 // and on the ranks of the catalog, so its words say "likely".
 type story struct {
-	origin   part
+	origin part
+	// began is when the origin or the worst part began, whichever is first. A crash shows only as the later restart.
+	began    facts.Interval
 	followed []part
 	affected []part
 }
@@ -31,6 +34,8 @@ func storyOf(in *incident) story {
 		}
 	}
 
+	s.began = startOf(s.origin.Cover(worst.Interval))
+
 	told := map[string]bool{s.origin.kind: true}
 	trouble := s.origin.Cover(worst.Interval)
 	for _, p := range slices.SortedStableFunc(slices.Values(in.parts), worstFirst) {
@@ -42,7 +47,7 @@ func storyOf(in *incident) story {
 			continue
 		}
 		told[p.kind] = true
-		if p.rank == catalog.RankClient {
+		if p.rank == catalog.RankClient && s.origin.rank != catalog.RankClient {
 			s.affected = append(s.affected, p)
 		} else {
 			s.followed = append(s.followed, p)
@@ -99,8 +104,8 @@ func (d *diagnosis) incidentTitle(s story, in *incident) string {
 	if s.origin.planned && in.severity == Info {
 		title = "Likely a planned restart"
 	}
-	if time.Duration(s.origin.Start-in.Start) > coincidence {
-		title += " of the worst part, from " + d.clockOf(s.origin.Interval)
+	if time.Duration(s.began.Start-in.Start) > coincidence {
+		title += " of the worst part, from " + d.clockOf(s.began)
 	}
 	title += ": " + s.origin.clause
 	if len(s.followed) > 0 {

@@ -78,6 +78,10 @@ func (b *Builder) takeMatch(f *facts.Fact, e *parser.Match, o occurrence) {
 	switch f.Rule.Means {
 	case catalog.Stopping:
 		b.noteStopping(f, o)
+	case catalog.SupervisorStarting:
+		o.by.startingSince = o.span
+	case catalog.DatastoreReady:
+		o.by.endStartUp(o.span)
 	case catalog.EtcdMemberName:
 		o.by.memberName = metrics.CleanLabel(e.Subject)
 	case catalog.EtcdMemberID:

@@ -35,6 +35,32 @@ tests:
     promql_expr_test:
       - {eval_time: 30m, expr: 'count_over_time(ALERTS{alertstate="firing", alertname!="KubelogExporterAbsent"}[1d])', exp_samples: []}
 
+  - name: two calls that ran out of time are no outage, but three are, and so are two beside another failure
+    interval: 15s
+    input_series:
+      - series: 'kubelog_etcd_unavailable_seconds_total{instance="lone"}'
+        values: &two_failures 0+0x39 25+0x80
+      - series: 'kubelog_etcd_client_errors_total{instance="lone", reason="deadline_exceeded"}'
+        values: &two_deadlines 0+0x37 1 1 2+0x80
+      - series: 'kubelog_etcd_client_errors_total{instance="lone", reason="unavailable"}'
+        values: 0+0x120
+      - series: 'kubelog_etcd_unavailable_seconds_total{instance="three"}'
+        values: *two_failures
+      - series: 'kubelog_etcd_client_errors_total{instance="three", reason="deadline_exceeded"}'
+        values: 0+0x37 1 2 3+0x80
+      - series: 'kubelog_etcd_unavailable_seconds_total{instance="refused"}'
+        values: *two_failures
+      - series: 'kubelog_etcd_client_errors_total{instance="refused", reason="deadline_exceeded"}'
+        values: *two_deadlines
+      - series: 'kubelog_problems_total{instance="refused", component="kube-apiserver", problem="etcd_connection_refused"}'
+        values: 0+0x39 9+0x80
+    promql_expr_test:
+      - eval_time: 30m
+        expr: group by (instance) (count_over_time(ALERTS{alertname="KubelogEtcdDown"}[1d]))
+        exp_samples:
+          - {labels: '{instance="three"}', value: 1}
+          - {labels: '{instance="refused"}', value: 1}
+
   - name: one match each of three rules
     interval: 15s
     input_series:

@@ -17,6 +17,8 @@ rules:
     value: request_timeout
     means: abandoned
     goes_on: warning
+    # A busy apiserver is left by some client every few minutes.
+    gap: 1m
     rank: apiserver
     title: The apiserver gave up on an unfinished request
     advice: Its handler was still busy when the deadline passed or the client left. Look for slow etcd calls or webhooks at that time.
@@ -59,6 +61,8 @@ rules:
     signal: apiserver_event
     value: watch_cache_reset
     goes_on: warning
+    # A cache that fails tries again every second. One whose CRD changes is reset once.
+    gap: 30s
     rank: apiserver
     title: A watch cache was reset
     advice: >-
@@ -120,3 +124,45 @@ rules:
     advice: Requests that only it can allow are refused. Check the server in the webhook's kubeconfig, which the apiserver's flags name.
     examples:
       - line: 'E0310 09:00:00.000000       1 webhook.go:224] Failed to make webhook authorizer request: Post "https://10.96.0.9:8443/webhook?timeout=30s": dial tcp 10.96.0.9:8443: connect: connection refused'
+
+  - name: kubelet_unreachable
+    component: kube-apiserver
+    starts_with: apiserver received an error that is not an metav1.Status
+    contains: [error dialing backend, /containerLogs/]
+    unless: [context canceled, operation was canceled]
+    goes_on: warning
+    title: The apiserver could not reach a kubelet, so logs, exec or port-forward failed
+    advice: Check that the node is up and its port 10250 open. If the error is about a certificate, check the kubelet's serving certificate and its CSRs.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 status.go:71] apiserver received an error that is not an metav1.Status: &errors.errorString{s:"error dialing backend: dial tcp 10.0.0.7:10250: i/o timeout"}'
+
+  # Logged from -v=2, as on OpenShift. Each start fails these checks for some seconds.
+  - name: apiserver_not_ready
+    component: kube-apiserver
+    starts_with: [etcd, informer-sync, poststarthook/, kms-provider, autoregister-completion]
+    contains: ' check failed: '
+    caller: healthz.go
+    escalate: [{after: 3m, to: warning}]
+    gap: 1m
+    rank: apiserver
+    title: The apiserver failed its own health checks
+    advice: The line names the checks. `kubectl get --raw '/readyz?verbose'` shows whether they still fail.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 healthz.go:280] etcd,etcd-readiness check failed: readyz'
+
+  # Go's HTTP server logs this, so its level is info.
+  - name: serving_certificate_refused
+    component: kube-apiserver
+    starts_with: 'http: TLS handshake error from'
+    contains: 'remote error: tls: '
+    mentions: certificate
+    subject: {after: 'from ', before: ':'}
+    goes_on: warning
+    gap: 90s
+    rank: client
+    title: Clients did not accept the apiserver's certificate
+    advice: >-
+      If many do, check its dates and names with `kubeadm certs check-expiration` and `openssl x509`. If one does, that client has the wrong CA.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 log.go:245] http: TLS handshake error from 10.0.0.9:50112: remote error: tls: bad certificate'
+        subject: 10.0.0.9

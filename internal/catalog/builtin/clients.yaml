@@ -37,7 +37,6 @@ rules:
       - error initially creating leader election record
       - Error initially creating lease lock
       - Failed to update lock
-      - Failed to update lease
     mentions: &no_answer
       - connection refused
       - i/o timeout
@@ -49,12 +48,16 @@ rules:
       - Client.Timeout exceeded
       - connection reset by peer
       - 'x509: '
+      - client connection lost
+      - '": EOF'
       - unable to return a response in the time allotted
     also:
       # Before Kubernetes 1.33 the message starts with the file that made the informer.
-      - starts_with: &informer_errors [Failed to watch, k8s.io/, runtime/, pkg/]
-        caller: reflector.go
+      # The caller tells these from the lines of an apiserver or a kubelet about its own lease.
+      - starts_with: &other_errors [Failed to watch, k8s.io/, vendor/, github.com/, runtime/, pkg/, Failed to update lease]
+        caller: &client_files [reflector.go, leaderelection.go]
         mentions: *no_answer
+    yields_to: [apiserver_certificate_expired, apiserver_failing]
     escalate: &three_minutes [{after: 3m, to: warning}]
     gap: &retry_gap 2m
     rank: client
@@ -64,13 +67,64 @@ rules:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: Get "https://10.0.0.1:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler?timeout=5s": dial tcp 10.0.0.1:6443: connect: connection refused'
       - line: 'E0310 09:00:00.000000       1 reflector.go:205] "Failed to watch" err="failed to list *v1.Node: Get \"https://10.0.0.1:6443/api/v1/nodes\": dial tcp 10.0.0.1:6443: connect: connection refused" logger="UnhandledError"'
 
+  - name: apiserver_certificate_expired
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &expired [certificate has expired, expired certificate]
+    also:
+      - starts_with: *other_errors
+        caller: *client_files
+        mentions: *expired
+    severity: warning
+    gap: *retry_gap
+    rank: root
+    title: '{component} could not reach the apiserver because a certificate had expired'
+    advice: Find it with `kubeadm certs check-expiration`, renew it, and restart the control plane. Check the node's clock too.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: Get "https://10.0.0.1:6443/apis": tls: failed to verify certificate: x509: certificate has expired or is not yet valid'
+
+  - name: apiserver_failing
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &server_error ['etcdserver: ', 'rpc error: ', an error on the server, Internal error occurred, apiserver not ready]
+    also:
+      - starts_with: *other_errors
+        caller: *client_files
+        mentions: *server_error
+        unless: [unable to decode an event from the watch stream, conversion webhook]
+    yields_to: etcd_full_for_client
+    escalate: *three_minutes
+    gap: *retry_gap
+    rank: client
+    title: The apiserver answered {component} with errors
+    advice: The error is that of the apiserver or its datastore. Read their logs of the same time.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: etcdserver: request timed out'
+
+  - name: etcd_full_for_client
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &no_space database space exceeded
+    also:
+      - starts_with: *other_errors
+        caller: *client_files
+        mentions: *no_space
+    severity: critical
+    rank: client
+    title: "{component} could not write its lease because etcd's database was over its quota"
+    advice: >-
+      Compact, run `etcdctl defrag` on one member at a time, then `etcdctl alarm disarm`.
+      Find which resource grew with `apiserver_storage_objects`.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:367] Failed to update lock: etcdserver: mvcc: database space exceeded'
+
   - name: apiserver_unauthorized
     component: *clients
     starts_with: *lease_errors
     mentions: &unauthorized [Unauthorized, the server has asked for the client to provide credentials]
     also:
-      - starts_with: *informer_errors
-        caller: reflector.go
+      - starts_with: *other_errors
+        caller: *client_files
         mentions: *unauthorized
     escalate: *three_minutes
     gap: *retry_gap
@@ -85,8 +139,8 @@ rules:
     starts_with: *lease_errors
     mentions: &forbidden [' is forbidden: ']
     also:
-      - starts_with: *informer_errors
-        caller: reflector.go
+      - starts_with: *other_errors
+        caller: *client_files
         mentions: *forbidden
     escalate: *three_minutes
     gap: *retry_gap

@@ -68,16 +68,20 @@ rules:
       - 'error in txn'
       - 'error in put'
       - error while range on
+      - error in compact
       - Compact failed
       - fail to list latest changes
       - Failed to list latest changes
+      - Failed to prepare to list latest changes
       - failed to ping connection
       - Failed to ping database connection
       - Transaction commit failed
     mentions: &locked database is locked
     also:
-      - starts_with: apiserver received an error that is not an metav1.Status
+      - starts_with: &not_a_status apiserver received an error that is not an metav1.Status
         contains: *locked
+      - starts_with: [Failed to update lease, Failed to ensure lease exists]
+        mentions: *locked
     goes_on: warning
     rank: storage
     title: Queries failed because the datastore's database is locked
@@ -86,11 +90,27 @@ rules:
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=error msg="error in txn: exec (try: 500): database is locked"'
 
+  - name: datastore_damaged
+    component: kube-apiserver
+    starts_with: *kine_errors
+    mentions: [database disk image is malformed, database or disk is full, no space left on device, disk I/O error]
+    severity: critical
+    rank: root
+    title: The SQL datastore is damaged or its disk is full
+    advice: The error says which. Free space on the data directory's file system, or copy the database aside and restore it from a backup.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="error in txn: database disk image is malformed"'
+
   - name: datastore_failed
     component: kube-apiserver
     starts_with: *kine_errors
-    unless: [context canceled, has been compacted]
-    yields_to: datastore_locked
+    unless: &given_up [context canceled, has been compact]
+    also:
+      # MicroK8s runs its datastore as a service with a log of its own.
+      - starts_with: [*not_a_status, Failed to update lease, Failed to ensure lease exists]
+        mentions: ['query (try: ', 'exec (try: ', 'sql: database is closed', no available dqlite leader]
+        unless: *given_up
+    yields_to: [datastore_locked, datastore_damaged]
     escalate: [{after: 3m, to: warning}]
     gap: 2m
     rank: storage
@@ -101,54 +121,8 @@ rules:
 
   - name: datastore_query_given_up
     starts_with: *kine_errors
-    mentions: [context canceled, has been compacted]
+    mentions: *given_up
     severity: routine
     why: The client went away, or asked for a revision that is too old.
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=error msg="error while range on /registry/pods/ : context canceled"'
-
-  # RKE2 logs this for a minute or two at each start, while it pulls and starts etcd.
-  - name: datastore_unreachable
-    component: kube-apiserver
-    starts_with:
-      - Failed to test data store connection
-      - Failed to test etcd connection
-      - Failed to check local etcd status
-      - Failed to get etcd members for learner management
-    goes_on: warning
-    rank: storage
-    title: k3s or RKE2 could not reach its etcd
-    advice: >-
-      Read etcd's own log, which for RKE2 is under /var/log/pods. If the error says that this server is not a member, the node's address has changed.
-    examples:
-      - line: 'time="2026-03-10T09:00:00Z" level=info msg="Failed to test data store connection: context deadline exceeded"'
-
-  - name: supervisor_failed
-    component: kube-apiserver
-    starts_with:
-      - apiserver exited
-      - apiserver panic
-      - controller-manager exited
-      - controller-manager panic
-      - scheduler exited
-      - scheduler panic
-      - cloud-controller-manager exited
-      - cloud-controller-manager panic
-      - kubelet exited
-      - kubelet panic
-      - kube-proxy exited
-      - 'starting kubernetes: '
-      - 'Failed to start '
-      - leaderelection lost for
-    level: fatal
-    also:
-      - starts_with: Shutdown request received
-        level: [error, fatal]
-    yields_to: asked_to_stop
-    severity: warning
-    means: exit
-    rank: apiserver
-    title: k3s, RKE2 or MicroK8s exited with a fatal error
-    advice: All of its components stop together. The error names the one that failed; read that one's lines just before.
-    examples:
-      - line: 'time="2026-03-10T09:00:00Z" level=fatal msg="starting kubernetes: preparing server: bootstrap data already found and encrypted with different token"'

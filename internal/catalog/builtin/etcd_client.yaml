@@ -11,7 +11,7 @@ rules:
         echo: stand_in
       - starts_with: *not_a_status
         contains: ': &status.Error{'
-        mentions: code = Unavailable
+        mentions: [code = Unavailable, missing HTTP content-type]
         echo: stand_in
     yields_to: etcd_member_status_failed
     signal: etcd_client_error
@@ -64,7 +64,8 @@ rules:
         why: The client of the request went away.
       # A deadline that passes while the client cannot connect names both, so this comes before deadline_exceeded.
       - name: unavailable
-        contains: [code = Unavailable, connection error, connection refused, waiting for connections to become ready]
+        # An etcd that is stopping answers with no content type.
+        contains: [code = Unavailable, connection error, connection refused, waiting for connections to become ready, missing HTTP content-type]
         escalate: [{after: 1m, to: critical}]
         means: etcd_call_failed
         title: etcd could not be reached
@@ -131,6 +132,10 @@ rules:
     component: kube-apiserver
     starts_with: 'watch chan error: etcdserver: no leader'
     echo: repeating
+    also:
+      - starts_with: storage/cacher.go
+        contains: 'ended with: Internal error occurred: etcdserver: no leader'
+        echo: repeating
     means: etcd_call_failed
     rank: storage
     title: Watches of etcd failed because it had no leader
@@ -147,7 +152,7 @@ rules:
     mentions: [connection refused, no such file or directory]
     # gRPC has printed the address in three ways.
     subject: &address {after: 'Addr: "', before: '"', or: {after: '"Addr": "', before: '"', or: {after: 'connect to {', before: ' '}}}
-    yields_to: socket_dial_failed
+    yields_to: [socket_dial_failed, node_socket_dial_failed]
     means: etcd_dial_failed
     escalate: &three_minutes [{after: 3m, to: warning}]
     gap: &dial_gap 150s
@@ -166,7 +171,7 @@ rules:
     contains: *dial
     mentions: [i/o timeout, deadline exceeded, connection timed out, preface within timeout, no route to host, network is unreachable]
     subject: *address
-    yields_to: [socket_dial_failed, etcd_connection_dns]
+    yields_to: [socket_dial_failed, node_socket_dial_failed, etcd_connection_dns]
     means: etcd_dial_failed
     escalate: *three_minutes
     gap: *dial_gap
@@ -215,7 +220,7 @@ rules:
     contains: *dial
     mentions: [connection reset, EOF, broken pipe]
     subject: *address
-    yields_to: [socket_dial_failed, etcd_connection_tls]
+    yields_to: [socket_dial_failed, node_socket_dial_failed, etcd_connection_tls]
     means: etcd_dial_failed
     escalate: *three_minutes
     gap: *dial_gap
@@ -256,6 +261,7 @@ rules:
     also:
       - starts_with: failed to create connection to unix socket
         subject: {attribute: addr}
+    yields_to: [node_socket_dial_failed, dial_closed]
     escalate: *three_minutes
     gap: *dial_gap
     rank: root
@@ -264,3 +270,12 @@ rules:
     examples:
       - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "/run/kms/kms.sock", ServerName: "localhost", }. Err: connection error: desc = "transport: Error while dialing: dial unix /run/kms/kms.sock: connect: no such file or directory"'
         subject: /run/kms/kms.sock
+
+  - name: node_socket_dial_failed
+    starts_with: *grpc
+    contains: *dial
+    mentions: [containerd.sock, dockerd.sock, crio.sock, csi.sock, kubelet/plugins, kubelet/device-plugins]
+    severity: routine
+    why: The kubelet in a combined log could not reach its container runtime or one of its plugins.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "/run/containerd/containerd.sock", }. Err: connection error: desc = "transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: connection refused"'

@@ -103,8 +103,8 @@ rules:
         subject: {after: ' of member ', before: ' '}
     yields_to: etcd_certificate_expired
     escalate: [{after: 3m, to: warning}]
-    rank: etcd
-    title: '{component} could not reach its peer {subject}'
+    rank: root
+    title: '{component} could not reach its peer(s) {subject}'
     advice: >-
       The cluster is one member closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
       If it is gone for good, remove it with `etcdctl member remove`.
@@ -113,6 +113,30 @@ rules:
         subject: b3088cf0dbc75076
       - line: '2026-03-10 09:00:00.000000 W | rafthttp: health check for peer b3088cf0dbc75076 could not connect: dial tcp 10.0.0.2:2380: i/o timeout'
         subject: b3088cf0dbc75076
+
+  - name: etcd_messages_dropped
+    component: etcd
+    starts_with: [dropped internal Raft message, dropped Raft message, dropped internal raft message]
+    echo: repeating
+    escalate: [{after: 3m, to: warning}]
+    gap: 1m
+    rank: etcd
+    title: '{component} dropped raft messages because a peer or the network did not keep up'
+    advice: That is normal while a peer is away. If all are up, check the bandwidth and packet loss between them, and the peer's disk.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer.go:267","msg":"dropped internal Raft message since sending buffer is full (overloaded network)","message-type":"MsgHeartbeat"}'
+
+  - name: etcd_health_check_failed
+    component: etcd
+    starts_with: [serving /health false, /health error, Health check error]
+    yields_to: [etcd_no_leader, etcd_out_of_space, etcd_corrupt]
+    escalate: [{after: 1m, to: warning}]
+    gap: 30s
+    rank: storage
+    title: '{component} failed its own health check'
+    advice: The kubelet restarts a member that keeps failing it. Check whether it has a leader, and its disk.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdhttp/health.go:194","msg":"serving /health false; Range fails","error":"etcdserver: request timed out"}'
 
   - name: etcd_clock_drift
     component: etcd
@@ -123,7 +147,7 @@ rules:
         subject: {after: 'peer ', before: ' '}
     goes_on: warning
     rank: root
-    title: The clocks of {component} and its peer {subject} were more than a second apart
+    title: The clocks of {component} and its peer(s) {subject} were more than a second apart
     advice: Check time synchronization on both nodes. A very slow network looks the same.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:82","msg":"prober found high clock drift","remote-peer-id":"b3088cf0dbc75076","clock-drift":"4.2s"}'
@@ -166,7 +190,7 @@ rules:
     goes_on: warning
     gap: 90s
     rank: etcd
-    title: '{component} lost its connection to its peer {subject}'
+    title: '{component} lost its connection to its peer(s) {subject}'
     advice: That is normal when the peer restarts. If it did not, look for packet loss, or a firewall or proxy that cuts connections.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer_status.go:66","msg":"peer became inactive (message send to peer failed)","peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'

@@ -7,7 +7,15 @@ rules:
       # A bad flag is printed before logging is set up.
       - starts_with: ['Error: ', 'error: ']
         level: fatal
-    yields_to: [asked_to_stop, etcd_unreachable_at_start]
+      # A controller manager exits after these, and logs some of them only as errors.
+      - starts_with:
+          - Error building controller context
+          - error building controller context
+          - Error starting controllers
+          - error starting controllers
+          - Error creating lock
+        caller: controllermanager.go
+    yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_failed]
     severity: warning
     means: exit
     rank: apiserver
@@ -16,13 +24,14 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="unrecognized feature gate: NoSuchGate"'
       - line: 'Error: unknown flag: --cloud-provider'
+      - line: 'E0310 09:00:00.000000       1 controllermanager.go:250] "Error building controller context" err="failed to wait for apiserver being healthy: timed out waiting for the condition"'
 
   # An apiserver waits 20 s for its first connection to etcd, and then gives only this error.
   - name: etcd_unreachable_at_start
     component: kube-apiserver
     starts_with: [Error creating leases, Unable to create storage backend]
     also:
-      - starts_with: command failed
+      - starts_with: [command failed, apiserver panic, apiserver exited]
         mentions: [error creating storage factory]
       - starts_with: command failed
         attributes: {err: context deadline exceeded}
@@ -56,7 +65,9 @@ rules:
     component: etcd
     starts_with: [discovery failed, listener failed]
     also:
-      - starts_with: [failed to verify flags, error verifying flags, 'flag provided but not defined: ']
+      - starts_with: [failed to verify flags, error verifying flags, 'flag provided but not defined: ', Refusing to run etcd]
+      - starts_with: failed to start
+        caller: etcd.go
     yields_to: [etcd_data_damaged, etcd_disk_failed]
     severity: warning
     means: exit
@@ -77,6 +88,20 @@ rules:
     advice: Check that it runs again, and why the apiserver or etcd did not answer it in the seconds before.
     examples:
       - line: 'F0310 09:00:00.000000       1 controllermanager.go:287] leaderelection lost'
+
+  - name: out_of_file_descriptors
+    component: [kube-apiserver, etcd]
+    starts_with: [80% of file descriptors are used, 80% of the file descriptor limit is used]
+    also:
+      - starts_with: 'http: Accept error: '
+        contains: too many open files
+    severity: warning
+    rank: root
+    title: '{component} was running out of file descriptors'
+    advice: Count its connections by peer with `ss -tnp` to find a client that leaks them, or raise the process's limit.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/metrics.go:212","msg":"80% of file descriptors are used","used":900,"limit":1024}'
+      - line: 'I0310 09:00:00.000000       1 log.go:245] http: Accept error: accept tcp [::]:6443: accept4: too many open files; retrying in 1s'
 
   - name: asked_to_stop
     starts_with:

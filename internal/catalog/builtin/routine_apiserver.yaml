@@ -25,6 +25,8 @@ rules:
         contains: context.deadlineExceededError{}
       - starts_with: [unable to encode watch object, Unable to encode watch object]
         mentions: [client disconnected, 'http2: stream closed', broken pipe, connection reset by peer]
+      - starts_with: Address {
+        contains: isn't valid (context canceled)
       - starts_with: Observed a panic
         mentions: killing connection/stream because serving request timed out
     severity: routine
@@ -40,18 +42,28 @@ rules:
       - Error copying from
       - 'httputil: ReverseProxy read error during body copy'
       - 'http: TLS handshake error from'
-    mentions: [use of closed network connection, broken pipe, connection reset by peer, EOF, context canceled, 'websocket: close']
+      - 'next reader: '
+      - 'Proxy error: '
+    mentions: [use of closed network connection, broken pipe, connection reset by peer, EOF, context canceled, 'websocket: close', closed pipe]
     severity: routine
     why: A client ended an exec, a port-forward, a log stream or a TCP probe.
     examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=warning msg="Proxy error: write failed: write tcp 127.0.0.1:9345->127.0.0.1:40112: write: broken pipe"'
       - line: 'E0310 09:00:00.000000       1 conn.go:339] Error on socket receive: read tcp 10.0.0.1:6443->10.0.0.9:36098: use of closed network connection'
 
   - name: watch_too_old
-    starts_with: [watch chan error, k8s.io/, storage/cacher.go, runtime/, pkg/, 'Warning: watch ended with error']
-    mentions: [has been compacted, too old resource version, resourceVersion for the provided watch is too old, very short watch]
+    caller: [reflector.go, watcher.go, compact.go, status.go]
+    level: [warning, error]
+    mentions:
+      - has been compact
+      - too old resource version
+      - resourceVersion for the provided watch is too old
+      - very short watch
+      - unable to decode an event from the watch stream
     severity: routine
-    why: A watch fell behind a compaction or ended early, and its client lists again.
+    why: A watch or a list fell behind a compaction or ended early, and its client lists again.
     examples:
+      - line: 'W0310 09:00:00.000000       1 reflector.go:458] vendor/k8s.io/client-go/informers/factory.go:150: watch of *v1.Pod ended with: very short watch: Unexpected watch close'
       - line: 'W0310 09:00:00.000000       1 watcher.go:245] watch chan error: etcdserver: mvcc: required revision has been compacted'
 
   - name: aggregated_api_without_schema
@@ -70,7 +82,7 @@ rules:
       - line: 'W0310 09:00:00.000000       1 handler_proxy.go:99] no RequestInfo found in the context'
 
   - name: failure_repeated
-    starts_with: Error updating APIService "
+    starts_with: [Error updating APIService ", failed to download v]
     contains: 'ResponseCode: 503'
     also:
       - starts_with: [failed to prepare current and previous objects, storage/cacher.go, 'Warning: watch ended with error']
@@ -79,8 +91,11 @@ rules:
         caller: handler_proxy.go
       - starts_with: storage/cacher.go
         contains: ': failed to list '
+      - starts_with: [Failed to update lease, failed to update lease]
+        mentions: database space exceeded
+      - starts_with: [Will retry updating lease, 'Failed to find a valid address, skipping subset']
     severity: routine
-    why: Another line counts the same failure, under aggregated_api_failure, conversion_webhook_failure or watch_cache_reset.
+    why: Another line gives the cause of the same failure.
     examples:
       - line: 'E0310 09:00:00.000000       1 watcher.go:573] failed to prepare current and previous objects: conversion webhook for example.com/v1, Kind=Widget failed: EOF'
 
@@ -95,7 +110,13 @@ rules:
       - No CIDR for service cluster IPs specified
       - AnonymousAuth is not allowed with the AlwaysAllow authorizer
       - Unable to remove endpoints from kubernetes service
+      - alpha api enabled with emulated version
     also:
+      # OpenShift notes the requests that arrive outside an apiserver's time in service.
+      - starts_with: [Request to ", Loopback request to "]
+        caller: patch_genericapiserver.go
+      - starts_with: failed to register
+        mentions: duplicate metrics collector registration attempted
       - starts_with: [Failed to ensure lease exists, failed to ensure lease exists, while syncing ConfigMap, Error while syncing ConfigMap]
         mentions: namespaces "kube-system" not found
       - starts_with: unable to sync kubernetes service
@@ -113,3 +134,19 @@ rules:
     why: The request succeeds all the same, or the one slow client starts its watch again.
     examples:
       - line: 'E0310 09:00:00.000000       1 fieldmanager.go:155] "[SHOULD NOT HAPPEN] failed to update managedFields" err="failed to convert new object to smd typed"'
+
+  - name: size_estimate_skipped
+    starts_with: Error getting keys
+    mentions: Too large resource version
+    severity: routine
+    why: Kubernetes 1.34 could not estimate the size of a resource that rarely changes. No request fails.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 stats.go:136] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"'
+
+  - name: allocation_repaired
+    starts_with: ['the cluster IP ', 'the ClusterIP ', 'the node port ']
+    contains: [is not allocated; repairing, 'may have leaked: flagging for later clean up']
+    severity: routine
+    why: A periodic check met a Service that was just being created or deleted, and puts its address or port right.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 repairip.go:372] "Unhandled Error" err="the ClusterIP [IPv4]: 10.96.0.9 for Service shop/web is not allocated; repairing" logger="UnhandledError"'

@@ -9,6 +9,7 @@ rules:
           - Setting GA feature gate
           - PersistentVolumeLabel admission controller is deprecated
           - Use tokens from the TokenRequest API
+          - Use of insecure cipher
     severity: routine
     why: Something deprecated or discouraged is in use, and still works.
     examples:
@@ -31,7 +32,12 @@ rules:
       - Missing timestamp for Node
       - calling componentGlobalsRegistry.AddFlags more than once
       - Failed to update statusUpdateNeeded field in actual state of world
+      - configure-cloud-routes is set, but no cloud provider specified
+      - error creating inClusterConfig, falling back to default config
+      - getting namespace, assuming empty set of namespace labels
     also:
+      - starts_with: [initial monitor sync has error, failed to sync resource monitors]
+        mentions: unable to monitor quota for resource
       - starts_with: [Skipping ", bootstrapsigner, tokencleaner]
         caller: controllermanager.go
       - starts_with: [Failed to start service controller, failed to start cloud node lifecycle, Failed to start cloud node lifecycle]
@@ -45,9 +51,12 @@ rules:
     starts_with: [Unable to record event, Unable to write event]
     mentions: [broadcaster already stopped, context canceled]
     also:
-      - starts_with: [Failed to update lease, Failed to update lock, Failed to release l]
+      - starts_with: [Failed to release lock, Failed to release lease]
+      - starts_with: [Failed to update lease, Failed to update lock]
         mentions: [resource name may not be empty, context canceled]
       - starts_with: [unable to sync caches for, Unable to sync caches]
+      - starts_with: Error while retrieving next pod from scheduling queue
+        mentions: scheduling queue is closed
     severity: routine
     why: Work was still under way when the process was asked to stop.
     examples:
@@ -71,7 +80,11 @@ rules:
       - Error scheduling pod
       - Scheduler cache ForgetPod failed
       - scheduler cache ForgetPod failed
-    mentions: ['" not found', '" already exists', informer cache is out of date]
+      - Error selecting node for pod
+      - Error getting the updated preemptor pod object
+      - Failed to get node
+      - Error while getting node
+    mentions: ['" not found', '" already exists', informer cache is out of date, could not be completed at this time]
     unless: [failed calling webhook, conversion webhook]
     also:
       - level: [warning, error]
@@ -80,6 +93,11 @@ rules:
           - because it is being terminated
           - 'Precondition failed: UID in precondition'
           - is already assigned to node
+          - is already present in the active queue
+          - is not as new as written version
+          - Probably Node was deleted
+      - starts_with: Status after running PostFilter plugins for pod
+        attributes: {status: not found}
     severity: routine
     why: The object changed or went away while a controller worked on it. The controller tries again with the new state.
     examples:
@@ -91,16 +109,26 @@ rules:
     also:
       - starts_with: [failed to compute desired number of replicas, failed to query scale subresource]
       - starts_with: [error finding provisioning plugin for claim, Error finding provisioning plugin for claim]
+      - starts_with: [Failed to sync PDB, Failed to sync pdb]
+        mentions: [does not implement the scale subresource, found no controllers for pod]
+      - starts_with: ['Error scheduling ', Error selecting node for pod, error selecting node for pod]
+        mentions: [unbound immediate PersistentVolumeClaims, could not find v1.PersistentVolumeClaim, '" is being deleted']
     severity: routine
     why: One workload breaks a quota or a policy, or refers to something that is missing. Its own events say so, and the control plane is fine.
     examples:
+      - line: 'E0310 09:00:00.000000       1 disruption.go:630] "Failed to sync PDB" err="jobs.batch does not implement the scale subresource"'
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with pods \"web-5d-x\" is forbidden: exceeded quota: pods" logger="UnhandledError"'
 
   - name: feature_not_in_use
-    starts_with: [Can't get CPU or zone information for, Unable to cancel request for]
+    starts_with:
+      - Can't get CPU or zone information for
+      - Unable to cancel request for
+      - The watchlist request
+      - FindExpandablePluginBySpec(
     severity: routine
-    why: Nodes without zones get no topology hints, and some HTTP clients cancel requests in another way. Nothing fails.
+    why: Topology hints, streamed lists or another optional feature does not apply here, and the component does without it.
     examples:
+      - line: 'W0310 09:00:00.000000       1 type.go:183] The watchlist request for pods ended with an error, falling back to the standard LIST semantics, err = pods.metrics.k8s.io is forbidden'
       - line: "W0310 09:00:00.000000       1 topologycache.go:232] Can't get CPU or zone information for worker-1 node"
 
   - name: empty_api_group
@@ -112,12 +140,17 @@ rules:
       - line: "E0310 09:00:00.000000       1 memcache.go:287] couldn't get resource list for external.metrics.k8s.io/v1beta1: Got empty response for: external.metrics.k8s.io/v1beta1"
 
   - name: watched_resource_gone
-    starts_with: [Failed to watch, k8s.io/]
-    contains: [Failed to watch, failed to list]
-    mentions: ['*v1.PartialObjectMetadata: the server could not find the requested resource']
+    caller: reflector.go
+    level: [warning, error]
+    mentions: '*v1.PartialObjectMetadata: the server could not find the requested resource'
+    also:
+      - starts_with: Failed to watch
+        mentions: the server could not find the requested resource
+        attributes: {type: PartialObjectMetadata}
     severity: routine
     why: The controller manager keeps trying to watch a custom resource whose definition was deleted.
     examples:
+      - line: 'E0310 09:00:00.000000       1 reflector.go:200] "Failed to watch" err="the server could not find the requested resource" logger="UnhandledError" type="*v1.PartialObjectMetadata"'
       - line: 'W0310 09:00:00.000000       1 reflector.go:561] k8s.io/client-go/metadata/metadatainformer/informer.go:138: failed to list *v1.PartialObjectMetadata: the server could not find the requested resource'
 
   - name: namespace_emptying
@@ -128,11 +161,9 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 namespace_controller.go:159] deletion of namespace test failed: unexpected items still remain in namespace: test for gvr: /v1, Resource=pods'
 
-  - name: tunnel_closed
-    component: kube-apiserver
-    starts_with: ['error in remotedialer server [400]', Remotedialer proxy error]
-    mentions: ['websocket: close', context canceled]
+  - name: flexvolume_probed
+    starts_with: ['Failed to unmarshal output for command: init', 'FlexVolume: driver call failed', Error dynamically probing plugins]
     severity: routine
-    why: An agent of k3s or RKE2 left, and its tunnel closed.
+    why: The controller manager cannot run a node's FlexVolume driver, such as the one that Calico installs, and does not need it.
     examples:
-      - line: 'time="2026-03-10T09:00:00Z" level=error msg="Remotedialer proxy error" error="websocket: close 1006 (abnormal closure): unexpected EOF"'
+      - line: 'E0310 09:00:00.000000       1 driver-call.go:262] Failed to unmarshal output for command: init, output: "", error: unexpected end of JSON input'

@@ -18,9 +18,16 @@ rules:
       - Failed to detect schema version
       - Failed to detect storage schema version
       - consistent index was never saved
+      - "'data-dir' was empty"
+      - scheme is HTTP while
+      - scheme is http or unix while
+      - 'The scheme of '
+      - 'etcdserver: failed to register grpc metrics'
     also:
       - starts_with: --
         contains: deprecated
+      - starts_with: failed to update storage version
+        mentions: cannot detect storage schema version
     severity: routine
     why: etcd comments on its configuration and its data directory as it starts.
     examples:
@@ -36,7 +43,7 @@ rules:
       - stopped insecure grpc server
     mentions: [use of closed network connection, 'mux: server closed', 'mux: listener closed', 'http: Server closed', server has been stopped]
     also:
-      - starts_with: [server has stopped, stopped publish because server is stopping]
+      - starts_with: [server has stopped, stopped publish because server is stopping, leadership transfer failed]
     severity: routine
     why: A clean stop closes the listeners, which their servers report as errors.
     examples:
@@ -68,7 +75,42 @@ rules:
     also:
       - starts_with: [failed to apply request, failed to revoke]
         mentions: [lease not found, has been compacted]
+      - starts_with: 'grpc: Server.processUnaryRPC failed to write status'
     severity: routine
     why: A client closed its stream, or asked for a lease or a revision that had just gone.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"v3rpc/watch.go:457","msg":"failed to send watch response to gRPC stream","error":"rpc error: code = Unavailable desc = transport is closing"}'
+
+  - name: etcd_members_changing
+    component: etcd
+    starts_with:
+      - leader found higher-versioned member
+      - 'rejecting promote learner: learner is not ready'
+      - skipped attributes update of removed member
+      - skipped removing already removed
+      - Ignore the lease revoking request
+      - Ignore the checkpoint request
+    also:
+      - starts_with: 'member '
+        contains: ' has a higher version '
+      - starts_with: the local etcd version
+        contains: is not up-to-date
+    severity: routine
+    why: The members are being upgraded, added or removed one at a time, or the leader has just changed.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"version/monitor.go:183","msg":"leader found higher-versioned member","local-member-version":"3.5.21","remote-member-version":"3.6.4"}'
+
+  - name: etcd_hash_not_compared
+    component: etcd
+    starts_with: [failed to get hashKV, failed hash kv request]
+    mentions: [required revision is a future revision, required revision has been compacted]
+    also:
+      - starts_with:
+          - skipped revision in compaction hash check
+          - cannot fetch hash from slow remote peer
+          - cannot fetch hash from remote peer; local member is behind
+          - found different compact revision values from remote peer
+    severity: routine
+    why: Two members were at different revisions, so a check for corruption could not compare them this time.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/corrupt.go:507","msg":"failed to get hashKV","error":"mvcc: required revision is a future revision"}'

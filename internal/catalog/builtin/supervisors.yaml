@@ -1,0 +1,94 @@
+# The programs by which k3s, RKE2 and MicroK8s run a control plane.
+rules:
+  # RKE2 logs this for a minute or two at each start, while it pulls and starts etcd.
+  - name: datastore_unreachable
+    component: kube-apiserver
+    starts_with:
+      - Failed to test data store connection
+      - Failed to test temporary data store connection
+      - Failed to test etcd connection
+      - Failed to check local etcd status
+      - Failed to get etcd members for learner management
+    goes_on: warning
+    rank: storage
+    title: k3s or RKE2 could not reach its etcd
+    advice: >-
+      Read etcd's own log, which for RKE2 is under /var/log/pods. If the error says that this server is not a member, the node's address has changed.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=info msg="Failed to test data store connection: context deadline exceeded"'
+
+  # A supervisor waits for ever, and says so at level info.
+  - name: supervisor_waiting
+    component: kube-apiserver
+    starts_with:
+      - Waiting for API server to become available
+      - Waiting for etcd server to become available
+      - Waiting for other members to finish joining etcd cluster
+      - Waiting to retrieve etcd cluster member list
+      - Waiting to retrieve kube-proxy configuration; server is not ready
+      - Waiting to retrieve agent configuration; server is not ready
+      - Polling for API server readiness
+    also:
+      - starts_with: [Pod for etcd not synced, Pod for kube-apiserver not synced]
+      - starts_with: ['Sending HTTP', Failed to list nodes with etcd role]
+        mentions: [runtime core not ready, apiserver not ready]
+    goes_on: warning
+    gap: 90s
+    rank: apiserver
+    title: k3s or RKE2 was waiting for its control plane to come up
+    advice: >-
+      A first start waits some minutes for images. Beyond that, read the logs of etcd and the apiserver, which for RKE2 are under
+      /var/log/pods. If there are none, read those of the kubelet and containerd.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=info msg="Waiting for API server to become available"'
+
+  - name: etcd_snapshot_failed
+    component: kube-apiserver
+    starts_with: [Failed to take etcd snapshot, Failed to take scheduled snapshot, Error received during snapshot upload to S3]
+    severity: warning
+    title: k3s or RKE2 could not take or upload a snapshot of etcd
+    advice: The cluster runs on, with an older backup than you expect. Check the free space of the snapshot directory, and the S3 settings.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=error msg="Failed to take scheduled snapshot: no space left on device"'
+
+  - name: supervisor_failed
+    component: kube-apiserver
+    starts_with:
+      - apiserver exited
+      - apiserver panic
+      - controller-manager exited
+      - controller-manager panic
+      - scheduler exited
+      - scheduler panic
+      - cloud-controller-manager exited
+      - cloud-controller-manager panic
+      - kubelet exited
+      - kubelet panic
+      - kube-proxy exited
+      - kube-proxy panic
+      - API Server exited
+      - Controller Manager exited
+      - Scheduler exited
+      - Kubelet exited
+      - Proxy exited
+      - 'starting kubernetes: '
+      - 'Failed to start '
+      - leaderelection lost for
+    level: fatal
+    echo: trailing
+    also:
+      # Any of its components can print this, the kubelet and kube-proxy too.
+      - starts_with: 'Error: '
+        caller: supervisor
+        level: fatal
+        echo: leading
+      - starts_with: Shutdown request received
+        level: [error, fatal]
+    yields_to: [asked_to_stop, etcd_unreachable_at_start]
+    severity: warning
+    means: exit
+    rank: apiserver
+    title: k3s, RKE2 or MicroK8s exited with a fatal error
+    advice: All of its components stop together. The error names the one that failed; read that one's lines just before.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=fatal msg="starting kubernetes: preparing server: bootstrap data already found and encrypted with different token"'
