@@ -14,6 +14,9 @@ const (
 	MaxRuns      = 8192
 )
 
+// maxLiveProcesses is the most processes that are kept of one live log.
+const maxLiveProcesses = 256
+
 // longestPreamble is how long a process may log its flags and more before its banner.
 const longestPreamble = time.Minute
 

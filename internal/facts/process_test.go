@@ -124,6 +124,30 @@ func TestSourcesAndRunsAreBounded(t *testing.T) {
 	}
 }
 
+func TestALiveLogForgetsTheProcessesThatHaveBeenQuietLongest(t *testing.T) {
+	reader := liveReader()
+	source := reader.Source("export", parser.UnknownComponent)
+	logAs := func(emitter string, at time.Duration) {
+		tally := record(parser.APIServer, at)
+		tally.Emitter = emitter
+		source.Observe(tally)
+	}
+	const instances = 4 * maxLiveProcesses
+	for i := range instances {
+		logAs("steady", time.Duration(i)*time.Second)
+		logAs(fmt.Sprint("instance-", i), time.Duration(i)*time.Second)
+	}
+
+	records := map[string]uint64{}
+	for _, p := range reader.Summary().Processes {
+		records[p.Emitter] = p.Records
+	}
+	newest := fmt.Sprint("instance-", instances-1)
+	if len(records) != maxLiveProcesses || records["steady"] != instances || records[newest] != 1 {
+		t.Errorf("%d processes are kept; the steady one has %d records, and the newest %d", len(records), records["steady"], records[newest])
+	}
+}
+
 func TestAnUndatedEventIsInNoBoundedWindow(t *testing.T) {
 	for _, window := range []Window{{Since: noon()}, {Until: noon()}} {
 		counted := totals{}

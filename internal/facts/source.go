@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -93,10 +94,20 @@ func (s *Source) processOf(component parser.Component, emitter string) *Process 
 	if r.mode == Saved && (r.processCount >= MaxProcesses || r.folded[s.component] == s) {
 		return r.standIn(component).processes[0]
 	}
+	if r.mode == Live && len(s.processes) >= maxLiveProcesses {
+		s.forgetQuietestProcess()
+	}
 	r.processCount++
 	s.current = &Process{Source: s.name, Component: component, Emitter: emitter}
 	s.processes = append(s.processes, s.current)
 	return s.current
+}
+
+// forgetQuietestProcess drops the process whose last record is the oldest. An export names
+// each instance of a managed control plane, and those are replaced for as long as it is followed.
+func (s *Source) forgetQuietestProcess() {
+	quietest := slices.MinFunc(s.processes, func(a, b *Process) int { return a.Last.Compare(b.Last) })
+	s.processes = slices.DeleteFunc(s.processes, func(p *Process) bool { return p == quietest })
 }
 
 func (s *Source) findProcess(component parser.Component, emitter string) *Process {
