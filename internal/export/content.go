@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"regexp"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
@@ -58,7 +59,17 @@ func ownStamp(text []byte) []byte {
 	if scan.HasPrefix(text, "{") {
 		return scan.Between(text[:min(len(text), 80)], `"ts":`, ",")
 	}
-	return klogStamp(text)
+	return klogStamp(withoutJournalHeader(text))
+}
+
+// journalHeader is the "TIME HOST PROGRAM[PID]: " of journalctl.
+var journalHeader = regexp.MustCompile(`^[^"{\[]{0,40}\d\d:\d\d:\d\d\S* \S+ [^\s\[]+\[\d+\]: `)
+
+func withoutJournalHeader(line []byte) []byte {
+	if startsRecord(line) {
+		return line
+	}
+	return line[len(journalHeader.Find(line)):]
 }
 
 // startsRecord reports whether text is the start of a log record or of a line of a trace.

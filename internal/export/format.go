@@ -22,7 +22,7 @@ const (
 	jsonValues syntax = iota
 	csvRows
 	prefixedLines
-	// reversedLines is a plain log, newest first, as `logcli -o raw` writes it.
+	// reversedLines is a plain log, newest first, as `logcli -o raw` and `journalctl -r` write it.
 	reversedLines
 	// tabbedLines has a tab for each newline, as `aws logs ... --query events[].message --output text` writes it.
 	tabbedLines
@@ -66,7 +66,7 @@ func detectSyntax(head []byte) *Format {
 			return nil
 		case isTabbed(line):
 			return &Format{syntax: tabbedLines}
-		case klogStamp(line) != nil:
+		case klogStamp(withoutJournalHeader(line)) != nil:
 			return detectReversed(start)
 		case isKubernetesObject(start):
 			return nil
@@ -120,7 +120,7 @@ func detectReversed(text []byte) *Format {
 	var previous []byte
 	var rises, falls int
 	for line := range bytes.Lines(text[:min(len(text), sample)]) {
-		stamp := klogStamp(line)
+		stamp := klogStamp(withoutJournalHeader(line))
 		if stamp == nil {
 			continue
 		}

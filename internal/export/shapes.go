@@ -102,7 +102,7 @@ var shapes = []shape{
 		time: shipperTime, writer: labelsUnder("kubernetes.", ""), partial: paths{"_p", "logtag"},
 	},
 	// Docker's json-file driver.
-	{marks: []paths{{"stream"}, {"time"}}, text: paths{"log"}, restore: dockerLine, time: paths{"time"}, parserReads: true},
+	{marks: []paths{{"stream"}}, text: paths{"log"}, restore: dockerLine, time: paths{"time"}, parserReads: true},
 	// Any shipper's record that has only a line and its time.
 	{marks: []paths{{"time"}}, text: paths{"message", "log"}, time: shipperTime, writer: labelsUnder("")},
 }

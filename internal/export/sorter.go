@@ -132,7 +132,7 @@ func (s *Sorter) add(state *reading, e *Entry) error {
 		state.foreign = cmp.Or(state.foreign, e.Instance, "another service")
 		return nil
 	}
-	if startsRecord(e.Text) {
+	if startsRecord(withoutJournalHeader(e.Text)) {
 		state.records++
 	}
 	state.position++

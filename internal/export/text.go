@@ -137,7 +137,7 @@ func (d *decoder) readText(r io.Reader, bare bool, outer envelope) error {
 		if bare {
 			start = line
 			e = envelope{depth: 1}
-			found = startsRecord(line)
+			found = startsRecord(line) || journalHeader.Match(line)
 		}
 		if !found {
 			if current.line > 0 && len(message) < MaxRecord {

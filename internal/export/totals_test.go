@@ -176,7 +176,7 @@ func TestAnExportOfOtherProgramsIsRefusedWithTheReason(t *testing.T) {
 	}
 }
 
-// These forms keep no time, so they are read in the order of their files.
+// These forms name no writer, and cannot come in every order.
 func TestBareLinesGiveThePlainLogsTotals(t *testing.T) {
 	quoted := func(l labLine) string { return compact(l.text) }
 	for form, w := range map[string]wrapping{
@@ -185,6 +185,11 @@ func TestBareLinesGiveThePlainLogsTotals(t *testing.T) {
 		"one column":       {write: csvTable("log_s", func(l labLine) []string { return []string{l.text} })},
 		"one member":       {write: textLines(func(l labLine) string { return `{"log":` + quoted(l) + `}` })},
 		"oc adm node-logs": {holds: isAudit, write: textLines(func(l labLine) string { return "master-0.example " + l.text })},
+		"journalctl -r": {holds: isNotAudit, write: func(lines []labLine) string {
+			return textLines(func(l labLine) string {
+				return l.time.Format(time.Stamp) + " cp1 " + l.component + "[7]: " + l.text
+			})(orders["newest first"](lines))
+		}},
 		"with no-break spaces": {holds: isNotAudit, write: textLines(func(l labLine) string {
 			return `{"time":"` + l.iso() + `","message":` + strings.ReplaceAll(quoted(l), " ", `\u00a0`) + `}`
 		})},

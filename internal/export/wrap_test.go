@@ -396,7 +396,7 @@ var wrappings = map[string]wrapping{
 	})},
 	"Fluentd's file": {live: true, write: textLines(func(l labLine) string {
 		tag := "kubernetes.var.log.containers." + l.pod + "_kube-system_" + l.component + "-0a1b.log"
-		return l.time.Format(time.RFC3339) + "\t" + tag + "\t" + compact(object{"log": l.text + "\n", "stream": "stderr", "time": l.iso()})
+		return l.time.Format(time.RFC3339) + "\t" + tag + "\t" + compact(object{"log": l.text + "\n", "stream": "stderr"})
 	})},
 	"a line and its time": {anonymous: true, live: true, write: jsonLines(func(l labLine) object {
 		return object{"log": l.text, "time": l.iso()}

@@ -22,6 +22,8 @@ var layouts = []layout{
 	rancherPod,
 	rancherDockerPod,
 	rancherDump,
+	bundleKitPod,
+	unitStatus,
 }
 
 // rancherDistro matches the directory in which Rancher's collector puts what it gets from Kubernetes.
@@ -265,4 +267,25 @@ func rancherDump(l *Location) bool {
 	}
 	l.Role = Excerpt
 	return true
+}
+
+var bundleKitPodPath = regexp.MustCompile(`^(.*/supportbundle_[^/]+/logs/([^/]+)/([^/]+)/([^/]+?))(-previous)?\.log$`)
+
+// bundleKitPod reads logs/NAMESPACE/POD/CONTAINER.log of Rancher's support-bundle-kit, which Harvester and Longhorn use.
+func bundleKitPod(l *Location) bool {
+	m := bundleKitPodPath.FindStringSubmatch(l.Log)
+	if m == nil {
+		return false
+	}
+	l.setContainer(m)
+	return true
+}
+
+var unitStatusPath = regexp.MustCompile(`/(?:sos_commands|inspection-report)/[^/]+/systemctl[_.][^/]*$`)
+
+// unitStatus reads the output of `systemctl status` in a sosreport or in MicroK8s's
+// report. It only repeats the last lines of a journal that the bundle has whole.
+func unitStatus(l *Location) bool {
+	l.Foreign = unitStatusPath.MatchString(l.Log)
+	return l.Foreign
 }

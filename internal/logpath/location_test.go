@@ -23,6 +23,7 @@ func TestThePathGivesTheComponent(t *testing.T) {
 		troubleshoot + "control-plane/kube-apiserver-n1-previous.log":                 parser.APIServer,
 		"/n1/rke2/podlogs/kube-system-kube-controller-manager-n1-previous":            parser.ControllerManager,
 		"/n1/k8s/containerlogs/kube-controller-manager":                               parser.ControllerManager,
+		"/supportbundle_0a/logs/kube-system/etcd-n1/etcd.log":                         parser.Etcd,
 		"/saved/controller-manager.log":                                               parser.ControllerManager,
 		"/saved/n1-kube-controller-manager.log":                                       parser.ControllerManager,
 		"/saved/capi-controller-manager-7d9f8-abcde.log":                              parser.UnknownComponent,
@@ -50,6 +51,9 @@ func TestTenantsAndOtherProgramsAreForeign(t *testing.T) {
 		"/n1/rke2/podlogs/cattle-capi-system-capi-controller-manager-7d9f8-abcde",
 		"/n1/rke2/podlogs/kube-system-cloud-controller-manager-n1",
 		"/n1/k3s/podlogs/etcd-system-etcd-0",
+		"/supportbundle_0a_2026-12-25T10-00-00Z/logs/milvus/etcd-0/etcd.log.1",
+		"/sos/sos_commands/systemd/systemctl_status_--all",
+		"/inspection-report/snap.microk8s.daemon-kubelite/systemctl.log",
 		"/n1/k8s/podlogs/k8s_etcd_etcd-0_cattle-system_0a_0",
 	} {
 		if l := Locate(path); !l.Foreign {

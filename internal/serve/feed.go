@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
@@ -43,7 +44,7 @@ type feed struct {
 func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 	component := logpath.ComponentNamed(source.Label)
 	if source.Label == "" {
-		component = parser.ComponentOfPath(source.Path)
+		component = input.ComponentOfFile(source.Path)
 	}
 	f := &feed{
 		pipeline:    p,

@@ -63,6 +63,13 @@ func TestComponentOfNamedFile(t *testing.T) {
 	}
 }
 
+func TestContentOverrulesAMisleadingFileName(t *testing.T) {
+	t.Parallel()
+	log := harness.TempFile(t, "etcd-outage.log", harness.APIServerStart(time.Now(), "v1.34.3"))
+	e := harness.StartExporter(t, "serve", "--source.file="+log)
+	e.WaitForSum(t, "kubelog_log_lines_total", component("kube-apiserver"), 1)
+}
+
 func TestMissingFileIsAwaited(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "later", "kube-apiserver.log")
