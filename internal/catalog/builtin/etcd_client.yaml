@@ -5,7 +5,8 @@ rules:
     starts_with: retrying of unary invoker failed
     quote: error
     also:
-      # The APIServerTracing gate silences the etcd client from Kubernetes 1.27 to 1.33.
+      # The APIServerTracing gate silences the etcd client from Kubernetes 1.27 to 1.33: with it
+      # off, 1.30.3 and 1.33.4 log again. Until a process has logged that line, these count instead.
       - starts_with: &not_a_status apiserver received an error that is not an metav1.Status
         contains: ': rpctypes.EtcdError{'
         echo: stand_in

@@ -7,7 +7,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 )
 
-// Assembler joins the lines of one stream into traces.
+// Assembler joins the lines of one stream into traces. A block ends at its END,
+// the next klog record, a limit or the end of its log, and counts with what it showed.
 type Assembler struct {
 	context *Context
 	open    bool
