@@ -100,9 +100,10 @@ const (
 	Exit Meaning = "exit"
 	// Stopping is a process that was asked to stop.
 	Stopping Meaning = "stopping"
-	// SupervisorStarting is a supervisor that has yet to start its datastore, and DatastoreReady its first connection to it.
+	// SupervisorStarting is a supervisor that has yet to start its datastore.
 	SupervisorStarting Meaning = "supervisor_starting"
-	DatastoreReady     Meaning = "datastore_ready"
+	// DatastoreReady is a supervisor's first connection to its datastore.
+	DatastoreReady Meaning = "datastore_ready"
 	// EtcdMemberName has as its subject the name of the member that logs.
 	EtcdMemberName Meaning = "etcd_member_name"
 	// EtcdMemberID has as its subject the id of the member that logs.
