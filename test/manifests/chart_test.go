@@ -151,8 +151,8 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 		"KubelogFallingBehind":        "> 1073741824\n",
 		"KubelogParseErrors":          "> 99\n",
 	} {
-		if !strings.HasSuffix(rules[alert].Expr, want) {
-			t.Errorf("%s does not end in %q:\n%s", alert, want, rules[alert].Expr)
+		if !strings.Contains(rules[alert].Expr, want) {
+			t.Errorf("no line of %s ends in %q:\n%s", alert, want, rules[alert].Expr)
 		}
 	}
 	txn := rules["KubelogEtcdTxnVerySlow"]

@@ -30,9 +30,9 @@ func TestAlertsSelectWhatTheExporterServes(t *testing.T) {
 				t.Errorf("%s: the exporter has no %s", r.Alert, s[1])
 			}
 			for _, m := range matcher.FindAllStringSubmatch(s[2], -1) {
-				for value := range strings.SplitSeq(strings.TrimSuffix(m[2], `(\\.0)?`), "|") {
-					if len(scrape.Select(s[1], harness.Labels{model.LabelName(m[1]): model.LabelValue(value)})) == 0 {
-						t.Errorf("%s: the exporter has no %s{%s=%q}", r.Alert, s[1], m[1], value)
+				for pattern := range strings.SplitSeq(strings.TrimSuffix(m[2], `(\\.0)?`), "|") {
+					if !hasLabel(scrape.Select(s[1], nil), model.LabelName(m[1]), pattern) {
+						t.Errorf("%s: the exporter has no %s{%s=~%q}", r.Alert, s[1], m[1], pattern)
 					}
 				}
 			}
@@ -47,6 +47,17 @@ func TestAlertsSelectWhatTheExporterServes(t *testing.T) {
 			}
 		}
 	}
+}
+
+// hasLabel reports whether a series has the label, with a value that the whole pattern matches.
+func hasLabel(series harness.Metrics, name model.LabelName, pattern string) bool {
+	whole := regexp.MustCompile("^(?:" + pattern + ")$")
+	for _, s := range series {
+		if whole.MatchString(string(s.Metric[name])) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestBothScrapeConfigsSuitTheAlerts(t *testing.T) {
