@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -14,11 +15,15 @@ import (
 // deadlineReason is that of a call to etcd which its caller gave up.
 const deadlineReason = "deadline_exceeded"
 
+// Calls that fail within shortestOutage of each other failed together, and
+// the time between them says nothing about how long etcd was away.
+const shortestOutage = time.Second
+
 // findUnavailableEtcd reports the time in which an apiserver could not reach etcd.
 func (d *diagnosis) findUnavailableEtcd() {
 	unavailable := d.summary.Unavailable
 	failures := filter(d.rules, (*ruleTrack).isEtcdFailure)
-	if len(unavailable.Intervals) == 0 {
+	if !slices.ContainsFunc(unavailable.Intervals, d.isWorthTelling) {
 		return
 	}
 	outages := slices.Clone(unavailable.Intervals)
@@ -60,6 +65,11 @@ func (d *diagnosis) findUnavailableEtcd() {
 	all := sumTracks(failures)
 	all.span = unavailable.Intervals[0].Cover(unavailable.Intervals[len(unavailable.Intervals)-1])
 	d.add(all, f)
+}
+
+func (d *diagnosis) isWorthTelling(outage facts.Interval) bool {
+	whole := d.summary.Unavailable.Uncut(outage)
+	return whole.Duration() >= shortestOutage || d.apiserverExitAfter(whole) != nil
 }
 
 func (d *diagnosis) outageSpell(outage facts.Interval, failures []*ruleTrack) spell {

@@ -156,6 +156,14 @@ func TestUnavailableEtcd(t *testing.T) {
 	expect(t, "total", r.Totals.EtcdUnavailable, report.Seconds(secs(55)))
 }
 
+func TestCallsThatFailTogetherAreNoOutage(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer)
+	apiserver.signal(0, parser.EtcdClientError, "timeout")
+	apiserver.signal(0.05, parser.EtcdClientError, "timeout")
+	expectAll(t, "findings", verdicts(logs.Report()), "info etcd_client_errors")
+}
+
 func TestShortOutagesAddUp(t *testing.T) {
 	logs := newLogs()
 	apiserver := newScript(logs, "apiserver", parser.APIServer)
