@@ -201,7 +201,7 @@ func checkJournal(t *testing.T, n *node) {
 	state := stateDir{t: t, path: n.state}
 	oldPod := n.log.ReplacePod()
 	n.log.Print(failure("good"))
-	state.waitUntilSaved("final")
+	state.waitUntilSaved(finalMark)
 	n.Kill(t)
 	harness.Must(t, os.RemoveAll(oldPod))
 

@@ -24,13 +24,16 @@ func (s stateDir) start(flags ...string) *harness.Exporter {
 	return harness.StartExporter(s.t, append([]string{"serve", "--state.dir=" + s.path}, flags...)...)
 }
 
-// saved returns the text of the checkpoint and of its journal.
+// finalMark is saved once the log of a replaced pod has ended. Without its quotes, a random label could spell it.
+const finalMark = `"final":true`
+
+// saved returns the text of the checkpoint and of its journal, whose quotes are unescaped.
 func (s stateDir) saved() string {
+	checkpoint := harness.ReadFile(s.t, filepath.Join(s.path, "checkpoint.json"))
 	journal, _ := os.ReadFile(filepath.Join(s.path, "checkpoint.journal"))
-	return string(harness.ReadFile(s.t, filepath.Join(s.path, "checkpoint.json"))) + string(journal)
+	return string(checkpoint) + strings.ReplaceAll(string(journal), `\"`, `"`)
 }
 
-// waitUntilSaved takes a text without quotes, which the journal would escape.
 func (s stateDir) waitUntilSaved(text string) {
 	s.t.Helper()
 	harness.Eventually(s.t, "a checkpoint with "+text, func() error {
@@ -62,7 +65,7 @@ func TestTwoKillsAndTheDeletionOfAnOldPod(t *testing.T) {
 	e.WaitForSum(t, failures, nil, 100)
 	oldPod := log.ReplacePod()
 	log.Print(failure("hook"))
-	state.waitUntilSaved("final")
+	state.waitUntilSaved(finalMark)
 	e.Kill(t)
 
 	// The rotation keeps the next run from catching up at once.
