@@ -10,7 +10,6 @@ import (
 )
 
 // BenchmarkLogs takes logs of each kind from bytes to counts, as serve does.
-// `make profile` keeps its CPU profile for the compiler.
 //
 //	go test -run='^$' -bench=Logs ./collector
 func BenchmarkLogs(b *testing.B) {

@@ -5,12 +5,14 @@ import (
 	"testing"
 )
 
-// benchmarkLogs are pod logs: one of traces and webhook failures, and a flood of a record that makes no event.
+// benchmarkLogs are pod logs: one of traces and webhook failures, and floods of records that make no event.
+// Those of "hex" start as the ID of an etcd member does.
 func benchmarkLogs(b *testing.B) map[string][]byte {
 	frame := prefixed("2026-12-25T10:00:01.123456789Z stderr F ")
 	return map[string][]byte{
 		"traces": []byte(mapLines(fixture(b, "versions/kube-apiserver-1.29.4-default.log"), frame)),
 		"flood":  []byte(strings.Repeat(frame(infoHeader+"quota admission added evaluator for: pods\n"), 2000)),
+		"hex":    []byte(strings.Repeat(frame(infoHeader+"allocated an address\n")+frame(infoHeader+"created a class\n"), 1000)),
 	}
 }
 

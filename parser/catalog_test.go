@@ -54,6 +54,21 @@ func TestOneRuleFitsEveryFormat(t *testing.T) {
 	}
 }
 
+func TestTheFastPathMissesNoRuleOfAComponent(t *testing.T) {
+	rules := withRules(t, `rules:
+  - {name: of_etcd, component: etcd, starts_with: Gadget polished}
+  - {name: of_both, component: [etcd, kube-apiserver], starts_with: Widget sorted}
+`)
+	log := inCRI(infoHeader+"first", infoHeader+"Gadget polished", infoHeader+"Widget sorted")
+	for component, want := range map[Component][]string{Etcd: {"of_etcd", "of_both"}, APIServer: {"of_both"}} {
+		var got []string
+		for _, match := range only[*Match](parseWith(Options{Component: component, Catalog: rules}, log)) {
+			got = append(got, match.Rule)
+		}
+		expectLines(t, got, want...)
+	}
+}
+
 func TestEveryRuleThatFitsCounts(t *testing.T) {
 	rules := withRules(t, `rules:
   - {name: quiet, contains: webhook, severity: routine}

@@ -11,7 +11,7 @@ import (
 
 // ruleState is what applying the catalog needs. Its memory is reused from record to record.
 type ruleState struct {
-	// starts holds the start of every klog message of level info that can make an event.
+	// starts holds the start of every klog message of level info that can make an event, unless etcd logged it.
 	starts  catalog.Starts
 	matcher catalog.Matcher
 	view    recordView
@@ -26,7 +26,7 @@ type ruleState struct {
 // SetCatalog replaces Options.Catalog from the next record on.
 func (p *Parser) SetCatalog(c *catalog.Catalog) {
 	p.options.Catalog = cmp.Or(c, catalog.Builtin())
-	p.rules.starts = *p.options.Catalog.Starts()
+	p.rules.starts = *p.options.Catalog.StartsOutsideEtcd()
 	p.rules.starts.Add(record.UnhandledError)
 	p.rules.starts.Add("Trace[")
 	for _, readers := range klogReaders {

@@ -84,7 +84,7 @@ func skimLine(data []byte) skimmedLine {
 func (p *Parser) mayJustCount() bool {
 	s := p.current
 	return !s.traces.IsOpen() && s.value.state == noValue && p.tallyOpen && p.clock.Stamp().Format == clock.Klog &&
-		p.tally.Component == s.who.component && s.who.isSettled()
+		p.tally.Component == s.who.component && s.who.isSettled() && s.who.component != Etcd
 }
 
 // countRun only counts klog records that make no event and are in the same

@@ -16,7 +16,8 @@ type index struct {
 	byFirstByte [256]*prefixNode
 	// unanchored holds the wordings that have no usable prefix. Each costs a search of every message.
 	unanchored []unanchored
-	starts     Starts
+	// starts covers every wording, and startsOutsideEtcd those of the rules that are not etcd's alone.
+	starts, startsOutsideEtcd Starts
 }
 
 // candidate is one wording of a rule. order is its place in the catalog.
@@ -89,7 +90,7 @@ func (x *index) add(c candidate) {
 			x.addUnanchored(phrase, c)
 			continue
 		}
-		x.starts.Add(prefix)
+		x.addStart(prefix, c.Rule)
 		if x.byFirstByte[prefix[0]] == nil {
 			x.byFirstByte[prefix[0]] = &prefixNode{text: prefix}
 		}
@@ -97,8 +98,15 @@ func (x *index) add(c candidate) {
 	}
 }
 
+func (x *index) addStart(prefix string, rule *Rule) {
+	x.starts.Add(prefix)
+	if !slices.Equal(rule.Components, List{"etcd"}) {
+		x.startsOutsideEtcd.Add(prefix)
+	}
+}
+
 func (x *index) addUnanchored(phrase string, c candidate) {
-	x.starts.Add("")
+	x.addStart("", c.Rule)
 	longest := ""
 	for run := range strings.FieldsFuncSeq(phrase, mayBeEscaped) {
 		if len(run) > len(longest) {

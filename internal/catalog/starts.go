@@ -13,8 +13,10 @@ type Starts struct {
 	short  [256]bool
 }
 
-// Starts returns the start of every message for which MayMatch can be true.
-func (c *Catalog) Starts() *Starts { return &c.counting.starts }
+// StartsOutsideEtcd returns the start of every message that can make an event in
+// the log of another component than etcd. Many of etcd's start with a member's
+// ID, so that its rules would let through any word from "a" to "f".
+func (c *Catalog) StartsOutsideEtcd() *Starts { return &c.counting.startsOutsideEtcd }
 
 // Add puts in every message that starts with prefix.
 func (s *Starts) Add(prefix string) {
