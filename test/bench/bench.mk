@@ -4,7 +4,7 @@ OTELCOL         := $(TOOLS)/otelcol-$(OTELCOL_VERSION)/otelcol
 
 .PHONY: bench bench-otelcol
 
-bench: build ## Measure speed and memory beside mtail, jq and grep (needs those, micromamba, 3 GB of disk and a few minutes)
+bench: build ## Measure speed and memory beside mtail, jq and grep (needs those, micromamba, 3 GB of disk and ten minutes)
 	test/install.sh etcd kubernetes-server >/dev/null
 	$(E2E_TEST) -run='^$$' -bench=. -benchtime=1x ./bench -v
 

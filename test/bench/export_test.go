@@ -17,18 +17,16 @@ import (
 // JSON document, newest first, in which three apiservers have a record for each line of their traces.
 func BenchmarkExport(b *testing.B) {
 	const usualWrites = 25_000
-	var usages []usage
-	fmt.Println()
-	for _, writes := range []int{usualWrites, 10 * usualWrites} {
-		path, size := writeExport(b, writes)
+	compare("An export, newest first", analyzeExport(b, usualWrites), analyzeExport(b, 10*usualWrites))
+}
+
+func analyzeExport(b *testing.B, writes int) contender {
+	path, size := writeExport(b, writes)
+	return contender{name: fmt.Sprintf("`analyze` on %d MB", size/1e6), size: size, run: func() usage {
 		used, output := runToEnd(b, "LC_ALL=C", harness.ExporterPath(b), "analyze", "--output=prom", path)
 		harness.Must(b, harness.ParseMetrics(b, output).Expect("kubelog_traces_total", nil, float64(writes)))
-		fmt.Printf("export of %4d MB: %.0f MB per CPU second, peak %.1f MiB resident\n", size/1e6, used.speed(size), used.peakMiB)
-		usages = append(usages, used)
-		harness.Must(b, os.Remove(path))
-	}
-	fmt.Printf("at ten times the size: %.1f times the CPU time, %.2f times the memory\n",
-		usages[1].cpu.Seconds()/usages[0].cpu.Seconds(), usages[1].peakMiB/usages[0].peakMiB)
+		return used
+	}}
 }
 
 // writeExport writes slow writes as `aws logs filter-log-events` wraps them.

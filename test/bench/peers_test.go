@@ -52,6 +52,8 @@ func otelcol(b *testing.B, binary string, in input) contender {
 	// It starts more slowly than mtail, and reads faster.
 	log := in.write(b, 4*peerInputSize)
 	_, ours := follow(b, harness.ExporterPath(b), log)
+	// Its pattern leaves out the failed txns, whose errors have spaces.
+	succeededTxns := ours.Sum("kubelog_etcd_txn_duration_seconds_count", harness.Labels{"result": "ok"})
 	return contender{name: "OpenTelemetry Collector", size: log.size, run: func() usage {
 		address := harness.FreeAddress(b)
 		collector := &harness.Exporter{Address: address, Process: harness.Start(b, harness.Command{
@@ -61,7 +63,7 @@ func otelcol(b *testing.B, binary string, in input) contender {
 		})}
 		defer collector.Stop(b)
 		waitUntilRead(b, collector.Process, log)
-		collector.WaitForSum(b, "etcd_txn_duration_seconds_count", nil, ours.Sum("kubelog_etcd_txn_duration_seconds_count", nil))
+		collector.WaitForSum(b, "etcd_txn_duration_seconds_count", nil, succeededTxns)
 		collector.WaitForSum(b, "webhook_failures_total", nil, ours.Sum("kubelog_webhook_failures_total", nil))
 		return usageOf(b, collector.Pid())
 	}}
