@@ -106,7 +106,8 @@ type Parser struct {
 	// tally counts the records since the last Tally event. There are some if tallyOpen is set.
 	tally     Tally
 	tallyOpen bool
-	// The memory of the other frequent events is reused too.
+	// The memory of these frequent events is reused too. That of a WebhookFailure or
+	// a Signal never was, so a program may have come to keep those.
 	trace   Trace
 	request Request
 	slow    EtcdSlow

@@ -45,15 +45,16 @@ func BenchmarkTraceStart(b *testing.B) {
 }
 
 func BenchmarkParseDuration(b *testing.B) {
-	text := []byte("1205ms")
-	b.Run("whole_milliseconds", func(b *testing.B) {
-		for b.Loop() {
-			ParseDuration(text, MaxCall)
-		}
-	})
-	b.Run("plain", func(b *testing.B) {
-		for b.Loop() {
-			_, _ = time.ParseDuration(string(text))
-		}
-	})
+	for _, text := range [][]byte{[]byte("1205ms"), []byte("301.529104ms")} {
+		b.Run(string(text)+"/usual", func(b *testing.B) {
+			for b.Loop() {
+				ParseDuration(text, MaxCall)
+			}
+		})
+		b.Run(string(text)+"/plain", func(b *testing.B) {
+			for b.Loop() {
+				_, _ = time.ParseDuration(string(text))
+			}
+		})
+	}
 }

@@ -16,18 +16,38 @@ const (
 // ParseDuration parses a Go duration from zero to limit.
 func ParseDuration(b []byte, limit time.Duration) (time.Duration, bool) {
 	const longest = 32
-	// Every line of a trace has a duration in whole milliseconds.
-	// BenchmarkParseDuration shows what reading those here saves.
-	ms, unit := scan.LeadingNumber(b)
-	if string(unit) == "ms" && len(unit) < len(b) && ms <= limit.Milliseconds() {
-		return time.Duration(ms) * time.Millisecond, true
-	}
 	if len(b) > longest {
 		return 0, false
 	}
-	d, err := time.ParseDuration(string(b))
-	if err != nil || d < 0 || d > limit {
+	d, ok := parseUsualDuration(b)
+	if !ok {
+		var err error
+		d, err = time.ParseDuration(string(b))
+		ok = err == nil
+	}
+	if !ok || d < 0 || d > limit {
 		return 0, false
 	}
 	return d, true
+}
+
+// parseUsualDuration reads "1205ms", "301.52ms" and "1.2s", as every line of a trace
+// and every warning of etcd has them. FuzzParseUsualDuration holds it to
+// time.ParseDuration, and BenchmarkParseDuration compares their speed.
+func parseUsualDuration(b []byte) (time.Duration, bool) {
+	const largest, mostDecimalsOfSecond, mostDecimalsOfMillisecond = 1e9, 9, 6
+	whole, rest := scan.LeadingNumber(b)
+	if len(rest) == len(b) || whole > largest {
+		return 0, false
+	}
+	fraction, unit := cutFraction(rest)
+	decimals := len(rest) - len(unit) - len(".")
+	switch {
+	case string(unit) == "ms" && decimals <= mostDecimalsOfMillisecond:
+		return time.Duration(whole)*time.Millisecond + fraction/1000, true
+	case string(unit) == "s" && decimals <= mostDecimalsOfSecond:
+		return time.Duration(whole)*time.Second + fraction, true
+	default:
+		return 0, false
+	}
 }
