@@ -7,12 +7,12 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
 
-// analyzeWithinLimits gives analyze 20 s of CPU and 256 MiB of memory. Past either, the kernel ends it.
+// analyzeWithinLimits gives analyze 20 s of CPU and 208 MiB of memory. Past either, the kernel ends it.
 func analyzeWithinLimits(t *testing.T, path string) harness.Result {
 	t.Helper()
 	return harness.Run(t, harness.Command{
 		Path: harness.Program(t, "prlimit"),
-		Args: []string{"--cpu=20", "--data=268435456", harness.ExporterPath(t), "analyze", "--output=prom", path},
+		Args: []string{"--cpu=20", "--data=218103808", harness.ExporterPath(t), "analyze", "--output=prom", path},
 	})
 }
 
