@@ -72,6 +72,11 @@ func TestDaemonSetOnARealNode(t *testing.T) {
 			prometheus.WaitForQuery(t, `ALERTS{alertstate="firing", alertname="`+alert+`"}`, 1)
 		}
 	})
+	step("the runbook's commands name the failing webhook", func(t *testing.T) {
+		if output := c.followRunbook(t); !strings.Contains(output, "policy.example.com") {
+			t.Error(output)
+		}
+	})
 	step("the emptyDir carries the counts over a kill", func(t *testing.T) {
 		log.writeBatch(t)
 		c.shell(t, "kill -KILL "+exporterPid)
