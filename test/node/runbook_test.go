@@ -24,14 +24,5 @@ func (c *cluster) followRunbook(t *testing.T) string {
 			script = append(script, command)
 		}
 	}
-	result := harness.Run(t, harness.Command{
-		Path: "bash",
-		Args: []string{"-exc", strings.Join(script, "\n")},
-		Env:  []string{"KUBECONFIG=" + c.kubeconfig, "HOME=" + t.TempDir()},
-	})
-	if result.ExitCode != 0 {
-		t.Fatalf("exit status %d:\n%s", result.ExitCode, result.Stderr)
-	}
-	t.Log(result.Stderr)
-	return result.Stdout
+	return harness.Output(t, "env", "KUBECONFIG="+c.kubeconfig, "HOME="+t.TempDir(), "bash", "-exc", strings.Join(script, "\n"))
 }
