@@ -81,6 +81,7 @@ func skimLine(data []byte) skimmedLine {
 }
 
 // mayJustCount reports whether a klog record that makes no event would change nothing but the tally and the clock.
+// It is false for etcd's log, whose rules mayMakeEvent leaves out.
 func (p *Parser) mayJustCount() bool {
 	s := p.current
 	return !s.traces.IsOpen() && s.value.state == noValue && p.tallyOpen && p.clock.Stamp().Format == clock.Klog &&
