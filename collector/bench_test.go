@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -24,7 +25,7 @@ func BenchmarkLogs(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			log := readFixture(b, filepath.Join("..", "testdata", name))
-			options := parser.Options{Component: parser.ComponentOfPath(name)}
+			options := parser.Options{Component: identity.OfPath(name)}
 			if options.Component != parser.Audit {
 				log = inCRI(log)
 				options.Framed = true

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -38,7 +39,7 @@ func (b *bench) read(t testing.TB, pattern string) {
 		t.Fatalf("no fixture matches %s", pattern)
 	}
 	for _, path := range paths {
-		component := parser.ComponentOfPath(path)
+		component := identity.OfPath(path)
 		p := parser.New(parser.Options{Component: component, Date: b.now}, b.Source(filepath.Base(path), component).Observe)
 		if _, err := p.Write(readFixture(t, path)); err != nil {
 			t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -33,7 +34,7 @@ func restored(t testing.TB, from *bench, sources ...string) *bench {
 	t.Helper()
 	to := restoredInto(t, from, collector.Options{})
 	for _, name := range sources {
-		to.Source(name, parser.ComponentOfPath(name))
+		to.Source(name, identity.OfPath(name))
 	}
 	return to
 }

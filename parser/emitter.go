@@ -2,8 +2,8 @@ package parser
 
 import (
 	"bytes"
-	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
@@ -33,17 +33,13 @@ func newEmitter(name string, c Component) *emitter {
 // emitterOfFrame knows a program by the name of its container, or by its name in the journal.
 func emitterOfFrame(name string, f *framing.Frame) *emitter {
 	if f.Container != nil {
-		return newEmitter(name, ComponentOfContainer(string(f.Container)))
+		return newEmitter(name, identity.OfContainer(string(f.Container)))
 	}
 	program := scan.Text(f.Program)
-	if strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy") || isRuntime(program) {
+	if identity.IsOtherProgram(program) || identity.IsRuntime(program) {
 		return &emitter{name: name, component: UnknownComponent, named: true}
 	}
-	return newEmitter(name, ComponentOfPath(program))
-}
-
-func isRuntime(program string) bool {
-	return strings.Contains(program, "containerd") || strings.Contains(program, "dockerd") || program == "crio"
+	return newEmitter(name, identity.OfPath(program))
 }
 
 // foreign reports whether the program shares the control plane's libraries, and so its messages, but is no part of it.

@@ -3,6 +3,8 @@ package parser
 import (
 	"strings"
 	"testing"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 func clientError(err string) string {
@@ -119,7 +121,7 @@ func TestComponentOfPath(t *testing.T) {
 		"/home/etcd/k3s.log":                                                 UnknownComponent,
 		"snap.kube-controller-manager.daemon":                                ControllerManager,
 	} {
-		if got := ComponentOfPath(path); got != want {
+		if got := identity.OfPath(path); got != want {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 )
@@ -45,7 +46,7 @@ func (p *Parser) Restore(snapshot []byte) error {
 		return fmt.Errorf("parser snapshot: %w", err)
 	}
 	who := p.streams[framing.Stderr].who
-	who.infer(ComponentOfContainer(string(s.Component)))
+	who.infer(identity.OfContainer(string(s.Component)))
 	who.etcd = s.Etcd
 	who.supervisor = s.Supervisor
 	p.clientLogs = s.ClientLogs

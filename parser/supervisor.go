@@ -3,6 +3,7 @@ package parser
 import (
 	"slices"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
@@ -15,14 +16,7 @@ import (
 var supervisorCaller = []byte("supervisor")
 
 // isSupervisor takes a program's name in a journal, or a supervisor's name for its child.
-func isSupervisor(program []byte) bool {
-	switch string(program) {
-	case "k3s", "rke2", "k0s", "kine", "vcluster":
-		return true
-	default:
-		return scan.Contains(program, "dqlite") || scan.Contains(program, "kubelite")
-	}
-}
+func isSupervisor(program []byte) bool { return identity.IsSupervisor(string(program)) }
 
 // revealsServer reports whether only the supervisor of a control plane logs this message. That of a worker node does not.
 func revealsServer(message []byte) bool {
@@ -82,16 +76,10 @@ func (p *Parser) wrappedLine(w framing.Wrapped) {
 
 // emitterOfChild knows the names that k0s and vcluster give their children. Any other child is foreign.
 func emitterOfChild(name string, child []byte) *emitter {
-	component := UnknownComponent
-	switch string(scan.TrimPrefix(child, "kube-")) {
-	case "apiserver", "k3s", "k0s", "kine":
+	component := identity.OfProgram(string(child))
+	switch string(child) {
+	case "k3s", "k0s", "kine":
 		component = APIServer
-	case "etcd":
-		component = Etcd
-	case "controller-manager":
-		component = ControllerManager
-	case "scheduler":
-		component = Scheduler
 	}
 	return &emitter{name: name, component: component, named: true, supervisor: isSupervisor(child), child: true}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -88,7 +89,7 @@ func demoReport() ([]byte, error) {
 	builder := report.NewBuilder()
 	reader := facts.NewReader(facts.Options{}, builder)
 	for _, log := range logs {
-		component := parser.ComponentOfContainer(log.Container)
+		component := identity.OfContainer(log.Container)
 		source := reader.Source(log.Container, component)
 		source.SetFile(log.Container + ".log")
 		p := parser.New(parser.Options{Component: component, Date: demo.Recorded(), DetailOnDemand: true}, source.Observe)

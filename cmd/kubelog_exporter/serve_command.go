@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
@@ -102,9 +102,9 @@ func parseSourceFile(value string) (tailer.NamedFile, error) {
 	file := tailer.NamedFile{Pattern: value}
 	name, path, found := strings.Cut(value, "=")
 	if found && !strings.Contains(name, "/") {
-		component := logpath.ComponentNamed(name)
+		component := identity.OfLabel(name)
 		if component == parser.UnknownComponent {
-			component = logpath.ComponentNamed("kube-" + name)
+			component = identity.OfLabel("kube-" + name)
 		}
 		if component == parser.UnknownComponent {
 			return file, fmt.Errorf("%q is not kube-apiserver, etcd, kube-controller-manager, kube-scheduler or audit; "+

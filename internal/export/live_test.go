@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -66,12 +67,12 @@ func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
 		t.Run(shape, func(t *testing.T) {
 			t.Parallel()
 			logs := logsOf(shape)
-			want := served(t, filesOfLogs(t, w, textLines(textOf), logs), parser.ComponentOfPath)
+			want := served(t, filesOfLogs(t, w, textLines(textOf), logs), identity.OfPath)
 			if want.sum("kubelog_traces_total")+want.sum("kubelog_audit_requests_total") < 20 {
 				t.Fatal("the plain logs show too little to compare")
 			}
 			if w.anonymous {
-				served(t, filesOfLogs(t, w, w.write, logs), parser.ComponentOfPath).check(t, want)
+				served(t, filesOfLogs(t, w, w.write, logs), identity.OfPath).check(t, want)
 			} else {
 				served(t, map[string]string{"export": w.write(w.held(interleaved(t, logs...)))}, unnamed).check(t, want)
 			}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -70,7 +70,7 @@ func (r *Reader) Restore(state *State) {
 
 	clear(r.lastLine)
 	for component, t := range state.LastLine {
-		r.lastLine[logpath.ComponentNamed(string(component))] = t
+		r.lastLine[identity.OfLabel(string(component))] = t
 	}
 	r.restoreProcesses(state.Processes.Sources)
 }

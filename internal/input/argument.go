@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -62,7 +62,7 @@ func newArguments(options Options) []*argument {
 // control plane.
 func excuseShellPatterns(arguments []*argument) {
 	namesControlPlane := slices.ContainsFunc(arguments, func(a *argument) bool {
-		location := logpath.Locate(a.path)
+		location := identity.Locate(a.path)
 		return a.err == nil && location.Container != "" && !location.Foreign
 	})
 	for _, a := range arguments {
@@ -70,13 +70,13 @@ func excuseShellPatterns(arguments []*argument) {
 			continue
 		}
 		if a.info.IsDir() {
-			pod, isPod := logpath.ParsePodDir(filepath.Base(a.path))
+			pod, isPod := identity.ParsePodDir(filepath.Base(a.path))
 			a.accountedFor = isPod && pod.IsTenant()
 			continue
 		}
-		location := logpath.Locate(a.path)
+		location := identity.Locate(a.path)
 		isOtherContainer := location.Container != "" && location.Foreign
-		a.unwanted = isOtherContainer && (namesControlPlane || logpath.IsUnfinished(a.path))
+		a.unwanted = isOtherContainer && (namesControlPlane || identity.IsUnfinished(a.path))
 		a.accountedFor = a.unwanted
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // fileID is the same for all the names of one file on disk. It is zero for anything else.
@@ -50,7 +50,7 @@ func list(arguments []*argument) iter.Seq[*entry] {
 func stdinEntry(a *argument) *entry {
 	e := &entry{
 		name:     a.name,
-		location: logpath.Location{Log: StdinPath},
+		location: identity.Location{Log: StdinPath},
 		argument: a,
 		named:    true,
 		modified: time.Now(),
@@ -67,7 +67,7 @@ func stdinEntry(a *argument) *entry {
 }
 
 func namedEntry(a *argument) *entry {
-	e := &entry{name: a.name, path: a.path, location: logpath.Locate(a.path), argument: a, named: true, err: a.err}
+	e := &entry{name: a.name, path: a.path, location: identity.Locate(a.path), argument: a, named: true, err: a.err}
 	if a.err == nil && !a.unwanted {
 		e.setFileInfo(a.info)
 		e.open = e.openFile
@@ -99,7 +99,7 @@ func listDirectory(a *argument, name, path string, yield func(*entry) bool) (mor
 
 // foundEntry returns the entry of a file in a directory.
 func foundEntry(a *argument, name, path string, kind fs.FileMode) *entry {
-	e := &entry{name: name, path: path, location: logpath.Locate(path), argument: a}
+	e := &entry{name: name, path: path, location: identity.Locate(path), argument: a}
 	if e.location.Foreign || kind == fs.ModeSymlink && linksToOtherContainer(e) {
 		return e
 	}
@@ -107,7 +107,7 @@ func foundEntry(a *argument, name, path string, kind fs.FileMode) *entry {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		e.err = err
-	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && e.location.Role != logpath.Link:
+	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && e.location.Role != identity.Link:
 		e.err = errBrokenLink
 	case err == nil && info.Mode().IsRegular():
 		e.setFileInfo(info)
@@ -122,7 +122,7 @@ func linksToOtherContainer(link *entry) bool {
 	if err != nil || link.location.Container != "" {
 		return false
 	}
-	location := logpath.Locate(target)
+	location := identity.Locate(target)
 	return location.Container != "" && location.Foreign
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // entry is a stream of bytes of a kind that is not known yet.
@@ -15,7 +15,7 @@ type entry struct {
 	name, path string
 	// section is the title of a part of a dump.
 	section  string
-	location logpath.Location
+	location identity.Location
 	argument *argument
 	// named is set for an argument itself, rather than something found in one.
 	named    bool
@@ -45,7 +45,7 @@ func (e *entry) child(member string, modified time.Time) *entry {
 	return &entry{
 		name:     e.name + ":" + strings.TrimPrefix(member, "/"),
 		path:     e.path + member,
-		location: logpath.Locate(e.path + member),
+		location: identity.Locate(e.path + member),
 		argument: e.argument,
 		modified: plausibleDate(modified, e.modified),
 		archives: e.archives + 1,
@@ -70,10 +70,10 @@ func (e *entry) logName() string {
 		return dir
 	case location.Container != "" && inLogs && path.Base(beforeLogs) == location.Container:
 		return beforeLogs
-	case location.Rotation != logpath.Current:
-		before, after, _ := cutLast(logpath.TrimCompression(e.name), string(location.Rotation))
+	case location.Rotation != identity.Current:
+		before, after, _ := cutLast(identity.TrimCompression(e.name), string(location.Rotation))
 		return before + after
-	case location.Run == logpath.PreviousRun:
+	case location.Run == identity.PreviousRun:
 		before, after, _ := cutLast(e.name, "-previous")
 		return before + after
 	default:

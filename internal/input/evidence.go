@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -77,7 +78,7 @@ func (v *evidence) take(event parser.Event) {
 		}
 	case *parser.Signal:
 		if e.Kind == parser.LeaseLost && component == parser.UnknownComponent {
-			component = parser.ComponentOfContainer(strings.TrimPrefix(e.Value, "kube-system/"))
+			component = identity.OfContainer(strings.TrimPrefix(e.Value, "kube-system/"))
 		}
 	}
 	if component != parser.UnknownComponent && !slices.Contains(v.components, component) {

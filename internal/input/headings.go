@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // sectionFormat is a way of putting the logs of several containers in one text.
@@ -32,7 +32,7 @@ type heading struct {
 	linePrefix string
 }
 
-func (h heading) isControlPlane() bool { return logpath.IsControlPlane(h.namespace, h.container) }
+func (h heading) isControlPlane() bool { return identity.IsControlPlane(h.namespace, h.container) }
 
 var clusterInfoHeading = regexp.MustCompile(`^\s*==== START (logs for container (\S+) of pod (\S+)/(\S+) ====)\s*$`)
 

@@ -127,7 +127,7 @@ type walker struct {
 	// seen holds the files on disk that have been read, under whatever name.
 	seen   map[fileID]bool
 	copies copies
-	// logNames holds the File.Log of each logpath.Location.Log.
+	// logNames holds the File.Log of each identity.Location.Log.
 	logNames map[string]string
 	// previous is the file that the handler read last, if it may be continued.
 	previous *previousFile

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -49,7 +50,7 @@ func weigh(guess parser.Component, found evidence) parser.Component {
 	for _, emitter := range found.emitters {
 		// The parser would give the component to every program that it cannot name.
 		program := emitter[strings.LastIndexByte(emitter, ' ')+1:]
-		if len(found.emitters) > 1 || parser.ComponentOfPath(program) != parser.UnknownComponent {
+		if len(found.emitters) > 1 || identity.OfPath(program) != parser.UnknownComponent {
 			return parser.UnknownComponent
 		}
 	}
@@ -68,7 +69,7 @@ func weigh(guess parser.Component, found evidence) parser.Component {
 // ComponentOfFile is for a log that is going to be followed. It goes by the
 // file's name, unless the lines that the file starts with contradict that.
 func ComponentOfFile(path string) parser.Component {
-	guess := parser.ComponentOfPath(path)
+	guess := identity.OfPath(path)
 	info, err := os.Stat(path)
 	// Reading a pipe would take its lines away.
 	if guess == parser.UnknownComponent || err != nil || !info.Mode().IsRegular() {

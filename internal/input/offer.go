@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -21,14 +21,14 @@ const (
 
 // previousFile is what it takes to tell whether the next file continues this one.
 type previousFile struct {
-	location      logpath.Location
+	location      identity.Location
 	read          *readFile
 	endsInNewline bool
 }
 
 // isContinuedBy reports whether a file follows p after a rotation.
-func (p *previousFile) isContinuedBy(next logpath.Location, found evidence) bool {
-	if p == nil || p.location.Rotation == logpath.Current || next.Role == logpath.Link {
+func (p *previousFile) isContinuedBy(next identity.Location, found evidence) bool {
+	if p == nil || p.location.Rotation == identity.Current || next.Role == identity.Link {
 		return false
 	}
 	sameRun := p.location.Log == next.Log && p.location.PodUID == next.PodUID && p.location.Run == next.Run
@@ -110,7 +110,7 @@ func (w *walker) setLog(f *File, e *entry) (hasOwnName bool) {
 		return false
 	}
 	if l := e.location; l.Bundle != "" {
-		f.Origin = Origin{Host: l.Bundle, Pod: l.Pod, AnyPod: l.Role == logpath.Excerpt && l.Pod == ""}
+		f.Origin = Origin{Host: l.Bundle, Pod: l.Pod, AnyPod: l.Role == identity.Excerpt && l.Pod == ""}
 	}
 	return true
 }

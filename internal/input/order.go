@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 const (
@@ -60,7 +60,7 @@ func newSorter(release func(*batch)) *sorter {
 
 // batchFor returns the batch to add e to.
 func (s *sorter) batchFor(e *entry) *batch {
-	if e.location.Role == logpath.Original || e.location.Foreign {
+	if e.location.Role == identity.Original || e.location.Foreign {
 		if s.originals.endsBefore(e) {
 			s.release(s.originals)
 			s.originals = &batch{}
@@ -112,7 +112,7 @@ func (e *entry) readingRank() int {
 		otherExcerpt
 	)
 	switch {
-	case e.location.Role != logpath.Excerpt:
+	case e.location.Role != identity.Excerpt:
 		return wholeLog
 	case e.location.Container != "":
 		return containerOutput

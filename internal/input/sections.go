@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // longestMarker bounds the length of a heading or an end marker.
@@ -20,7 +20,7 @@ func (w *walker) readSections(e *entry, t text, format sectionFormat) (used bool
 	preamble := *e
 	if format.preambleIsForeign {
 		preamble.named = false
-		preamble.location = logpath.Location{Log: e.location.Log}
+		preamble.location = identity.Location{Log: e.location.Log}
 	}
 	used, err = w.offer(&preamble, text{Reader: s, head: t.head}, examineFile(&preamble, t.head))
 	if err != nil {
@@ -57,7 +57,7 @@ func (e *entry) sectionEntry(h heading) *entry {
 		section:  h.title,
 		argument: e.argument,
 		modified: e.modified,
-		location: logpath.Location{
+		location: identity.Location{
 			Log:       e.location.Stem + "/" + h.title,
 			Stem:      e.location.Stem,
 			Bundle:    e.location.Bundle,

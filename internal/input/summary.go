@@ -3,8 +3,10 @@ package input
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -59,7 +61,7 @@ func (w *walker) problem(e *entry, err error) {
 	}
 	e.argument.accountedFor = true
 	s := &w.summary
-	kind := ProblemKind{Component: parser.ComponentOfContainer(e.location.Container), Reason: readfault.ReasonOf(err)}
+	kind := ProblemKind{Component: identity.OfContainer(e.location.Container), Reason: readfault.ReasonOf(err)}
 	if s.ProblemCounts == nil {
 		s.ProblemCounts = map[ProblemKind]int{}
 	}
@@ -95,7 +97,7 @@ func (e *entry) skipRank() int {
 	switch {
 	case !e.location.IsLog():
 		return otherFile
-	case parser.ComponentOfPath(e.path) != parser.UnknownComponent:
+	case identity.OfPath(e.path) != parser.UnknownComponent, identity.IsOtherProgram(path.Base(e.path)):
 		return namedLikeComponent
 	default:
 		return otherLog

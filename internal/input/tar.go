@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 func isTar(magic []byte) bool {
@@ -122,13 +122,13 @@ func (t *tarUnpacker) unpackMember(e *entry, header *tar.Header) error {
 // counts too, since no record spans the two.
 func (t *tarUnpacker) mustWait(e *entry, content *bufio.Reader) bool {
 	l := e.location
-	if l.Role != logpath.Original {
+	if l.Role != identity.Original {
 		return true
 	}
 	if !l.IsLog() {
 		return false
 	}
-	if l.Rotation != logpath.Current || t.sorter.originals.holds(l.Log) {
+	if l.Rotation != identity.Current || t.sorter.originals.holds(l.Log) {
 		return true
 	}
 	start, _ := content.Peek(bufferSize)

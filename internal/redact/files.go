@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -67,7 +68,7 @@ func (f *fileNames) add(full string) {
 	renamed := cmp.Or(f.renamed[short], short)
 	if f.renamed[short] == "" && !harmlessFile.MatchString(short) {
 		renamed = f.names.issue(file)
-		if component := parser.ComponentOfPath(full); component != parser.UnknownComponent {
+		if component := identity.OfPath(full); component != parser.UnknownComponent {
 			renamed = path.Join(renamed, string(component))
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -42,7 +42,7 @@ type feed struct {
 
 // newFeed needs the pipeline's lock. It takes the zero savedSource for a new source.
 func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
-	component := logpath.ComponentNamed(source.Label)
+	component := identity.OfLabel(source.Label)
 	if source.Label == "" {
 		component = input.ComponentOfFile(source.Path)
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 const gzipSuffix = ".gz"
@@ -20,7 +20,7 @@ type listedFile struct {
 	// name is the file's name without gzipSuffix.
 	name     string
 	run      int
-	rotation logpath.Rotation
+	rotation identity.Rotation
 	stat     fileStat
 
 	// head and headErr are both nil until readHead is called.
@@ -31,7 +31,7 @@ type listedFile struct {
 func (l *listedFile) compressed() bool { return strings.HasSuffix(l.path, gzipSuffix) }
 
 // rotated is false for the file that a run was, or is being, written to.
-func (l *listedFile) rotated() bool { return l.rotation != logpath.Current }
+func (l *listedFile) rotated() bool { return l.rotation != identity.Current }
 
 func (l *listedFile) readHead() ([]byte, error) {
 	if l.head == nil && l.headErr == nil {
@@ -61,9 +61,9 @@ func (l listing) only(keep func(*listedFile) bool) listing {
 type family interface {
 	dir() string
 	// parse reports whether a name in dir is one of the log's files.
-	parse(name string) (logpath.RunFile, bool)
+	parse(name string) (identity.RunFile, bool)
 	// compare orders the files of one run, oldest first.
-	compare(a, b logpath.Rotation) int
+	compare(a, b identity.Rotation) int
 	// identify says how to recognize a file once it is no longer written.
 	identify(*listedFile) (KnownFile, bool)
 }
@@ -104,13 +104,13 @@ type containerFamily string
 
 func (c containerFamily) dir() string { return string(c) }
 
-func (containerFamily) parse(name string) (logpath.RunFile, bool) {
-	return logpath.ParseRunFile(strings.TrimSuffix(name, gzipSuffix))
+func (containerFamily) parse(name string) (identity.RunFile, bool) {
+	return identity.ParseRunFile(strings.TrimSuffix(name, gzipSuffix))
 }
 
 // compare sorts the names of rotated files as text, as the kubelet does.
-func (containerFamily) compare(a, b logpath.Rotation) int {
-	if a == logpath.Current || b == logpath.Current {
+func (containerFamily) compare(a, b identity.Rotation) int {
+	if a == identity.Current || b == identity.Current {
 		return a.Compare(b)
 	}
 	return cmp.Compare(a, b)
@@ -131,20 +131,20 @@ type namedFamily string
 
 func (n namedFamily) dir() string { return filepath.Dir(string(n)) }
 
-func (n namedFamily) parse(name string) (logpath.RunFile, bool) {
+func (n namedFamily) parse(name string) (identity.RunFile, bool) {
 	base := filepath.Base(string(n))
 	if name == base || name == base+gzipSuffix {
-		return logpath.RunFile{}, true
+		return identity.RunFile{}, true
 	}
 	// This spares most of a large directory the regular expressions.
 	if !strings.HasPrefix(name, strings.TrimSuffix(base, filepath.Ext(base))) {
-		return logpath.RunFile{}, false
+		return identity.RunFile{}, false
 	}
-	current, rotation := logpath.SplitRotation(strings.TrimSuffix(name, gzipSuffix))
-	return logpath.RunFile{Rotation: rotation}, current == base
+	current, rotation := identity.SplitRotation(strings.TrimSuffix(name, gzipSuffix))
+	return identity.RunFile{Rotation: rotation}, current == base
 }
 
-func (namedFamily) compare(a, b logpath.Rotation) int { return a.Compare(b) }
+func (namedFamily) compare(a, b identity.Rotation) int { return a.Compare(b) }
 
 // identify goes by content alone, because numbered names shift at each rotation.
 func (namedFamily) identify(file *listedFile) (KnownFile, bool) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // fileID starts the ID of a named file. The rest is its absolute path.
@@ -94,10 +94,10 @@ func (t *Tailer) currentName(path string) string {
 	}
 	plain, compressed := strings.CutSuffix(path, gzipSuffix)
 	dir, name := filepath.Split(plain)
-	current, rotation := logpath.SplitRotation(name)
+	current, rotation := identity.SplitRotation(name)
 	current = dir + current
 	// A number at the end need not be a rotation's, as in "node-10.0.0.1".
-	if rotation != logpath.Current && (filepath.Ext(current) == ".log" || exists(current) || t.followsFile(current)) {
+	if rotation != identity.Current && (filepath.Ext(current) == ".log" || exists(current) || t.followsFile(current)) {
 		return current
 	}
 	// FILE.gz is taken for a followed FILE that has been compressed. If both

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/logpath"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // podID starts the ID of a container's log. The rest is relative to the pod
@@ -23,7 +22,7 @@ func (t *Tailer) discoverContainers() []*follower {
 	var found []*follower
 	for _, pod := range pods {
 		namespace, _, _ := strings.Cut(pod.Name(), "_")
-		if logpath.IsSystemNamespace(namespace) {
+		if identity.IsSystemNamespace(namespace) {
 			found = append(found, t.discoverInPod(namespace, pod.Name())...)
 		}
 	}
@@ -39,7 +38,7 @@ func (t *Tailer) discoverInPod(namespace, pod string) []*follower {
 	var found []*follower
 	for _, container := range containers {
 		relative := filepath.Join(pod, container.Name())
-		if logpath.ComponentOf(namespace, container.Name()) == parser.UnknownComponent || t.followers[podID+relative] != nil {
+		if !identity.IsControlPlane(namespace, container.Name()) || t.followers[podID+relative] != nil {
 			continue
 		}
 		path := filepath.Join(dir, container.Name())
@@ -104,7 +103,7 @@ func (t *Tailer) markSuperseded() {
 		if f.source.Kind != Container || f.hasStopped() {
 			continue
 		}
-		dir, ok := logpath.ParsePodDir(filepath.Base(filepath.Dir(f.source.Path)))
+		dir, ok := identity.ParsePodDir(filepath.Base(filepath.Dir(f.source.Path)))
 		if ok {
 			key := container{namespace: dir.Namespace, pod: dir.Pod, name: f.source.Label}
 			generations[key] = append(generations[key], f)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -42,7 +43,7 @@ func (l *Logs) Report() *report.Report {
 // Parse feeds the text of a log, whose name tells its component.
 func (l *Logs) Parse(t testing.TB, name string, log io.Reader) *Logs {
 	t.Helper()
-	component := parser.ComponentOfPath(name)
+	component := identity.OfPath(name)
 	options := parser.Options{Component: component, Catalog: l.catalog, Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), Detail: true}
 	p := parser.New(options, l.Reader.Source(name, component).Observe)
 	if _, err := io.Copy(p, log); err != nil {

@@ -1,12 +1,9 @@
-package logpath
+package identity
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/kubelogexporter/kubelog_exporter/internal/export"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // The kubelet keeps a container's log in /var/log/pods/NAMESPACE_POD_UID/CONTAINER/RUN.log.
@@ -62,22 +59,17 @@ func IsUnfinished(name string) bool {
 	return strings.HasSuffix(name, unfinishedSuffix)
 }
 
-const kubeSystem = "kube-system"
-
-// IsSystemNamespace reports whether a namespace can hold the control plane. The
-// rule stands in package export, which cannot import this one.
-func IsSystemNamespace(namespace string) bool { return export.IsSystemNamespace(namespace) }
-
-// ComponentOf returns the part of the control plane that a container is, or
-// parser.UnknownComponent.
-func ComponentOf(namespace, container string) parser.Component {
-	if !IsSystemNamespace(namespace) {
-		return parser.UnknownComponent
-	}
-	return parser.ComponentOfContainer(container)
+// IsTenant reports whether the directory is that of a pod outside the control plane.
+func (d PodDir) IsTenant() bool {
+	component, _ := OfPod(d.Pod)
+	return !IsSystemNamespace(d.Namespace) || component == Unknown
 }
 
-// IsControlPlane reports whether a container is part of the control plane.
-func IsControlPlane(namespace, container string) bool {
-	return ComponentOf(namespace, container) != parser.UnknownComponent
+// containerOfPod returns the main container of a control-plane pod. For any
+// other pod it returns the pod's own name.
+func containerOfPod(pod string) string {
+	if component, _ := OfPod(pod); component != Unknown {
+		return string(component)
+	}
+	return pod
 }

@@ -1,10 +1,6 @@
-package logpath
+package identity
 
-import (
-	"testing"
-
-	"github.com/kubelogexporter/kubelog_exporter/parser"
-)
+import "testing"
 
 const (
 	sosLogs      = "/sos/sos_commands/kubernetes/podlogs/kubectl_--kubeconfig_.etc.admin.conf_--namespace_"
@@ -12,23 +8,23 @@ const (
 )
 
 func TestThePathGivesTheComponent(t *testing.T) {
-	for path, want := range map[string]parser.Component{
-		"/var/log/pods/kube-system_etcd-n1_0a/etcd/0.log.20261225-100000.gz":          parser.Etcd,
-		"/var/log/containers/etcd-n1_kube-system_etcd-0123456789ab.log":               parser.Etcd,
-		"/mg/namespaces/openshift-etcd/pods/etcd-n1/etcd/etcd/logs/current.log":       parser.Etcd,
-		"/mg/static-pods/kube-apiserver/n1-termination.log.gz":                        parser.APIServer,
-		sosLogs + "kube-system_logs_etcd-n1_-c_etcd":                                  parser.Etcd,
-		sosLogs + "kube-system_logs_kube-scheduler-etcd1":                             parser.Scheduler,
-		troubleshoot + "cluster-resources/pods/logs/kube-system/etcd-n1/etcd.log":     parser.Etcd,
-		troubleshoot + "control-plane/kube-apiserver-n1-previous.log":                 parser.APIServer,
-		"/n1/rke2/podlogs/kube-system-kube-controller-manager-n1-previous":            parser.ControllerManager,
-		"/n1/k8s/containerlogs/kube-controller-manager":                               parser.ControllerManager,
-		"/supportbundle_0a/logs/kube-system/etcd-n1/etcd.log":                         parser.Etcd,
-		"/saved/controller-manager.log":                                               parser.ControllerManager,
-		"/saved/n1-kube-controller-manager.log":                                       parser.ControllerManager,
-		"/saved/capi-controller-manager-7d9f8-abcde.log":                              parser.UnknownComponent,
-		"/saved/controller-manager-7d9f8-abcde.log":                                   parser.UnknownComponent,
-		"/sos/sos_commands/k8s/journalctl_--unit_snap.kube-controller-manager.daemon": parser.ControllerManager,
+	for path, want := range map[string]Component{
+		"/var/log/pods/kube-system_etcd-n1_0a/etcd/0.log.20261225-100000.gz":          Etcd,
+		"/var/log/containers/etcd-n1_kube-system_etcd-0123456789ab.log":               Etcd,
+		"/mg/namespaces/openshift-etcd/pods/etcd-n1/etcd/etcd/logs/current.log":       Etcd,
+		"/mg/static-pods/kube-apiserver/n1-termination.log.gz":                        APIServer,
+		sosLogs + "kube-system_logs_etcd-n1_-c_etcd":                                  Etcd,
+		sosLogs + "kube-system_logs_kube-scheduler-etcd1":                             Scheduler,
+		troubleshoot + "cluster-resources/pods/logs/kube-system/etcd-n1/etcd.log":     Etcd,
+		troubleshoot + "control-plane/kube-apiserver-n1-previous.log":                 APIServer,
+		"/n1/rke2/podlogs/kube-system-kube-controller-manager-n1-previous":            ControllerManager,
+		"/n1/k8s/containerlogs/kube-controller-manager":                               ControllerManager,
+		"/supportbundle_0a/logs/kube-system/etcd-n1/etcd.log":                         Etcd,
+		"/saved/controller-manager.log":                                               ControllerManager,
+		"/saved/n1-kube-controller-manager.log":                                       ControllerManager,
+		"/saved/capi-controller-manager-7d9f8-abcde.log":                              Unknown,
+		"/saved/controller-manager-7d9f8-abcde.log":                                   Unknown,
+		"/sos/sos_commands/k8s/journalctl_--unit_snap.kube-controller-manager.daemon": ControllerManager,
 	} {
 		if l := Locate(path); l.Component() != want || l.Foreign {
 			t.Errorf("%s: got %s from %+v, want %s", path, l.Component(), l, want)
@@ -41,6 +37,7 @@ func TestTenantsAndOtherProgramsAreForeign(t *testing.T) {
 		"/var/log/pods/milvus_etcd-0_0a/etcd/0.log",
 		"/var/log/pods/kube-system_etcd-n1_0a/etcd/0.log.20261225-100000.tmp",
 		"/var/log/openshift-apiserver/audit.log",
+		"/saved/descheduler.log",
 		"/mg/audit_logs/oauth-apiserver/n1-audit-2026-12-25T10-00-00.000.log.gz",
 		"/mg/audit_logs/oauth-server/n1-audit.log.gz",
 		sosLogs + "milvus_logs_milvus-etcd-0_-c_etcd",

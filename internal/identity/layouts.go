@@ -1,4 +1,4 @@
-package logpath
+package identity
 
 import (
 	"path"
@@ -210,13 +210,13 @@ func troubleshootCollector(l *Location) bool {
 		return false
 	}
 	pod := m[2]
-	if isComponent(pod) {
+	if OfContainer(pod) != Unknown {
 		pod = m[1]
 	}
 	switch {
 	case tenantEtcdPod.MatchString(pod):
 		l.Foreign = true
-	case isComponent(containerOfPod(pod)):
+	case OfContainer(containerOfPod(pod)) != Unknown:
 		l.Role = Excerpt
 		l.Pod = pod
 	}

@@ -1,10 +1,6 @@
-package logpath
+package identity
 
-import (
-	"testing"
-
-	"github.com/kubelogexporter/kubelog_exporter/parser"
-)
+import "testing"
 
 func TestParsePodDir(t *testing.T) {
 	want := PodDir{Namespace: "kube-system", Pod: "etcd-n1.example", UID: "0a1b"}
@@ -35,13 +31,9 @@ func TestParseRunFile(t *testing.T) {
 }
 
 func TestATenantsContainerIsNoComponent(t *testing.T) {
-	for namespace, want := range map[string]parser.Component{
-		"kube-system":    parser.Etcd,
-		"openshift-etcd": parser.Etcd,
-		"milvus":         parser.UnknownComponent,
-	} {
-		if got := ComponentOf(namespace, "etcd"); got != want {
-			t.Errorf("etcd in %s: got %s, want %s", namespace, got, want)
+	for namespace, want := range map[string]bool{"kube-system": true, "openshift-etcd": true, "milvus": false} {
+		if got := IsControlPlane(namespace, "etcd"); got != want {
+			t.Errorf("etcd in %s: got %t, want %t", namespace, got, want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package logpath
+package identity
 
 import (
 	"slices"

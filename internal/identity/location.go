@@ -1,4 +1,4 @@
-package logpath
+package identity
 
 import (
 	"path"
@@ -70,7 +70,7 @@ func Locate(full string) Location {
 	case l.Container != "":
 		l.Foreign = !IsControlPlane(l.Namespace, l.Container)
 	case !l.Foreign:
-		l.Foreign = isOtherProgram(l.name())
+		l.Foreign = IsOtherProgram(l.name())
 	}
 	return l
 }
@@ -96,3 +96,20 @@ func (l Location) IsSystemLog() bool {
 }
 
 func (l Location) name() string { return strings.ToLower(path.Base(l.Stem)) }
+
+// Component returns whose log the file is. Unless Container is set, that is only
+// a guess from the name of the file or of its directory.
+func (l Location) Component() Component {
+	if l.Foreign {
+		return Unknown
+	}
+	if l.Container != "" {
+		return OfContainer(l.Container)
+	}
+	guess := OfPath(l.Stem)
+	isAnyManager := guess == ControllerManager && strings.Contains(l.name(), "controller-manager")
+	if guess == Unknown || isAnyManager && !ourControllerManager.MatchString(l.name()) {
+		return OfContainer(path.Base(path.Dir(l.Stem)))
+	}
+	return guess
+}

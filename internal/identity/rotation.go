@@ -1,7 +1,4 @@
-// Package logpath says what the path of a log file means: the kubelet's pod
-// layout, the names that rotation gives, and whose log a file in a support
-// bundle is. It does no I/O.
-package logpath
+package identity
 
 import (
 	"cmp"
