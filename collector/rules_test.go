@@ -32,7 +32,7 @@ func catalogOf(t *testing.T, rules ...string) *catalog.Catalog {
 }
 
 func match(rule string, labels ...string) *parser.Match {
-	return &parser.Match{Origin: parser.Origin{Component: parser.APIServer}, Rule: rule, Labels: labels}
+	return &parser.Match{Origin: parser.Origin{Component: parser.APIServer}, Rule: &catalog.Rule{Name: rule}, Labels: labels}
 }
 
 func problems(rule string) string {
@@ -94,8 +94,8 @@ func TestAValueThatIsNoAmountIsACountedSkip(t *testing.T) {
 	source.Observe(match("timed"))
 	for _, value := range []float64{1.5, -1, math.NaN(), math.Inf(1), math.MaxFloat64} {
 		event := match("timed")
-		event.Value = value
-		event.HasValue = true
+		event.Amount = value
+		event.HasAmount = true
 		source.Observe(event)
 	}
 	scrapeOf(t, b).expect(t, scrape{

@@ -71,7 +71,7 @@ func (p *Parser) auditFault(fault Fault) { p.emit(&Malformed{Origin: p.auditOrig
 
 func (p *Parser) countAuditEvent(origin Origin) {
 	t := &p.audit.tally
-	if t.Emitter != origin.Emitter || p.options.talliesBySecond() && t.Time.Unix() != origin.Time.Unix() {
+	if t.Emitter != origin.Emitter || p.options.TallyBySecond && t.Time.Unix() != origin.Time.Unix() {
 		p.flushAuditTally()
 	}
 	if t.Records[Info] == 0 {
@@ -135,7 +135,7 @@ func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 	}
 	p.readAdmission(e, r)
 	readTiming(e, r)
-	if p.options.wantDetail() {
+	if p.options.Detail {
 		p.readAuditDetail(e, r)
 	}
 	return r
@@ -187,7 +187,7 @@ func (p *Parser) readAdmission(e *audit.Event, r *AuditedRequest) {
 		r.Webhooks = append(r.Webhooks, WebhookResult{
 			Webhook: p.names.Get(admission.Webhook),
 			Outcome: WebhookFailedClosed,
-			Reason:  WebhookReason(p.webhooks.Classify(admission.Error)),
+			Reason:  p.webhooks.classify(admission.Error),
 		})
 	case audit.NotRejected:
 	}

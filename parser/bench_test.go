@@ -46,6 +46,5 @@ func BenchmarkSkim(b *testing.B) {
 func BenchmarkDetail(b *testing.B) {
 	log := benchmarkLogs(b)["traces"]
 	b.Run("none", benchmarkWrite(Options{}, false, log))
-	b.Run("on_demand", benchmarkWrite(Options{DetailOnDemand: true}, false, log))
-	b.Run("always", benchmarkWrite(Options{Detail: true}, false, log))
+	b.Run("kept", benchmarkWrite(Options{Detail: true}, false, log))
 }

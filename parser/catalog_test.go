@@ -48,7 +48,7 @@ func TestOneRuleFitsEveryFormat(t *testing.T) {
 		if len(matches) != 2 || len(r.unexplained) > 0 {
 			t.Fatalf("%s: got %q and %q", line, r.briefs(), r.unexplained)
 		}
-		if m := matches[1]; m.Value != 1.5 || !slices.Equal(m.Labels, []string{"vault", "a/b", Unknown}) {
+		if m := matches[1]; m.Amount != 1.5 || !slices.Equal(m.Labels, []string{"vault", "a/b", Unknown}) {
 			t.Errorf("%s: got %+v", line, m)
 		}
 	}
@@ -63,7 +63,7 @@ func TestTheFastPathMissesNoRuleOfAComponent(t *testing.T) {
 	for component, want := range map[Component][]string{Etcd: {"of_etcd", "of_both"}, APIServer: {"of_both"}} {
 		var got []string
 		for _, match := range only[*Match](parseWith(Options{Component: component, Catalog: rules}, log)) {
-			got = append(got, match.Rule)
+			got = append(got, match.Rule.Name)
 		}
 		expectLines(t, got, want...)
 	}
@@ -79,7 +79,7 @@ func TestEveryRuleThatFitsCounts(t *testing.T) {
 	r := parseWith(Options{Component: APIServer, Catalog: rules}, refused+"\n"+createBlock()+"\n")
 	var got []string
 	for _, match := range only[*Match](r) {
-		got = append(got, match.Rule)
+		got = append(got, match.Rule.Name)
 	}
 	expectLines(t, got, "loud", "traced")
 	if len(only[*WebhookFailure](r)) != 1 || len(only[*Trace](r)) != 1 {
@@ -169,7 +169,7 @@ func TestBlameInACombinedLog(t *testing.T) {
 	)
 	var got []string
 	for _, match := range only[*Match](r) {
-		got = append(got, fmt.Sprint(match.Component, " ", match.Rule))
+		got = append(got, fmt.Sprint(match.Component, " ", match.Rule.Name))
 	}
 	expectLines(t, got, "kube-scheduler apiserver_unreachable", "kube-controller-manager leader_election_lost")
 	expectLines(t, r.unexplained, "3 kube-controller-manager error garbagecollector.go something new")

@@ -18,17 +18,17 @@ func failureDetail(err string) string {
 	return strings.TrimPrefix(cause, "failed to call webhook: ")
 }
 
-// signalDetail finds Signal.Detail in the signal's Text.
-func signalDetail(s *Signal) string {
+// matchDetail finds Match.Detail in the match's Text.
+func matchDetail(m *Match) string {
 	switch {
-	case s.Kind == WebhookDenial:
+	case m.Signal() == WebhookDenial:
 		// The denial is logged as a Go value, which has the webhook's words in a field.
-		_, rest, _ := strings.Cut(s.Text, " Message:")
-		return cmp.Or(leadingString(rest), rest, s.Text)
-	case s.Kind == LeaseLost:
-		return strings.TrimPrefix(s.Text, "failed to renew lease "+s.Value+": ")
-	case s.Kind == EtcdServerEvent && strings.HasPrefix(s.Value, "leader_"):
-		_, rest, _ := strings.Cut(s.Text, " leader ")
+		_, rest, _ := strings.Cut(m.Text, " Message:")
+		return cmp.Or(leadingString(rest), rest, m.Text)
+	case m.Signal() == LeaseLost:
+		return strings.TrimPrefix(m.Text, "failed to renew lease "+m.Value+": ")
+	case m.Signal() == EtcdServerEvent && strings.HasPrefix(m.Value, "leader_"):
+		_, rest, _ := strings.Cut(m.Text, " leader ")
 		id, _, _ := strings.Cut(rest, " ")
 		return id
 	default:

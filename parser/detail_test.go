@@ -11,7 +11,7 @@ func TestDetailOfEvents(t *testing.T) {
 		"raft2026/12/25 10:00:01 INFO: raft.node: a1 elected leader b2 at term 3",
 	)
 	got := []string{only[*WebhookFailure](r)[0].Detail}
-	for _, signal := range only[*Signal](r) {
+	for _, signal := range only[*Match](r) {
 		got = append(got, signal.Detail)
 	}
 	expectLines(t, got,

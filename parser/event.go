@@ -3,6 +3,7 @@ package parser
 import (
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
@@ -34,17 +35,15 @@ type Origin struct {
 func (o Origin) From() Origin { return o }
 
 // Severity is the level of a log record.
-type Severity int
+type Severity = record.Severity
 
 // The severities, which index Tally.Records.
 const (
-	Info    = Severity(record.Info)
-	Warning = Severity(record.Warning)
-	Error   = Severity(record.Error)
-	Fatal   = Severity(record.Fatal)
+	Info    = record.Info
+	Warning = record.Warning
+	Error   = record.Error
+	Fatal   = record.Fatal
 )
-
-func (s Severity) String() string { return [...]string{"info", "warning", "error", "fatal"}[s] }
 
 // Tally counts a run of records from one component, whether or not they made
 // other events. Its Time is that of the last one.
@@ -59,18 +58,15 @@ const Unknown = resource.UnknownName
 
 // Resource names a kind of API object, the same way on every Kubernetes
 // version. The core group is empty.
-type Resource struct {
-	Group string
-	Name  string
-}
+type Resource = resource.Resource
 
 // Operation is the kind of an etcd call.
-type Operation string
+type Operation = trace.Operation
 
 // The apiserver's two kinds of txn, then the operations that etcd itself reports.
 const (
-	OpCreate Operation = "create"
-	OpUpdate Operation = "update"
+	OpCreate = trace.Create
+	OpUpdate = trace.Update
 
 	OpRange   Operation = "range"
 	OpTxn     Operation = "txn"
@@ -92,7 +88,7 @@ type Trace struct {
 	// Request is nil unless the trace is that of an API request.
 	Request *Request
 	Txns    []Txn
-	// Steps is filled only with Options.Detail, or by FillDetail.
+	// Steps is filled by FillDetail.
 	Steps []Step
 
 	// undetailed is what FillDetail reads, until it has done so.
@@ -100,57 +96,26 @@ type Trace struct {
 }
 
 // Request describes a slow API request.
-type Request struct {
-	// Verb is get, list, create, update, patch or delete.
-	Verb     string
-	Resource Resource
-	// Client is the user agent up to its first slash or space.
-	Client string
-	Cause  Cause
-	// URL is filled only with Options.Detail, or by Trace.FillDetail.
-	URL string
-	// Address is the client's IP address, or empty. A proxy or the client itself
-	// can set it with the header X-Forwarded-For.
-	Address string
-}
+type Request = trace.Request
 
 // Cause is where a slow request spent most of its time.
-type Cause string
+type Cause = trace.Cause
 
 // The causes that a trace shows. CauseOther means that the others together explain less than half.
 const (
-	CauseEtcdWrite     = Cause(trace.EtcdWrite)
-	CauseStorageRead   = Cause(trace.StorageRead)
-	CauseWebhook       = Cause(trace.Webhook)
-	CauseStorageDelete = Cause(trace.StorageDelete)
-	CauseResponse      = Cause(trace.Response)
-	CauseOther         = Cause(trace.Other)
+	CauseEtcdWrite     = trace.EtcdWrite
+	CauseStorageRead   = trace.StorageRead
+	CauseWebhook       = trace.Webhook
+	CauseStorageDelete = trace.StorageDelete
+	CauseResponse      = trace.Response
+	CauseOther         = trace.Other
 )
 
 // Txn is one etcd transaction as the apiserver timed it.
-type Txn struct {
-	Operation Operation
-	Resource  Resource
-	Start     time.Time
-	Duration  time.Duration
-	Failed    bool
-}
+type Txn = trace.Txn
 
 // Step is one bar of a trace's waterfall: a step or a nested span.
-type Step struct {
-	Name string
-	// Detail is a webhook span's webhook or a failed step's error.
-	Detail string
-	// Depth is 0 directly under the root.
-	Depth int
-	// Span marks a nested span. The log gives only its start, so its Duration
-	// is inferred from its steps and from what began after it.
-	Span     bool
-	Offset   time.Duration
-	Duration time.Duration
-	// Cause is the share that the step belongs to, or empty.
-	Cause Cause
-}
+type Step = trace.Step
 
 // WebhookFailure is one failed call of an admission webhook.
 type WebhookFailure struct {
@@ -196,29 +161,40 @@ const (
 	EtcdFsync
 )
 
-// Signal is an event that is only counted, under its Kind and Value.
-type Signal struct {
+// Match is a record that fits a rule, unless that rule only explains it. A
+// record that fits several rules makes one event for each.
+type Match struct {
 	Origin
-	Kind  SignalKind
+	Rule *catalog.Rule
+	// Value is the label under which a rule with a signal counts: the rule's
+	// value, its first reason that fits, or else a name from the log. It is
+	// empty for other rules.
 	Value string
-	// Subject is what the event is about, where the line says: the raft term
-	// of a leader event, the resource of a watch cache, or an APIService.
+	// Subject is what the record is about, if the rule says where to find that.
 	Subject string
-	// Text is the message or error.
+	// Text is what a rule with a signal quotes. For any other rule it is the
+	// message, followed by its error if it has one.
 	Text string
 	// Detail is the part of Text that a reader needs: a webhook's reason for a
 	// denial, the error that lost a lease, or the ID of an etcd leader. It is
-	// empty for other signals.
+	// empty for other records.
 	Detail string
-	// Rule is the name of the rule that made the signal.
-	Rule string
+	// Labels holds a value for each label of the rule's metric, in their order.
+	Labels []string
+	// Amount is what the rule's histogram observes, in seconds if it is a
+	// duration. HasAmount is false if the rule has none, or the record lacks it.
+	Amount    float64
+	HasAmount bool
 }
 
-// SignalKind is a family of signals.
+// Signal returns the rule's signal, which is empty for most rules.
+func (m *Match) Signal() SignalKind { return SignalKind(m.Rule.Signal) }
+
+// SignalKind names a counter that several rules can share.
 type SignalKind string
 
-// The Value of a WebhookDenial is the webhook, and that of a LeaseLost is
-// NAMESPACE/NAME. The other kinds take one of their Values.
+// The Match.Value of a WebhookDenial is the webhook, and that of a LeaseLost is
+// NAMESPACE/NAME. The other kinds take one of catalog.SignalValues.
 const (
 	WebhookDenial         SignalKind = "webhook_denial"
 	LeaseLost             SignalKind = "lease_lost"
@@ -227,24 +203,6 @@ const (
 	APIServerEvent        SignalKind = "apiserver_event"
 	AuthenticationFailure SignalKind = "authentication_failure"
 )
-
-// Match is a record that fits a rule, where that rule is neither routine nor
-// makes a Signal. A record that fits several rules makes one event for each.
-type Match struct {
-	Origin
-	// Rule is the rule's name.
-	Rule string
-	// Subject is what the record is about, if the rule says where to find that.
-	Subject string
-	// Text is the message, followed by its error if it has one.
-	Text string
-	// Labels holds a value for each label of the rule's metric, in their order.
-	Labels []string
-	// Value is what the rule's histogram observes, in seconds if it is a
-	// duration. HasValue is false if the rule has none, or the record lacks it.
-	Value    float64
-	HasValue bool
-}
 
 // Unexplained is a warning, error or fatal record that fits no rule.
 type Unexplained struct {
@@ -277,15 +235,15 @@ type Malformed struct {
 }
 
 // Fault says why input was skipped.
-type Fault string
+type Fault = trace.Fault
 
 // The faults of any log. The last three are the limits of this package.
 const (
 	BadFrame        Fault = "bad_frame"
 	BadRecord       Fault = "bad_record"
-	BadDuration           = Fault(trace.BadDuration)
-	IncompleteTrace       = Fault(trace.Incomplete)
+	BadDuration           = trace.BadDuration
+	IncompleteTrace       = trace.Incomplete
 	LineTooLong     Fault = "line_too_long"
-	TraceTooLong          = Fault(trace.TooLong)
-	TraceTooDeep          = Fault(trace.TooDeep)
+	TraceTooLong          = trace.TooLong
+	TraceTooDeep          = trace.TooDeep
 )

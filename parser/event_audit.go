@@ -45,7 +45,7 @@ type AuditedRequest struct {
 	// RemovedRelease is the release that removes that API, if one is planned.
 	RemovedRelease string
 
-	// Detail is filled only with Options.Detail or Options.DetailOnDemand.
+	// Detail is filled only with Options.Detail.
 	Detail AuditDetail
 }
 

@@ -84,10 +84,10 @@ func FuzzSkim(f *testing.F) {
 	f.Add(fixture(f, "quorum-loss-default/kube-apiserver.log.gz"))
 	f.Fuzz(func(t *testing.T, log string) {
 		log = mapLines(infoHeader+"first\n"+log, prefixed("2026-12-25T10:00:01.123456789Z stderr F ")) + log
-		for _, detail := range []bool{false, true} {
+		for _, bySecond := range []bool{false, true} {
 			eventsOf := func(withoutSkim bool) []string {
 				var events []string
-				p := New(Options{Component: APIServer, Framed: true, Detail: detail, Date: fileDate}, func(event Event) {
+				p := New(Options{Component: APIServer, Framed: true, TallyBySecond: bySecond, Date: fileDate}, func(event Event) {
 					events = append(events, fmt.Sprint(brief(event), event.From()))
 					if tally, ok := event.(*Tally); ok {
 						events = append(events, fmt.Sprint(tally.First, tally.Records))

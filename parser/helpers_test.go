@@ -31,6 +31,7 @@ func (r *recorder) observe(event Event) {
 			r.records[severity] += n
 		}
 	case *Trace:
+		e.FillDetail()
 		kept := *e
 		kept.Txns = slices.Clone(e.Txns)
 		kept.Steps = slices.Clone(e.Steps)
@@ -40,6 +41,8 @@ func (r *recorder) observe(event Event) {
 		}
 		r.events = append(r.events, &kept)
 	case *EtcdSlow:
+		r.events = append(r.events, new(*e))
+	case *WebhookFailure:
 		r.events = append(r.events, new(*e))
 	case *Match:
 		kept := *e
@@ -98,10 +101,11 @@ func brief(event Event) string {
 	case *EtcdSlow:
 		kind := [...]string{EtcdRequest: "request", EtcdApply: "apply", EtcdFsync: "fsync"}[e.Kind]
 		return fmt.Sprintf("etcd %s %s %s/%s %v", kind, e.Operation, e.Resource.Group, e.Resource.Name, e.Duration)
-	case *Signal:
-		return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Kind, e.Value, e.Subject))
 	case *Match:
-		return strings.TrimSpace(fmt.Sprintf("match %s %s", e.Rule, e.Subject))
+		if e.Signal() != "" {
+			return strings.TrimSpace(fmt.Sprintf("%s %s %s", e.Signal(), e.Value, e.Subject))
+		}
+		return strings.TrimSpace(fmt.Sprintf("match %s %s", e.Rule.Name, e.Subject))
 	case *Start:
 		return fmt.Sprintf("start %s %s", e.Component, e.Version)
 	case *TxnLogging:

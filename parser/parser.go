@@ -24,7 +24,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
-	"github.com/kubelogexporter/kubelog_exporter/parser/internal/webhook"
 )
 
 // Limits that keep a parser's memory bounded.
@@ -47,23 +46,13 @@ type Options struct {
 	// Framed says that a container runtime wrote the log. A line that is
 	// neither framed nor a record is then malformed, and Flush does nothing.
 	Framed bool
-	// Detail is for reports. It fills in Trace.Steps, Request.URL and
-	// AuditedRequest.Detail, and implies TallyBySecond.
+	// Detail is for reports. It fills in AuditedRequest.Detail, and keeps the text that Trace.FillDetail reads.
 	Detail bool
-	// DetailOnDemand fills in AuditedRequest.Detail, and leaves Trace.Steps and
-	// Request.URL to Trace.FillDetail. It costs less than Detail for a handler
-	// that keeps few traces.
-	DetailOnDemand bool
 	// TallyBySecond keeps each Tally within one second of the log's time.
 	TallyBySecond bool
-	// Catalog holds the rules. Nil is the built-in catalog, which is the only
-	// one that a program outside this module can have.
+	// Catalog holds the rules. Nil is the built-in catalog.
 	Catalog *catalog.Catalog
 }
-
-func (o *Options) wantDetail() bool { return o.Detail || o.DetailOnDemand }
-
-func (o *Options) talliesBySecond() bool { return o.Detail || o.TallyBySecond }
 
 // Parser reads one log. It is not safe for concurrent use.
 type Parser struct {
@@ -85,7 +74,7 @@ type Parser struct {
 	record    record.Record
 	clock     clock.Clock
 	traces    trace.Context
-	webhooks  webhook.Classifier
+	webhooks  webhookClassifier
 	names     intern.Table
 	texts     intern.Table
 	resources resource.Namer
@@ -106,10 +95,9 @@ type Parser struct {
 	// tally counts the records since the last Tally event. There are some if tallyOpen is set.
 	tally     Tally
 	tallyOpen bool
-	// The memory of these frequent events is reused too. That of a WebhookFailure or
-	// a Signal never was, so a program may have come to keep those.
+	// The memory of frequent events is reused.
 	trace   Trace
-	request Request
+	failure WebhookFailure
 	slow    EtcdSlow
 
 	// unrecognized.Total holds the lines before uncountedLineNo.
@@ -132,9 +120,9 @@ func New(options Options, emit func(Event)) *Parser {
 		Clock:     &p.clock,
 		Names:     &p.names,
 		Resources: &p.resources,
-		KeepText:  options.wantDetail(),
+		KeepText:  options.Detail,
 		OnTrace:   p.emitTrace,
-		OnSkip:    func(fault trace.Fault) { p.malformed(Fault(fault)) },
+		OnSkip:    p.malformed,
 	}
 	if options.Component == Audit {
 		// Audit events are known by their content. Any other record in the file is not theirs.

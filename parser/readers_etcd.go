@@ -48,7 +48,7 @@ func requestStats(p *Parser, r *record.Record) {
 			return
 		}
 	}
-	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: Resource(resource.Unknown)}
+	slow := EtcdSlow{Kind: EtcdRequest, Operation: OpOther, Resource: resource.Unknown}
 	var spent []byte
 	for o := r.Members(); o.Next(); {
 		// Of a value that was cut short, only the start of a request is of use.
@@ -178,11 +178,11 @@ func (p *Parser) operationOfApply(prefix, request []byte) Operation {
 func (p *Parser) resourceOfRequest(request []byte) Resource {
 	key := scan.Between(request, `key:\"`, `\"`)
 	if _, rest, found := scan.Cut(key, "/registry/"); found {
-		return Resource(p.resources.OfKey(rest))
+		return p.resources.OfKey(rest)
 	}
 	if scan.HasAnyPrefix(key, "/kubernetes.io/", "/openshift.io/") {
 		_, rest, _ := scan.CutByte(key[1:], '/')
-		return Resource(p.resources.OfKey(rest))
+		return p.resources.OfKey(rest)
 	}
-	return Resource(resource.Unknown)
+	return resource.Unknown
 }

@@ -36,10 +36,6 @@ func (p *Parser) SetCatalog(c *catalog.Catalog) {
 	}
 }
 
-// Values lists every Value that a signal of this kind can have. It is nil for
-// the kinds whose values come from the log.
-func (k SignalKind) Values() []string { return catalog.SignalValues(string(k)) }
-
 // mayMakeEvent tells the fast path whether a klog record needs more than counting.
 // It errs towards true, and is true for one that may open a trace or a multi-line value.
 func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
@@ -91,12 +87,8 @@ func (p *Parser) applyRulesToTrace(header *record.Record) {
 func (p *Parser) applyCatalog(view *recordView) []catalog.Hit {
 	hits := p.rules.matcher.Match(p.options.Catalog, view)
 	for _, hit := range hits {
-		switch {
-		case hit.Wording.Echo == catalog.StandIn && p.clientLogs:
-			// The etcd client's own line counts this failure.
-		case hit.Rule.Signal != "":
-			p.emitSignal(hit, view)
-		default:
+		countedByClient := hit.Wording.Echo == catalog.StandIn && p.clientLogs
+		if !countedByClient {
 			p.emitMatch(hit, view)
 		}
 	}
@@ -112,44 +104,39 @@ func areSilentOnRepeat(hits []catalog.Hit) bool {
 	return true
 }
 
-func (p *Parser) emitSignal(hit catalog.Hit, view *recordView) {
-	s := &Signal{Origin: p.origin(), Kind: SignalKind(hit.Rule.Signal), Rule: hit.Rule.Name}
-	s.Subject = p.names.Get(hit.Subject(view))
-	quoted := hit.Quote(view)
-	s.Value = hit.Rule.ValueOf(quoted)
-	if s.Value == "" {
-		s.Value = orUnknown(s.Subject)
-		s.Subject = ""
+func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
+	m := &p.rules.match
+	*m = Match{Origin: p.origin(), Rule: hit.Rule, Subject: p.names.Get(hit.Subject(view)), Labels: m.Labels[:0]}
+	var text []byte
+	if hit.Rule.Signal == "" {
+		m.Component = view.author()
+		m.measure(hit, view)
+		text = p.textOf(view)
+	} else {
+		text = hit.Quote(view)
+		m.Value = hit.Rule.ValueOf(text)
+		if m.Value == "" {
+			m.Value = orUnknown(m.Subject)
+			m.Subject = ""
+		}
 	}
-	if p.isEcho(hit.Wording.Echo, s.Origin, s.Value, s.Subject) {
+	if p.isEcho(hit.Wording.Echo, m.Origin, cmp.Or(m.Value, hit.Rule.Name), m.Subject) {
 		return
 	}
-	s.Text = p.texts.Get(quoted)
-	s.Detail = signalDetail(s)
-	p.emit(s)
+	m.Text = p.texts.Get(text)
+	m.Detail = matchDetail(m)
+	p.emit(m)
 }
 
-func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
-	origin := p.origin()
-	subject := p.names.Get(hit.Subject(view))
-	if p.isEcho(hit.Wording.Echo, origin, hit.Rule.Name, subject) {
-		return
-	}
-	origin.Component = view.author()
-	measured := hit.Measure(view, p.rules.match.Labels[:0])
+// measure fills in what the rule's metric needs.
+func (m *Match) measure(hit catalog.Hit, view *recordView) {
+	measured := hit.Measure(view, m.Labels)
 	for i, label := range measured.Labels {
 		measured.Labels[i] = orUnknown(label)
 	}
-	p.rules.match = Match{
-		Origin:   origin,
-		Rule:     hit.Rule.Name,
-		Subject:  subject,
-		Text:     p.texts.Get(p.textOf(view)),
-		Labels:   measured.Labels,
-		Value:    measured.Value,
-		HasValue: measured.HasValue,
-	}
-	p.emit(&p.rules.match)
+	m.Labels = measured.Labels
+	m.Amount = measured.Value
+	m.HasAmount = measured.HasValue
 }
 
 func (p *Parser) emitUnexplained(view *recordView) {
@@ -173,7 +160,7 @@ func unexplainedSeverity(r *record.Record) Severity {
 	if r.Severity == record.Error && string(r.Message) == "command failed" {
 		return Fatal
 	}
-	return Severity(r.Severity)
+	return r.Severity
 }
 
 // textOf joins the message and its error. A long message leaves half the room to the error.

@@ -93,7 +93,7 @@ func (p *Parser) mayJustCount() bool {
 // returns where they end, and what it saw of the next line.
 func (p *Parser) countRun(data []byte, from int, silent []byte) (end int, next skimmedLine) {
 	periodLen := clock.KlogMinuteLen
-	if p.options.talliesBySecond() {
+	if p.options.TallyBySecond {
 		periodLen = clock.KlogSecondLen
 	}
 	period := periodOf(p.clock.Stamp().Text[:periodLen])

@@ -12,7 +12,7 @@ import (
 func tallies(options Options, lines ...string) []string {
 	var all []string
 	options.Date = fileDate
-	options.Detail = true
+	options.TallyBySecond = true
 	p := New(options, func(event Event) {
 		if tally, ok := event.(*Tally); ok {
 			all = append(all, fmt.Sprint(tally.Component, " ", tally.Time.Format(time.DateTime), " ", tally.Records))

@@ -5,7 +5,7 @@ import "github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 // count adds a record to the tally and makes its stamp the current time.
 func (p *Parser) count(component Component, r *record.Record) {
 	t := &p.tally
-	if t.Component != component || p.options.talliesBySecond() && !p.clock.SameSecond(r.Stamp) {
+	if t.Component != component || p.options.TallyBySecond && !p.clock.SameSecond(r.Stamp) {
 		p.flushTally()
 		t.Component = component
 	}

@@ -103,14 +103,14 @@ func TestTraceAcrossAChangeOfClocks(t *testing.T) {
 	}
 }
 
-func TestDetailOnDemand(t *testing.T) {
+func TestDetailIsFilledOnlyOnDemand(t *testing.T) {
 	log := fixture(t, "versions/kube-apiserver-1.29.4-default.log")
 	describe := func(trace *Trace) string { return fmt.Sprint(trace.Request, trace.Steps) }
 	var want, got []string
 	for _, trace := range only[*Trace](parseWith(Options{Detail: true}, log)) {
 		want = append(want, describe(trace))
 	}
-	p := New(Options{DetailOnDemand: true, Date: fileDate}, func(event Event) {
+	p := New(Options{Detail: true, Date: fileDate}, func(event Event) {
 		trace, ok := event.(*Trace)
 		if !ok {
 			return

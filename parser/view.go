@@ -28,7 +28,7 @@ func (p *Parser) viewOf(r *record.Record) *recordView {
 	return v
 }
 
-func (v *recordView) Level() string      { return Severity(v.record.Severity).String() }
+func (v *recordView) Level() string      { return v.record.Severity.String() }
 func (v *recordView) RawMessage() []byte { return v.record.Message }
 
 // File is "supervisor" for a supervisor's own records, which name no file.

@@ -3,51 +3,12 @@ package parser
 import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
-	"github.com/kubelogexporter/kubelog_exporter/parser/internal/webhook"
 )
-
-// WebhookReason is why a webhook call failed.
-type WebhookReason string
-
-// The reasons why a webhook call fails, in the order in which they are tried.
-// docs/signals.md says what each means.
-const (
-	ReasonInvalidResponse     = WebhookReason(webhook.InvalidResponse)
-	ReasonHTTPNotFound        = WebhookReason(webhook.HTTPNotFound)
-	ReasonHTTPError           = WebhookReason(webhook.HTTPError)
-	ReasonTunnel              = WebhookReason(webhook.Tunnel)
-	ReasonHTTPProxy           = WebhookReason(webhook.HTTPProxy)
-	ReasonServiceNotFound     = WebhookReason(webhook.ServiceNotFound)
-	ReasonNoEndpoints         = WebhookReason(webhook.NoEndpoints)
-	ReasonDNS                 = WebhookReason(webhook.DNS)
-	ReasonTLSExpired          = WebhookReason(webhook.TLSExpired)
-	ReasonTLSNameMismatch     = WebhookReason(webhook.TLSNameMismatch)
-	ReasonTLSUnknownAuthority = WebhookReason(webhook.TLSUnknownAuthority)
-	ReasonTLSOther            = WebhookReason(webhook.TLSOther)
-	ReasonConnectionRefused   = WebhookReason(webhook.ConnectionRefused)
-	ReasonUnreachable         = WebhookReason(webhook.Unreachable)
-	ReasonConnectTimeout      = WebhookReason(webhook.ConnectTimeout)
-	ReasonTimeout             = WebhookReason(webhook.Timeout)
-	ReasonCanceled            = WebhookReason(webhook.Canceled)
-	ReasonConnectionClosed    = WebhookReason(webhook.ConnectionClosed)
-	ReasonMisconfigured       = WebhookReason(webhook.Misconfigured)
-	ReasonMatchCondition      = WebhookReason(webhook.MatchCondition)
-	ReasonOther               = WebhookReason(webhook.Other)
-)
-
-// WebhookReasons lists every reason.
-func WebhookReasons() []WebhookReason {
-	var reasons []WebhookReason
-	for _, reason := range webhook.Reasons() {
-		reasons = append(reasons, WebhookReason(reason))
-	}
-	return reasons
-}
 
 // webhookCallFailed reads "Failed calling webhook, failing MODE NAME: ERROR".
 func webhookCallFailed(p *Parser, r *record.Record) {
 	if mode, name, cause, ok := cutWebhookFailure(r); ok {
-		p.webhookFailure(mode, name, WebhookReason(p.webhooks.Classify(cause)), cause)
+		p.webhookFailure(mode, name, p.webhooks.classify(cause), cause)
 	}
 }
 
@@ -93,12 +54,13 @@ func cutWebhookFailure(r *record.Record) (mode FailureMode, name, cause []byte, 
 func (p *Parser) webhookFailure(mode FailureMode, name []byte, reason WebhookReason, cause []byte) {
 	p.current.who.infer(APIServer)
 	err := p.texts.Get(cause)
-	p.emit(&WebhookFailure{
+	p.failure = WebhookFailure{
 		Origin:  p.origin(),
 		Webhook: orUnknown(p.names.Get(name)),
 		Mode:    mode,
 		Reason:  reason,
 		Error:   err,
 		Detail:  failureDetail(err),
-	})
+	}
+	p.emit(&p.failure)
 }

@@ -92,7 +92,7 @@ func demoReport() ([]byte, error) {
 		component := identity.OfContainer(log.Container)
 		source := reader.Source(log.Container, component)
 		source.SetFile(log.Container + ".log")
-		p := parser.New(parser.Options{Component: component, Date: demo.Recorded(), DetailOnDemand: true}, source.Observe)
+		p := parser.New(parser.Options{Component: component, Date: demo.Recorded(), Detail: true}, source.Observe)
 		_, _ = io.WriteString(p, log.Text)
 		p.Close()
 	}

@@ -13,7 +13,7 @@ import (
 type fileReader struct {
 	facts   *facts.Reader
 	catalog *catalog.Catalog
-	// detail is parser.Options.DetailOnDemand, and bySecond is TallyBySecond.
+	// detail is parser.Options.Detail, and bySecond is TallyBySecond.
 	detail, bySecond bool
 	overlap          overlap
 	buffer           []byte
@@ -71,11 +71,11 @@ func (r *fileReader) begin(f *input.File) {
 	r.uncounted = 0
 	r.overlap.begin(f)
 	options := parser.Options{
-		Component:      f.Component,
-		Date:           f.Date,
-		Catalog:        r.catalog,
-		DetailOnDemand: r.detail,
-		TallyBySecond:  r.bySecond || r.overlap.possible(),
+		Component:     f.Component,
+		Date:          f.Date,
+		Catalog:       r.catalog,
+		Detail:        r.detail,
+		TallyBySecond: r.bySecond || r.overlap.possible(),
 	}
 	r.parser = parser.New(options, r.observe)
 	r.parser.SetLine(f.LinesBefore + 1)

@@ -17,8 +17,8 @@ type Rule struct {
 	// YieldsTo names more specific rules. A record that fits one of them does not count here.
 	YieldsTo List `yaml:"yields_to,omitempty"`
 
-	// Signal is the kind of parser.Signal that the rule makes, in place of a
-	// parser.Match. The signal's value is Value, or else the name of the first of
+	// Signal names the shared counter in which the rule's matches
+	// count. The signal's value is Value, or else the name of the first of
 	// Reasons that fits, or else its subject.
 	Signal  string   `yaml:"signal,omitempty"`
 	Value   string   `yaml:"value,omitempty"`

@@ -39,8 +39,8 @@ func TestReplayLoopsWithCurrentTimes(t *testing.T) {
 						txns += len(e.Txns)
 					case *parser.WebhookFailure:
 						failures++
-					case *parser.Signal:
-						if e.Kind == parser.LeaseLost {
+					case *parser.Match:
+						if e.Signal() == parser.LeaseLost {
 							leases++
 						}
 					case *parser.AuditedRequest:

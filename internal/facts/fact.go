@@ -32,7 +32,7 @@ type Fact struct {
 	Process *Process
 	// Position says whether the event counts. One outside the window can still explain those inside.
 	Position Position
-	// Rule made the event, if that is a parser.Signal or a parser.Match.
+	// Rule made the event, if that is a parser.Match.
 	Rule *catalog.Rule
 	// AuditID links the samples to a request, if the event names one.
 	AuditID []byte

@@ -32,8 +32,6 @@ func (s *Source) Observe(event parser.Event) {
 		r.readEtcdSlow(e)
 	case *parser.AuditedRequest:
 		r.readAudit(e)
-	case *parser.Signal:
-		r.readSignal(e)
 	case *parser.Match:
 		r.readMatch(e)
 	case *parser.Unexplained:

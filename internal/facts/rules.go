@@ -8,18 +8,11 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func (r *Reader) readSignal(e *parser.Signal) {
-	if id, found := r.table.OfSignal(e.Kind); found {
+func (r *Reader) readMatch(e *parser.Match) {
+	if id, found := r.table.OfSignal(e.Signal()); found {
 		r.sample(id, 1, e.Value)
 	}
-	r.fact.Rule = r.table.Catalog.Rule(e.Rule)
-	if r.fact.Rule != nil {
-		r.readEtcdFailure(r.fact.Rule.Explain(e.Value).Means)
-	}
-}
-
-func (r *Reader) readMatch(e *parser.Match) {
-	rule := r.table.Catalog.Rule(e.Rule)
+	rule := r.table.Catalog.Rule(e.Rule.Name)
 	if rule == nil {
 		// The parser has a catalog of its own.
 		return
@@ -31,11 +24,11 @@ func (r *Reader) readMatch(e *parser.Match) {
 	if rule.Metric != nil {
 		r.sampleRuleMetric(rule.Metric, e)
 	}
-	if rule.Means == catalog.WriteStall && hasUsableValue(e) && e.Value <= longestWrite.Seconds() {
-		took := time.Duration(e.Value * float64(time.Second))
+	if rule.Means == catalog.WriteStall && hasUsableAmount(e) && e.Amount <= longestWrite.Seconds() {
+		took := time.Duration(e.Amount * float64(time.Second))
 		r.readWrite(e.Time.Add(-took), took)
 	}
-	r.readEtcdFailure(rule.Means)
+	r.readEtcdFailure(rule.Explain(e.Value).Means)
 }
 
 // longestWrite keeps a damaged line or a suspended machine out of the stall.
@@ -48,15 +41,15 @@ func (r *Reader) sampleRuleMetric(metric *catalog.Metric, e *parser.Match) {
 	switch {
 	case !metric.Histogram:
 		r.sample(id, 1, labels[:]...)
-	case hasUsableValue(e):
-		r.sample(id, e.Value, labels[:]...)
+	case hasUsableAmount(e):
+		r.sample(id, e.Amount, labels[:]...)
 	default:
 		r.sample(metrics.ParseErrors, 1, string(e.Component), string(parser.BadDuration))
 	}
 }
 
-// hasUsableValue refuses what would make a histogram's sum fall, or stop being a number.
-func hasUsableValue(e *parser.Match) bool {
+// hasUsableAmount refuses what would make a histogram's sum fall, or stop being a number.
+func hasUsableAmount(e *parser.Match) bool {
 	const largest = 1e15
-	return e.HasValue && e.Value >= 0 && e.Value <= largest
+	return e.HasAmount && e.Amount >= 0 && e.Amount <= largest
 }

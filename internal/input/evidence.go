@@ -76,8 +76,8 @@ func (v *evidence) take(event parser.Event) {
 		if e.Request != nil || len(e.Txns) > 0 {
 			component = parser.APIServer
 		}
-	case *parser.Signal:
-		if e.Kind == parser.LeaseLost && component == parser.UnknownComponent {
+	case *parser.Match:
+		if e.Signal() == parser.LeaseLost && component == parser.UnknownComponent {
 			component = identity.OfContainer(strings.TrimPrefix(e.Value, "kube-system/"))
 		}
 	}

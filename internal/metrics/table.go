@@ -27,7 +27,7 @@ func NewTable(rules *catalog.Catalog) *Table {
 	t := &Table{Catalog: rules, Metrics: fixedRows(), bySignal: map[parser.SignalKind]ID{}, byName: map[string]ID{}}
 	for _, row := range signalRows() {
 		t.bySignal[row.kind] = ID(len(t.Metrics))
-		label := Label{Name: row.label, Values: row.kind.Values()}
+		label := Label{Name: row.label, Values: catalog.SignalValues(string(row.kind))}
 		t.Metrics = append(t.Metrics, Metric{Name: row.name, Type: Counter, Labels: []Label{label}, Help: row.help})
 	}
 	for _, metric := range rules.Metrics() {

@@ -105,8 +105,6 @@ func (b *Builder) Take(f *facts.Fact) {
 	b.takeSlowWrites(f, o)
 
 	switch e := f.Event.(type) {
-	case *parser.Signal:
-		b.takeSignal(f, e, o)
 	case *parser.Match:
 		b.takeMatch(f, e, o)
 	case *parser.Unexplained:

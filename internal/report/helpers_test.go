@@ -154,9 +154,9 @@ func builtin(fits func(*catalog.Rule) bool) *catalog.Rule {
 	return rules[slices.IndexFunc(rules, fits)]
 }
 
-func (s *script) newSignal(second float64, kind parser.SignalKind, value string) *parser.Signal {
+func (s *script) newSignal(second float64, kind parser.SignalKind, value string) *parser.Match {
 	rule := builtin(func(r *catalog.Rule) bool { return r.Signal == string(kind) && (r.Value == "" || r.Value == value) })
-	return &parser.Signal{Origin: s.record(second), Rule: rule.Name, Kind: kind, Value: value, Text: "the message"}
+	return &parser.Match{Origin: s.record(second), Rule: rule, Value: value, Text: "the message"}
 }
 
 func (s *script) signal(second float64, kind parser.SignalKind, value string) {

@@ -48,7 +48,7 @@ func leaderKindOf(value string) (kind leaderEventKind, ok bool) {
 	}
 }
 
-func (b *Builder) noteLeaderSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
+func (b *Builder) noteLeaderSignal(f *facts.Fact, e *parser.Match, o occurrence) {
 	kind, ok := leaderKindOf(e.Value)
 	if !ok {
 		return

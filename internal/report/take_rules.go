@@ -47,16 +47,12 @@ func (b *Builder) ruleTrackOf(k ruleKey) *ruleTrack {
 	return t
 }
 
-func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
-	if f.Rule == nil {
-		return
-	}
-	o.text = e.Text
-	event := key{kind: string(e.Kind), value: e.Value, name: e.Subject}
-	switch e.Kind {
+func (b *Builder) takeSignal(f *facts.Fact, e *parser.Match, o occurrence) {
+	event := key{kind: string(e.Signal()), value: e.Value, name: e.Subject}
+	switch e.Signal() {
 	case parser.WebhookDenial, parser.LeaseLost:
 		// Their value is a name from the log.
-		event = key{kind: string(e.Kind), name: e.Value}
+		event = key{kind: string(e.Signal()), name: e.Value}
 		o.text = cmp.Or(e.Detail, e.Text)
 	case parser.EtcdServerEvent:
 		// Its subject is a raft term.
@@ -64,7 +60,7 @@ func (b *Builder) takeSignal(f *facts.Fact, e *parser.Signal, o occurrence) {
 		b.noteLeaderSignal(f, e, o)
 	default:
 	}
-	if e.Kind == parser.LeaseLost {
+	if e.Signal() == parser.LeaseLost {
 		b.noteLostLease(f, e.Value, o)
 	}
 	b.countRule(f, ruleKey{rule: f.Rule, value: event.value, component: o.by.component}, event, o)
@@ -75,6 +71,10 @@ func (b *Builder) takeMatch(f *facts.Fact, e *parser.Match, o occurrence) {
 		return
 	}
 	o.text = e.Text
+	if e.Signal() != "" {
+		b.takeSignal(f, e, o)
+		return
+	}
 	switch f.Rule.Means {
 	case catalog.Stopping:
 		b.noteStopping(f, o)
@@ -111,8 +111,8 @@ func (b *Builder) takeMatch(f *facts.Fact, e *parser.Match, o occurrence) {
 // durationOf returns what a match observes, if the name of its metric says that this is a time.
 func durationOf(rule *catalog.Rule, e *parser.Match) (took time.Duration, ok bool) {
 	const longestBelievable = 365 * 24 * 3600
-	ok = e.HasValue && strings.HasSuffix(rule.Metric.Name, "_seconds") && e.Value >= 0 && e.Value < longestBelievable
-	return time.Duration(e.Value * float64(time.Second)), ok
+	ok = e.HasAmount && strings.HasSuffix(rule.Metric.Name, "_seconds") && e.Amount >= 0 && e.Amount < longestBelievable
+	return time.Duration(e.Amount * float64(time.Second)), ok
 }
 
 func (b *Builder) countRule(f *facts.Fact, k ruleKey, event key, o occurrence) {

@@ -78,18 +78,13 @@ func (c *Checker) parse(rule *catalog.Rule, line string) outcome {
 		switch e := event.(type) {
 		case *parser.Tally:
 			got.isRecord = true
-		case *parser.Signal:
-			if e.Rule == rule.Name {
+		case *parser.Match:
+			if e.Rule.Name == rule.Name {
 				got.fits = true
 				got.reason = e.Value
 				got.subject = e.Subject
-			}
-		case *parser.Match:
-			if e.Rule == rule.Name {
-				got.fits = true
-				got.subject = e.Subject
 				got.labels = slices.Clone(e.Labels)
-				got.hasValue = e.HasValue
+				got.hasValue = e.HasAmount
 			}
 		}
 	})

@@ -34,8 +34,8 @@ func newParsers(options parser.Options, killedRunRules *catalog.Catalog, emit fu
 }
 
 func isMatch(event parser.Event) bool {
-	_, ok := event.(*parser.Match)
-	return ok
+	match, ok := event.(*parser.Match)
+	return ok && match.Signal() == ""
 }
 
 func (p *parsers) emitMatches(event parser.Event) {

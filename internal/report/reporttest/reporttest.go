@@ -44,7 +44,8 @@ func (l *Logs) Report() *report.Report {
 func (l *Logs) Parse(t testing.TB, name string, log io.Reader) *Logs {
 	t.Helper()
 	component := identity.OfPath(name)
-	options := parser.Options{Component: component, Catalog: l.catalog, Date: time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC), Detail: true}
+	date := time.Date(2026, 12, 26, 0, 0, 0, 0, time.UTC)
+	options := parser.Options{Component: component, Catalog: l.catalog, Date: date, Detail: true, TallyBySecond: true}
 	p := parser.New(options, l.Reader.Source(name, component).Observe)
 	if _, err := io.Copy(p, log); err != nil {
 		t.Fatal(err)
@@ -115,8 +116,9 @@ func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event
 	when := o.Time
 	r := parser.Resource{Group: text, Name: text}
 	steps := []parser.Step{{Name: text, Detail: text, Duration: took, Cause: parser.CauseEtcdWrite}}
-	signal := func(rule string, kind parser.SignalKind, value string) parser.Event {
-		return &parser.Signal{Origin: o, Rule: rule, Kind: kind, Value: value, Subject: text, Text: text, Detail: text}
+	rules := catalog.Builtin()
+	signal := func(rule, value string) parser.Event {
+		return &parser.Match{Origin: o, Rule: rules.Rule(rule), Value: value, Subject: text, Text: text, Detail: text}
 	}
 	audited := func(outcome parser.Outcome) parser.Event {
 		return &parser.AuditedRequest{
@@ -142,13 +144,15 @@ func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event
 		&parser.EtcdSlow{Origin: o, Kind: parser.EtcdRequest, Operation: parser.OpRange, Resource: r, Start: when, Duration: took},
 		&parser.EtcdSlow{Origin: o, Kind: parser.EtcdFsync, Start: when, Duration: took},
 		&parser.WebhookFailure{Origin: o, Webhook: text, Mode: parser.FailClosed, Reason: parser.ReasonDNS, Error: text},
-		signal("webhook_denials", parser.WebhookDenial, text),
-		signal("lease_lost", parser.LeaseLost, text),
-		signal("etcd_leader_lost", parser.EtcdServerEvent, "leader_lost"),
-		signal("etcd_leader_changed", parser.EtcdServerEvent, "leader_changed"),
-		signal("etcd_client_errors", parser.EtcdClientError, "timeout"),
-		signal("watch_cache_reset", parser.APIServerEvent, "watch_cache_reset"),
-		&parser.Match{Origin: o, Rule: "datastore_slow_read", Subject: text, Text: text, Labels: []string{"read"}, Value: 1, HasValue: true},
+		signal("webhook_denials", text),
+		signal("lease_lost", text),
+		signal("etcd_leader_lost", "leader_lost"),
+		signal("etcd_leader_changed", "leader_changed"),
+		signal("etcd_client_errors", "timeout"),
+		signal("watch_cache_reset", "watch_cache_reset"),
+		&parser.Match{
+			Origin: o, Rule: rules.Rule("datastore_slow_read"), Subject: text, Text: text, Labels: []string{"read"}, Amount: 1, HasAmount: true,
+		},
 		audited(parser.OutcomeThrottled),
 		audited(parser.OutcomeTimeout),
 		audited(parser.OutcomeForbidden),

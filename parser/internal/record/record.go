@@ -37,6 +37,8 @@ const (
 	Fatal
 )
 
+func (s Severity) String() string { return [...]string{"info", "warning", "error", "fatal"}[s] }
+
 // Record is one log call. Its slices are valid only as long as its line is.
 // Reuse one Record for all lines, since it keeps its buffers.
 type Record struct {

@@ -97,11 +97,13 @@ func (b *block) txnOf(step *item) Txn {
 	if step.parent != none && b.items[step.parent].storage != none {
 		span = &b.storages[b.items[step.parent].storage]
 	}
-	txn := Txn{Resource: span.resource, Start: b.root.start.Add(step.start), Duration: step.duration, Failed: step.failed}
+	txn := Txn{Operation: Update, Resource: span.resource, Start: b.root.start.Add(step.start).Time(), Duration: step.duration, Failed: step.failed}
+	creates := step.role == createTxnStep || step.role == txnStep && verb == "create"
 	if span.role.writes() {
-		txn.Creates = span.role == createSpan
-	} else {
-		txn.Creates = step.role == createTxnStep || step.role == txnStep && verb == "create"
+		creates = span.role == createSpan
+	}
+	if creates {
+		txn.Operation = Create
 	}
 	if verb != "" && span.resource == resource.Unknown {
 		txn.Resource = b.root.request.Resource

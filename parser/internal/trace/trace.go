@@ -41,11 +41,17 @@ type Trace struct {
 
 // Request describes a slow API request.
 type Request struct {
+	// Verb is get, list, create, update, patch or delete.
 	Verb     string
 	Resource resource.Resource
-	Client   string
-	Address  string
-	Cause    Cause
+	// Client is the user agent up to its first slash or space.
+	Client string
+	Cause  Cause
+	// URL is filled by parser.Trace.FillDetail.
+	URL string
+	// Address is the client's IP address, or empty. A proxy or the client itself
+	// can set it with the header X-Forwarded-For.
+	Address string
 }
 
 // Cause is what a share of a request's time was spent on.
@@ -61,25 +67,38 @@ const (
 	Other         Cause = "other"
 )
 
+// Operation is the kind of an etcd call.
+type Operation string
+
+// The apiserver's two kinds of txn.
+const (
+	Create Operation = "create"
+	Update Operation = "update"
+)
+
 // Txn is one etcd transaction as the apiserver timed it.
 type Txn struct {
-	// Creates is false for an update.
-	Creates  bool
-	Resource resource.Resource
-	Start    clock.Instant
-	Duration time.Duration
-	Failed   bool
+	Operation Operation
+	Resource  resource.Resource
+	Start     time.Time
+	Duration  time.Duration
+	Failed    bool
 }
 
-// Step is a step or a nested span, placed in the time of its trace.
+// Step is one bar of a trace's waterfall: a step or a nested span.
 type Step struct {
-	Name     string
-	Detail   string
-	Depth    int
+	Name string
+	// Detail is a webhook span's webhook or a failed step's error.
+	Detail string
+	// Depth is 0 directly under the root.
+	Depth int
+	// Span marks a nested span. The log gives only its start, so its Duration
+	// is inferred from its steps and from what began after it.
 	Span     bool
 	Offset   time.Duration
 	Duration time.Duration
-	Cause    Cause
+	// Cause is the share that the step belongs to, or empty.
+	Cause Cause
 }
 
 // Fault says why a block, or a part of one, was skipped.

@@ -1,4 +1,4 @@
-package webhook
+package parser
 
 import "testing"
 
@@ -9,9 +9,9 @@ func BenchmarkClassify(b *testing.B) {
 	err := []byte(`failed calling webhook "a.test": failed to call webhook: Post "https://a.svc:443/x?timeout=10s": context ` +
 		`deadline exceeded`)
 	b.Run("remembered", func(b *testing.B) {
-		var c Classifier
+		var c webhookClassifier
 		for b.Loop() {
-			c.Classify(err)
+			c.classify(err)
 		}
 	})
 	b.Run("plain", func(b *testing.B) {

@@ -1,4 +1,4 @@
-package webhook
+package parser
 
 import (
 	"slices"
@@ -7,57 +7,57 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// Reason is why a webhook call failed.
-type Reason string
+// WebhookReason is why a webhook call failed.
+type WebhookReason string
 
-// The reasons, in the order in which they are tried.
+// The reasons, in the order in which they are tried. docs/signals.md says what each means.
 const (
-	InvalidResponse     Reason = "invalid_response"
-	HTTPNotFound        Reason = "http_not_found"
-	HTTPError           Reason = "http_error"
-	Tunnel              Reason = "tunnel"
-	HTTPProxy           Reason = "http_proxy"
-	ServiceNotFound     Reason = "service_not_found"
-	NoEndpoints         Reason = "no_endpoints"
-	DNS                 Reason = "dns"
-	TLSExpired          Reason = "tls_expired"
-	TLSNameMismatch     Reason = "tls_name_mismatch"
-	TLSUnknownAuthority Reason = "tls_unknown_authority"
-	TLSOther            Reason = "tls_other"
-	ConnectionRefused   Reason = "connection_refused"
-	Unreachable         Reason = "unreachable"
-	ConnectTimeout      Reason = "connect_timeout"
-	Timeout             Reason = "timeout"
-	Canceled            Reason = "canceled"
-	ConnectionClosed    Reason = "connection_closed"
-	Misconfigured       Reason = "misconfigured"
-	MatchCondition      Reason = "match_condition"
-	Other               Reason = "other"
+	ReasonInvalidResponse     WebhookReason = "invalid_response"
+	ReasonHTTPNotFound        WebhookReason = "http_not_found"
+	ReasonHTTPError           WebhookReason = "http_error"
+	ReasonTunnel              WebhookReason = "tunnel"
+	ReasonHTTPProxy           WebhookReason = "http_proxy"
+	ReasonServiceNotFound     WebhookReason = "service_not_found"
+	ReasonNoEndpoints         WebhookReason = "no_endpoints"
+	ReasonDNS                 WebhookReason = "dns"
+	ReasonTLSExpired          WebhookReason = "tls_expired"
+	ReasonTLSNameMismatch     WebhookReason = "tls_name_mismatch"
+	ReasonTLSUnknownAuthority WebhookReason = "tls_unknown_authority"
+	ReasonTLSOther            WebhookReason = "tls_other"
+	ReasonConnectionRefused   WebhookReason = "connection_refused"
+	ReasonUnreachable         WebhookReason = "unreachable"
+	ReasonConnectTimeout      WebhookReason = "connect_timeout"
+	ReasonTimeout             WebhookReason = "timeout"
+	ReasonCanceled            WebhookReason = "canceled"
+	ReasonConnectionClosed    WebhookReason = "connection_closed"
+	ReasonMisconfigured       WebhookReason = "misconfigured"
+	ReasonMatchCondition      WebhookReason = "match_condition"
+	ReasonOther               WebhookReason = "other"
 )
 
-// Reasons lists every reason.
-func Reasons() []Reason {
-	var reasons []Reason
-	for _, w := range rows {
+// WebhookReasons lists every reason.
+func WebhookReasons() []WebhookReason {
+	var reasons []WebhookReason
+	for _, w := range reasonRows {
 		reasons = append(reasons, w.reason)
 	}
-	return append(reasons, MatchCondition, Other)
+	return append(reasons, ReasonMatchCondition, ReasonOther)
 }
 
-// row gives a reason to errors, as wordingOf leaves them. An
-// error with no `Post "URL"` part may be the webhook's own response body, so
-// the loose phrases count only after such a part.
-type row struct {
-	reason Reason
+// reasonRow lists the phrases that give an error one reason. They are looked
+// for in the result of wordingOf. An error with no `Post "URL"` part may be the
+// webhook's own response body, so the loose phrases count only after such a part.
+type reasonRow struct {
+	reason WebhookReason
 	// Phrases for errors without that part, with it, and for both.
 	response, transport, either []string
 	// fits is a further test for errors with that part.
 	fits func(wording string) bool
 }
 
-var rows = []row{
+var reasonRows = []reasonRow{
 	{
-		reason: InvalidResponse,
+		reason: ReasonInvalidResponse,
 		response: []string{
 			"invalid webhook response", "undecodable patch", "response was absent", "expected response.uid",
 			"expected webhook response", "webhook returned response", "may not return response", "unsupported patch type",
@@ -68,9 +68,9 @@ var rows = []row{
 		},
 		transport: []string{"malformed http", "malformed mime header"},
 	},
-	{reason: HTTPNotFound, response: []string{"could not find the requested resource", "404 page not found", "404 not found"}},
+	{reason: ReasonHTTPNotFound, response: []string{"could not find the requested resource", "404 page not found", "404 not found"}},
 	{
-		reason: HTTPError,
+		reason: ReasonHTTPError,
 		response: []string{
 			"an error on the server", "the server is currently unable", "the server rejected", "the server responded with",
 			"the server has ", "the server does not allow", "the server was unable", "the server reported",
@@ -79,7 +79,7 @@ var rows = []row{
 		transport: []string{"stopped after 10 redirects", "missing location header"},
 	},
 	{
-		reason: Tunnel,
+		reason: ReasonTunnel,
 		either: []string{"no agent available", "no ssh tunnels", "proxy error from ", "failed to find session"},
 		transport: []string{
 			" read unix", " write unix", " dial unix", " ssh: ", " tunnel ", " tunnel:", " tunnels ", " konnectivity ", " konnectivity:",
@@ -87,56 +87,56 @@ var rows = []row{
 			"remotedialer",
 		},
 	},
-	{reason: HTTPProxy, either: []string{"proxyconnect", "socks connect"}, fits: isStatusPhrase},
-	{reason: ServiceNotFound, either: []string{`service "" not found`, `services "" not found`, "no service port"}},
+	{reason: ReasonHTTPProxy, either: []string{"proxyconnect", "socks connect"}, fits: isStatusPhrase},
+	{reason: ReasonServiceNotFound, either: []string{`service "" not found`, `services "" not found`, "no service port"}},
 	{
-		reason:    NoEndpoints,
+		reason:    ReasonNoEndpoints,
 		either:    []string{"no endpoints available", `endpoints "" not found`},
 		transport: []string{" no endpoint", " endpointslice", " no ready endpoint"},
 	},
 	{
-		reason:    DNS,
+		reason:    ReasonDNS,
 		either:    []string{"no such host", "server misbehaving", ": lookup "},
 		transport: []string{" lookup ", "name resolution", "service not known"},
 	},
 	{
-		reason:    TLSExpired,
+		reason:    ReasonTLSExpired,
 		either:    []string{"certificate has expired"},
 		transport: []string{"not yet valid", "expired certificate", "certificate is expired"},
 	},
 	{
-		reason: TLSNameMismatch,
+		reason: ReasonTLSNameMismatch,
 		either: []string{
 			"certificate is valid for", "certificate is not valid for",
 			"legacy common name", "cannot validate certificate for",
 		},
 	},
 	{
-		reason: TLSUnknownAuthority,
+		reason: ReasonTLSUnknownAuthority,
 		either: []string{
 			"unknown authority", "root certificates", "as pem block",
 			"load system roots", "certificate is not trusted",
 		},
 	},
-	{reason: TLSOther, either: []string{" tls: ", " x509: ", "http response to https client"}},
-	{reason: ConnectionRefused, either: []string{"connection refused"}, transport: []string{"actively refused"}},
+	{reason: ReasonTLSOther, either: []string{" tls: ", " x509: ", "http response to https client"}},
+	{reason: ReasonConnectionRefused, either: []string{"connection refused"}, transport: []string{"actively refused"}},
 	{
-		reason: Unreachable,
+		reason: ReasonUnreachable,
 		either: []string{"no route to host", "network is unreachable"},
 		transport: []string{
 			"unreachable", " is down", "not permitted",
 			"not allowed", "permission denied", "cannot assign requested address",
 		},
 	},
-	{reason: ConnectTimeout, either: []string{"handshake timeout", "while waiting for connection"}, fits: isDialTimeout},
+	{reason: ReasonConnectTimeout, either: []string{"handshake timeout", "while waiting for connection"}, fits: isDialTimeout},
 	{
-		reason:    Timeout,
+		reason:    ReasonTimeout,
 		either:    []string{"context deadline", "client.timeout", "i/o timeout"},
 		transport: []string{"deadline", "timeout", "timed out"},
 	},
-	{reason: Canceled, either: []string{"context canceled"}, transport: []string{"canceled", "cancelled"}},
+	{reason: ReasonCanceled, either: []string{"context canceled"}, transport: []string{"canceled", "cancelled"}},
 	{
-		reason: ConnectionClosed,
+		reason: ReasonConnectionClosed,
 		either: []string{"connection reset", "stream error", "broken pipe", " http2: "},
 		transport: []string{
 			" eof", "closed", "connection broken", "connection lost",
@@ -144,7 +144,7 @@ var rows = []row{
 		},
 	},
 	{
-		reason: Misconfigured,
+		reason: ReasonMisconfigured,
 		either: []string{
 			"unsupported service type", "could not create admission objects", "could not get rest client", "sideeffects is nil",
 			"webhook does not accept", "webhook configuration must have", "unparsable url", "does not support dry run",
@@ -156,7 +156,7 @@ var rows = []row{
 	},
 }
 
-func (r *row) matches(wording string, transport bool) bool {
+func (r *reasonRow) matches(wording string, transport bool) bool {
 	found := func(phrase string) bool { return strings.Contains(wording, phrase) }
 	switch {
 	case slices.ContainsFunc(r.either, found):
@@ -169,20 +169,20 @@ func (r *row) matches(wording string, transport bool) bool {
 }
 
 // reasonOfCause takes what cutCause returns.
-func reasonOfCause(cause []byte, transport bool) Reason {
+func reasonOfCause(cause []byte, transport bool) WebhookReason {
 	wording := wordingOf(cause)
-	for i := range rows {
-		if rows[i].matches(wording, transport) {
-			return rows[i].reason
+	for i := range reasonRows {
+		if reasonRows[i].matches(wording, transport) {
+			return reasonRows[i].reason
 		}
 	}
 	switch {
 	case !transport:
-		return HTTPError
+		return ReasonHTTPError
 	case isCapitalizedPhrase(cause):
-		return HTTPProxy
+		return ReasonHTTPProxy
 	default:
-		return Other
+		return ReasonOther
 	}
 }
 

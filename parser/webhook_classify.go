@@ -1,17 +1,16 @@
-// Package webhook says why a call of an admission webhook failed, from the error that the apiserver logs.
-package webhook
+package parser
 
 import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
 
-// Classifier remembers its answers, because a broken webhook fails in the same
+// webhookClassifier remembers its answers, because a broken webhook fails in the same
 // words many times and the table is long. BenchmarkClassify measures the gain.
 // The zero value is ready.
-type Classifier struct {
-	transportErrors, otherErrors memory
+type webhookClassifier struct {
+	transportErrors, otherErrors recentReasons
 }
 
-// Classify returns the reason for the error of a call.
-func (c *Classifier) Classify(err []byte) Reason {
+// classify returns the reason for the error of a call.
+func (c *webhookClassifier) classify(err []byte) WebhookReason {
 	isCut := false
 	// An HTML body ends as a pager's mark does.
 	if !scan.HasSuffix(err, "html>") {
@@ -19,7 +18,7 @@ func (c *Classifier) Classify(err []byte) Reason {
 	}
 	cause, transport, ok := cutCause(err)
 	if !ok {
-		return Other
+		return ReasonOther
 	}
 	answers := &c.otherErrors
 	if transport {
@@ -27,23 +26,23 @@ func (c *Classifier) Classify(err []byte) Reason {
 	}
 	reason := answers.reasonOf(cause[:min(len(cause), scan.MaxText)], transport)
 	// These are what is left when nothing more exact fits, which the rest of a cut line might have.
-	vague := reason == TLSOther || reason == Canceled || reason == HTTPError && !scan.Contains(cause, "on the server")
+	vague := reason == ReasonTLSOther || reason == ReasonCanceled || reason == ReasonHTTPError && !scan.Contains(cause, "on the server")
 	if isCut && vague {
-		return Other
+		return ReasonOther
 	}
 	return reason
 }
 
-// memory holds the reasons of recent causes. It is emptied when it is full.
-type memory map[string]Reason
+// recentReasons holds the reasons of recent causes. It is emptied when it is full.
+type recentReasons map[string]WebhookReason
 
-func (m *memory) reasonOf(cause []byte, transport bool) Reason {
+func (m *recentReasons) reasonOf(cause []byte, transport bool) WebhookReason {
 	const mostRemembered = 128
 	if reason, known := (*m)[string(cause)]; known {
 		return reason
 	}
 	if *m == nil || len(*m) == mostRemembered {
-		*m = memory{}
+		*m = recentReasons{}
 	}
 	reason := reasonOfCause(cause, transport)
 	(*m)[string(cause)] = reason
