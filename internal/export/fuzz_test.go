@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 )
 
 // FuzzExport checks that no input crashes a reader, and that sorting invents no entry and loses none but copies.
 func FuzzExport(f *testing.F) {
 	lines := interleaved(f, labLogs[0])
-	trace := slices.IndexFunc(lines, func(l labLine) bool { return l.text[0] == 'T' })
+	trace := slices.IndexFunc(lines, func(l labLine) bool { return l.Text[0] == 'T' })
 	sample := slices.Concat(lines[trace-1:trace+3], interleaved(f, labLogs[2])[:1])
-	for _, w := range wrappings {
-		f.Add([]byte(w.write(w.held(sample))))
+	for _, w := range exporttest.Forms {
+		f.Add([]byte(w.Write(w.Held(sample))))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		var unwrapper export.Unwrapper

@@ -4,23 +4,14 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 )
-
-// labLine is a line of a real log, as a log store receives it.
-type labLine struct {
-	component, pod string
-	time           time.Time
-	text           string
-}
-
-func (l labLine) isAudit() bool { return strings.HasPrefix(l.text, `{"kind":"Event"`) }
 
 // labLog is one program's log.
 type labLog struct {
@@ -60,45 +51,15 @@ func (l labLog) text(t testing.TB) string {
 	return string(text)
 }
 
-// lines gives a line without a time of its own, such as a step of a trace, that of the line before.
 func (l labLog) lines(t testing.TB) []labLine {
 	t.Helper()
 	var lines []labLine
-	var at time.Time
-	for i, text := range strings.Split(strings.TrimSuffix(l.text(t), "\n"), "\n") {
-		if l.stride > 0 && i%l.stride != 0 {
-			continue
+	for i, line := range exporttest.Lines(l.text(t), l.component, l.pod) {
+		if l.stride == 0 || i%l.stride == 0 {
+			lines = append(lines, line)
 		}
-		if own := timeOfLine(text); !own.IsZero() {
-			at = own
-		}
-		lines = append(lines, labLine{component: l.component, pod: l.pod, time: at, text: text})
 	}
 	return lines
-}
-
-func timeOfLine(text string) time.Time {
-	const klogStampEnd = len("I1225 10:06:34.726946")
-	if strings.HasPrefix(text, "{") {
-		var record struct {
-			TS             any
-			StageTimestamp time.Time
-		}
-		_ = json.Unmarshal([]byte(text), &record)
-		switch ts := record.TS.(type) {
-		case string:
-			at, _ := time.Parse(time.RFC3339, ts)
-			return at
-		case float64:
-			return time.UnixMicro(int64(ts * 1000)).UTC()
-		}
-		return record.StageTimestamp
-	}
-	if len(text) < klogStampEnd {
-		return time.Time{}
-	}
-	at, _ := time.Parse("2006 0102 15:04:05.000000", "2026 "+text[1:klogStampEnd])
-	return at
 }
 
 // interleaved returns the lines of several logs, oldest first.
@@ -108,21 +69,31 @@ func interleaved(t testing.TB, logs ...labLog) []labLine {
 	for _, log := range logs {
 		lines = append(lines, log.lines(t)...)
 	}
-	slices.SortStableFunc(lines, func(a, b labLine) int { return a.time.Compare(b.time) })
+	slices.SortStableFunc(lines, func(a, b labLine) int { return a.Time.Compare(b.Time) })
 	return lines
 }
 
-// orders are those that exports come in. Each takes lines that are oldest first.
-var orders = map[string]func([]labLine) []labLine{
-	"oldest first": slices.Clone[[]labLine],
-	"newest first": func(lines []labLine) []labLine {
-		lines = slices.Clone(lines)
-		slices.Reverse(lines)
-		return lines
-	},
-	"shuffled": func(lines []labLine) []labLine {
-		lines = slices.Clone(lines)
-		rand.New(rand.NewPCG(1, 2)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
-		return lines
-	},
+type labLine = exporttest.Line
+
+func compact(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}
+
+func textsOf(lines []labLine) []string {
+	var texts []string
+	for _, line := range lines {
+		texts = append(texts, line.Text)
+	}
+	return texts
+}
+
+func textLines(line func(labLine) string) func([]labLine) string {
+	return func(lines []labLine) string {
+		var text strings.Builder
+		for _, l := range lines {
+			text.WriteString(line(l) + "\n")
+		}
+		return text.String()
+	}
 }

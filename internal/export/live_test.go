@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -60,8 +61,8 @@ func served(t *testing.T, files map[string]string, componentOf func(name string)
 func unnamed(string) parser.Component { return parser.UnknownComponent }
 
 func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
-	for shape, w := range wrappings {
-		if !w.live {
+	for shape, w := range exporttest.Forms {
+		if !w.Live {
 			continue
 		}
 		t.Run(shape, func(t *testing.T) {
@@ -71,10 +72,10 @@ func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
 			if want.sum("kubelog_traces_total")+want.sum("kubelog_audit_requests_total") < 20 {
 				t.Fatal("the plain logs show too little to compare")
 			}
-			if w.anonymous {
-				served(t, filesOfLogs(t, w, w.write, logs), identity.OfPath).check(t, want)
+			if w.Anonymous {
+				served(t, filesOfLogs(t, w, w.Write, logs), identity.OfPath).check(t, want)
 			} else {
-				served(t, map[string]string{"export": w.write(w.held(interleaved(t, logs...)))}, unnamed).check(t, want)
+				served(t, map[string]string{"export": w.Write(w.Held(interleaved(t, logs...)))}, unnamed).check(t, want)
 			}
 		})
 	}
@@ -99,17 +100,17 @@ func parse(text string) (records map[string]uint64, faults []parser.Fault) {
 }
 
 func TestABatchMayOutgrowOtherLines(t *testing.T) {
-	line := labLine{component: "kube-apiserver", pod: "kube-apiserver-1", time: timeOfLine(aLine)}
-	line.text = aLine + strings.Repeat(" x", 50_000)
+	line := exporttest.Lines(aLine, "kube-apiserver", "kube-apiserver-1")[0]
+	line.Text = aLine + strings.Repeat(" x", 50_000)
 	batch := func(records int) string {
-		return compact(otlpBatch(func(l labLine) any { return l.text })(slices.Repeat([]labLine{line}, records))) + "\n"
+		return strings.ReplaceAll(exporttest.Forms["OTLP"].Write(slices.Repeat([]labLine{line}, records)), "\n", "") + "\n"
 	}
 	const emitter = "kube-apiserver-1 kube-apiserver"
 	records, faults := parse(batch(30))
 	if records[emitter] != 30 || len(faults) > 0 {
 		t.Errorf("got %v and the faults %v", records, faults)
 	}
-	fitting := export.MaxRecord / len(line.text)
+	fitting := export.MaxRecord / len(line.Text)
 	records, faults = parse(batch(fitting+10) + batch(1))
 	if got := int(records[emitter]); got < fitting || got > fitting+1 || !slices.Equal(faults, []parser.Fault{parser.LineTooLong}) {
 		t.Errorf("past the limit, got %v and the faults %v", records, faults)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 )
 
 const aLine = "W0310 09:00:01.000000       1 a.go:1] text"
@@ -241,7 +242,7 @@ func TestTextAroundAnExportIsPassedOver(t *testing.T) {
 
 func TestALiveLogsCopiesCountOnce(t *testing.T) {
 	audit := interleaved(t, labLogs[2])[:5]
-	all := wrappings["AKS storage"].write(audit)
+	all := exporttest.Forms["AKS storage"].Write(audit)
 	var unwrapper export.Unwrapper
 	entries := 0
 	for line := range strings.Lines(all + strings.ReplaceAll(all, `"kube-audit"`, `"kube-audit-admin"`)) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 )
 
 // replayed is what a Sorter gave out.
@@ -47,7 +48,7 @@ func replay(t testing.TB, sorter *export.Sorter, files ...string) replayed {
 	return got
 }
 
-func textOf(l labLine) string { return l.text }
+func textOf(l labLine) string { return l.Text }
 
 func wantLines(t *testing.T, got, want []string) {
 	t.Helper()
@@ -65,15 +66,15 @@ func TestShuffledTracesComeBackAsTheyWereWritten(t *testing.T) {
 	for _, version := range []string{"1.20.3-default", "1.25.3-default", "1.29.4-default", "1.34.3-vmodule"} {
 		t.Run(version, func(t *testing.T) {
 			log := labLog{path: "versions/kube-apiserver-" + version + ".log", pod: "kube-apiserver-0a1b"}
-			lines := slices.DeleteFunc(interleaved(t, log), func(l labLine) bool { return !strings.Contains(l.text, "Trace[") })
+			lines := slices.DeleteFunc(interleaved(t, log), func(l labLine) bool { return !strings.Contains(l.Text, "Trace[") })
 			// Three files, and runs so small that they are merged in two passes.
 			var files []string
-			for part := range slices.Chunk(orders["shuffled"](lines), len(lines)/3+1) {
-				files = append(files, textLines(tailLine)(part))
+			for part := range slices.Chunk(exporttest.Orders["shuffled"](lines), len(lines)/3+1) {
+				files = append(files, exporttest.Forms["EKS logs tail"].Write(part))
 			}
 			sorter := export.NewSorter()
 			sorter.SetRunSize(1 << 10)
-			wantLines(t, replay(t, sorter, files...).texts["0:kube-apiserver-0a1b"], each(lines, textOf))
+			wantLines(t, replay(t, sorter, files...).texts["0:kube-apiserver-0a1b"], textsOf(lines))
 		})
 	}
 }
@@ -99,35 +100,27 @@ func TestTraceOrderWithinOneMillisecondAndOverMidnight(t *testing.T) {
 }
 
 func TestNewestFirstKeepsTheLinesOfAValueBehindTheirRecord(t *testing.T) {
-	lines := []labLine{
-		{text: `I1225 10:00:00.000000       1 a.go:1] first`},
-		{text: `E1225 10:00:01.000000       1 a.go:1] "Unhandled Error" err=<`},
-		{text: "\tone"},
-		{text: "\ttwo"},
-		{text: " >"},
-		{text: `I1225 10:00:02.000000       1 a.go:1] last`},
-	}
-	for i := range lines {
-		lines[i].time = timeOfLine(lines[i].text)
-		if lines[i].time.IsZero() {
-			lines[i].time = lines[i-1].time
-		}
-	}
-	newestFirst := orders["newest first"](lines)
-	wantLines(t, replay(t, export.NewSorter(), wrappings["EKS S3"].write(newestFirst)).texts["0"], each(lines, textOf))
+	lines := exporttest.Lines(`I1225 10:00:00.000000       1 a.go:1] first
+E1225 10:00:01.000000       1 a.go:1] "Unhandled Error" err=<
+	one
+	two
+ >
+I1225 10:00:02.000000       1 a.go:1] last`, "", "")
+	newestFirst := exporttest.Orders["newest first"](lines)
+	wantLines(t, replay(t, export.NewSorter(), exporttest.Forms["EKS S3"].Write(newestFirst)).texts["0"], textsOf(lines))
 }
 
 func TestBareLinesNewestFirstAreTurnedRound(t *testing.T) {
-	lines := slices.DeleteFunc(interleaved(t, labLogs[0]), func(l labLine) bool { return !strings.Contains(l.text, "Trace[") })
-	raw := textLines(textOf)(orders["newest first"](lines))
-	wantLines(t, replay(t, export.NewSorter(), raw).texts["0"], each(lines, textOf))
+	lines := slices.DeleteFunc(interleaved(t, labLogs[0]), func(l labLine) bool { return !strings.Contains(l.Text, "Trace[") })
+	raw := textLines(textOf)(exporttest.Orders["newest first"](lines))
+	wantLines(t, replay(t, export.NewSorter(), raw).texts["0"], textsOf(lines))
 }
 
 func TestCopiesCountOnceAcrossFiles(t *testing.T) {
 	audit := interleaved(t, labLogs[2])[:40]
-	all := wrappings["AKS storage"].write(audit)
-	admin := strings.ReplaceAll(wrappings["AKS storage"].write(audit[10:]), `"kube-audit"`, `"kube-audit-admin"`)
-	table := wrappings["AKS AKSAudit CSV"].write(audit)
+	all := exporttest.Forms["AKS storage"].Write(audit)
+	admin := strings.ReplaceAll(exporttest.Forms["AKS storage"].Write(audit[10:]), `"kube-audit"`, `"kube-audit-admin"`)
+	table := exporttest.Forms["AKS AKSAudit CSV"].Write(audit)
 	entry := func(id string) string {
 		return `{"insertId":"` + id + `","timestamp":"2026-01-01T00:00:00Z","textPayload":"same",` +
 			`"sourceLocation":{"file":"a.go","line":"1"},` +
@@ -157,12 +150,12 @@ func TestCopiesCountOnceAcrossFiles(t *testing.T) {
 
 func TestPlacesAreThoseOfTheExport(t *testing.T) {
 	lines := interleaved(t, labLogs[3])
-	for name, w := range wrappings {
-		if w.holds != nil && !w.holds(lines[0]) || name == "EKS Lambda" {
+	for name, w := range exporttest.Forms {
+		if w.Holds != nil && !w.Holds(lines[0]) || name == "EKS Lambda" {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			file := w.write(orders["newest first"](lines))
+			file := w.Write(exporttest.Orders["newest first"](lines))
 			fileLines := strings.Split(file, "\n")
 			got := replay(t, export.NewSorter(), file)
 			for log, places := range got.places {
@@ -184,7 +177,7 @@ func TestPlacesAreThoseOfTheExport(t *testing.T) {
 }
 
 func TestSortingLeavesNoFileAndNamesALackOfSpace(t *testing.T) {
-	file := wrappings["EKS S3"].write(interleaved(t, labLogs[3]))
+	file := exporttest.Forms["EKS S3"].Write(interleaved(t, labLogs[3]))
 	directory := t.TempDir()
 	t.Setenv("TMPDIR", directory)
 	sorter := export.NewSorter()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
+	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 )
 
@@ -89,13 +90,13 @@ func analyzed(t testing.TB, files map[string]string) (totals, analyze.Result) {
 }
 
 // filesOfLogs writes the lines of each log that the shape can hold to a file that is named after its component.
-func filesOfLogs(t testing.TB, w wrapping, write func([]labLine) string, logs []labLog) map[string]string {
+func filesOfLogs(t testing.TB, w exporttest.Form, write func([]labLine) string, logs []labLog) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	for i, log := range logs {
-		if lines := w.held(log.lines(t)); len(lines) > 0 {
+		if lines := w.Held(log.lines(t)); len(lines) > 0 {
 			name := log.component
-			if lines[0].isAudit() {
+			if lines[0].IsAudit() {
 				name = "audit"
 			}
 			files[fmt.Sprintf("%s-%d.log", name, i)] = write(lines)
@@ -113,23 +114,23 @@ func logsOf(shape string) []labLog {
 }
 
 func TestEveryShapeAndOrderGivesThePlainLogsTotals(t *testing.T) {
-	for shape, w := range wrappings {
+	for shape, w := range exporttest.Forms {
 		t.Run(shape, func(t *testing.T) {
 			t.Parallel()
 			logs := logsOf(shape)
 			plain := filesOfLogs(t, w, textLines(textOf), logs)
 			want, _ := analyzed(t, plain)
-			if w.holds == nil && (want.sum("kubelog_traces_total") < 20 || want.sum("kubelog_webhook_failures_total") < 20) {
+			if w.Holds == nil && (want.sum("kubelog_traces_total") < 20 || want.sum("kubelog_webhook_failures_total") < 20) {
 				t.Fatal("the plain logs show too little to compare")
 			}
-			for order, arrange := range orders {
+			for order, arrange := range exporttest.Orders {
 				t.Run(order, func(t *testing.T) {
-					write := func(lines []labLine) string { return w.write(arrange(lines)) }
+					write := func(lines []labLine) string { return w.Write(arrange(lines)) }
 					var files map[string]string
-					if w.anonymous {
+					if w.Anonymous {
 						files = filesOfLogs(t, w, write, logs)
 					} else {
-						files = map[string]string{"export": write(w.held(interleaved(t, logs...)))}
+						files = map[string]string{"export": write(w.Held(interleaved(t, logs...)))}
 					}
 					got, result := analyzed(t, files)
 					if len(result.Problems) > 0 || result.Read != len(files) {
@@ -152,9 +153,9 @@ func TestEveryShapeAndOrderGivesThePlainLogsTotals(t *testing.T) {
 func TestShuffledExportsOfAWholeWorkload(t *testing.T) {
 	log := labLog{path: "versions/kube-apiserver-1.29.4-default.log", component: "kube-apiserver", pod: "kube-apiserver-0a1b"}
 	want, _ := analyzed(t, map[string]string{"kube-apiserver.log": log.text(t)})
-	shuffled := orders["shuffled"](log.lines(t))
+	shuffled := exporttest.Orders["shuffled"](log.lines(t))
 	for _, shape := range []string{"EKS logs tail", "GKE sink"} {
-		write := wrappings[shape].write
+		write := exporttest.Forms[shape].Write
 		half := len(shuffled) / 2
 		got, _ := analyzed(t, map[string]string{"a": write(shuffled[:half]), "b": write(shuffled[half:])})
 		got.check(t, want)
@@ -178,25 +179,28 @@ func TestAnExportOfOtherProgramsIsRefusedWithTheReason(t *testing.T) {
 
 // These forms name no writer, and cannot come in every order.
 func TestBareLinesGiveThePlainLogsTotals(t *testing.T) {
-	quoted := func(l labLine) string { return compact(l.text) }
-	for form, w := range map[string]wrapping{
-		"an array":         {write: func(lines []labLine) string { return indented(each(lines, textOf)) }},
-		"tabs":             {write: func(lines []labLine) string { return strings.Join(each(lines, textOf), "\t") + "\n" }},
-		"one column":       {write: csvTable("log_s", func(l labLine) []string { return []string{l.text} })},
-		"one member":       {write: textLines(func(l labLine) string { return `{"log":` + quoted(l) + `}` })},
-		"oc adm node-logs": {holds: isAudit, write: textLines(func(l labLine) string { return "master-0.example " + l.text })},
-		"journalctl -r": {holds: isNotAudit, write: func(lines []labLine) string {
+	quoted := func(l labLine) string { return compact(l.Text) }
+	isNotAudit := func(l labLine) bool { return !l.IsAudit() }
+	cells := textLines(func(l labLine) string { return `"` + strings.ReplaceAll(l.Text, `"`, `""`) + `"` })
+	oneColumn := func(lines []labLine) string { return "log_s\n" + cells(lines) }
+	for form, w := range map[string]exporttest.Form{
+		"an array":         {Write: func(lines []labLine) string { return compact(textsOf(lines)) }},
+		"tabs":             {Write: func(lines []labLine) string { return strings.Join(textsOf(lines), "\t") + "\n" }},
+		"one column":       {Write: oneColumn},
+		"one member":       {Write: textLines(func(l labLine) string { return `{"log":` + quoted(l) + `}` })},
+		"oc adm node-logs": {Holds: labLine.IsAudit, Write: textLines(func(l labLine) string { return "master-0.example " + l.Text })},
+		"journalctl -r": {Holds: isNotAudit, Write: func(lines []labLine) string {
 			return textLines(func(l labLine) string {
-				return l.time.Format(time.Stamp) + " cp1 " + l.component + "[7]: " + l.text
-			})(orders["newest first"](lines))
+				return l.Time.Format(time.Stamp) + " cp1 " + l.Component + "[7]: " + l.Text
+			})(exporttest.Orders["newest first"](lines))
 		}},
-		"with no-break spaces": {holds: isNotAudit, write: textLines(func(l labLine) string {
-			return `{"time":"` + l.iso() + `","message":` + strings.ReplaceAll(quoted(l), " ", `\u00a0`) + `}`
+		"with no-break spaces": {Holds: isNotAudit, Write: textLines(func(l labLine) string {
+			return `{"time":"` + l.Time.Format(time.RFC3339Nano) + `","message":` + strings.ReplaceAll(quoted(l), " ", `\u00a0`) + `}`
 		})},
 	} {
 		t.Run(form, func(t *testing.T) {
 			want, _ := analyzed(t, filesOfLogs(t, w, textLines(textOf), labLogs[1:]))
-			got, result := analyzed(t, filesOfLogs(t, w, w.write, labLogs[1:]))
+			got, result := analyzed(t, filesOfLogs(t, w, w.Write, labLogs[1:]))
 			if len(result.Problems) > 0 {
 				t.Error(result.Problems)
 			}
