@@ -1,5 +1,5 @@
 # For those who have Docker; `make image` builds the same image without it.
-#   docker build -t localhost/kubelog_exporter:0.2.0 .
+#   docker build -t localhost/kubelog_exporter:0.3.0 .
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./

@@ -2,7 +2,7 @@
 .DEFAULT_GOAL := help
 
 GO      ?= go
-VERSION ?= 0.2.0
+VERSION ?= 0.3.0
 COMMON  := github.com/prometheus/common/version
 LDFLAGS := -s -w -X $(COMMON).Version=$(VERSION) -X $(COMMON).Revision=$(shell git rev-parse HEAD 2>/dev/null)
 BINARY  := bin/kubelog_exporter

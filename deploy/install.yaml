@@ -53,7 +53,7 @@ spec:
         - --web.listen-address=:10142
         - --source.pods-dir=/var/log/pods
         - --state.dir=/var/lib/kubelog_exporter
-        image: localhost/kubelog_exporter:0.2.0
+        image: localhost/kubelog_exporter:0.3.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 6

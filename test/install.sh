@@ -4,8 +4,8 @@
 #
 #   test/install.sh NAME...
 #
-# NAME is helm, kustomize, golangci-lint, etcd, prometheus (3.x, with promtool),
-# kubernetes-server[=VERSION], or kubernetes-latest or etcd-latest, which are
+# NAME is helm, kustomize, golangci-lint, actionlint, etcd, prometheus (3.x, with promtool),
+# kubernetes-client, kubernetes-server[=VERSION], or kubernetes-latest or etcd-latest, which are
 # built from source and take about 20 minutes of CPU. What is already installed is left alone.
 # With --where first, it only prints the directories.
 set -euo pipefail
@@ -29,7 +29,8 @@ pinned_version() {
 	helm) echo 4.2.0 ;;
 	kustomize) echo 5.8.1 ;;
 	golangci-lint) echo 2.12.2 ;;
-	kubernetes-server) echo 1.34.3 ;;
+	actionlint) echo 1.7.12 ;;
+	kubernetes-client | kubernetes-server) echo 1.34.3 ;;
 	etcd) module_version etcd go.etcd.io/etcd/server/v3 ;;
 	etcd-latest) module_version etcd-latest go.etcd.io/etcd/server/v3 ;;
 	kubernetes-latest) module_version kubernetes k8s.io/kubernetes ;;

@@ -75,7 +75,9 @@ func TestRealAPIServer(t *testing.T) {
 		})
 	}
 
-	t.Run("upgrades the released chart", func(t *testing.T) { testUpgrade(t, server) })
+	for _, version := range []string{"0.1.0", "0.2.0"} {
+		t.Run("upgrades the chart "+version, func(t *testing.T) { testUpgrade(t, server, version) })
+	}
 	t.Run("holds two releases in a namespace", func(t *testing.T) { testTwoReleases(t, server) })
 
 	t.Run("refuses a misspelt field", func(t *testing.T) {

@@ -188,12 +188,15 @@ func TestChartRefusesBadValues(t *testing.T) {
 		"rules[0].contains=nameless":                          "/rules/0",
 		"serviceMonitor.interval=60s":                         "interval",
 		"serviceMonitor.enabled=true,podMonitor.enabled=true": "counted twice",
-		"port=80":                 "/port",
-		"state.hostPath=relative": "hostPath",
-		"podMonitor.interval=60s": "interval",
-		"prometheusRule.thresholds.txnCriticalSeconds=3":  "txnCriticalSeconds",
-		"prometheusRule.thresholds.stallWarningSeconds=x": "stallWarningSeconds",
-		"prometheusRule.disabled={KubelogEtcd}":           `no alert named "KubelogEtcd"`,
+		"openshift=true,serviceAccount.create=false":          "set serviceAccount.name",
+		"prometheusRule.additionalRuleLabels.my-team=a":       "my-team",
+		"podMonitor.namespace=Upper":                          "/podMonitor/namespace",
+		"port=80":                                             "/port",
+		"state.hostPath=relative":                             "hostPath",
+		"podMonitor.interval=60s":                             "interval",
+		"prometheusRule.thresholds.txnCriticalSeconds=3":      "txnCriticalSeconds",
+		"prometheusRule.thresholds.stallWarningSeconds=x":     "stallWarningSeconds",
+		"prometheusRule.disabled={KubelogEtcd}":               `no alert named "KubelogEtcd"`,
 	} {
 		result := helm(t, "template", value)
 		if result.ExitCode == 0 || !strings.Contains(result.Stderr, want) {

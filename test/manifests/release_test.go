@@ -48,10 +48,10 @@ func (n namespace) expectDaemonSet(t *testing.T, name, want string) {
 }
 
 // With --reuse-values the templates see only the values that the released chart had.
-func testUpgrade(t *testing.T, server *harness.APIServer) {
+func testUpgrade(t *testing.T, server *harness.APIServer, version string) {
 	for _, mode := range []string{"reuse-values", "reset-then-reuse-values"} {
-		n := newNamespace(t, server, mode)
-		n.helm(t, "install", "any-name", "testdata/released-chart", "--set=dashboards.enabled=true")
+		n := newNamespace(t, server, mode+"-"+strings.ReplaceAll(version, ".", "-"))
+		n.helm(t, "install", "any-name", "testdata/kubelog-exporter-"+version+".tgz", "--set=dashboards.enabled=true")
 		before := n.objectsOf(t, "any-name")
 
 		n.helm(t, "upgrade", "any-name", chartDir(t), "--"+mode)
@@ -63,7 +63,10 @@ func testUpgrade(t *testing.T, server *harness.APIServer) {
 		}
 
 		n.helm(t, "upgrade", "any-name", chartDir(t), "--"+mode,
-			"--set=commonLabels.team=a,serviceMonitor.enabled=false,networkPolicy.enabled=true,auditLog.path=/var/log/audit/audit.log")
+			"--set=commonLabels.team=a,serviceMonitor.enabled=false,networkPolicy.enabled=true,auditLog.path=/var/log/audit/audit.log",
+			"--set=serviceAccount.name=reader")
+		n.expectDaemonSet(t, "kubelog-exporter", `"serviceAccountName":"reader"`)
+		n.server.MustDo(t, harness.Request{Path: "/api/v1/namespaces/" + n.name + "/serviceaccounts/reader"})
 		n.expectDaemonSet(t, "kubelog-exporter", "--source.file=audit=")
 	}
 }

@@ -119,6 +119,41 @@ func chartValues() []chartValue {
 			},
 		},
 		{
+			name:   "a monitor in another namespace",
+			values: []string{"podMonitor.enabled=true", "podMonitor.namespace=monitoring"},
+			kind:   "PodMonitor",
+			want:   []string{`"namespace":"monitoring"`, `"namespaceSelector":{"matchNames":["kube-system"]}`},
+		},
+		{
+			name:   "a ServiceMonitor in another namespace than its Service",
+			values: []string{"serviceMonitor.enabled=true", "serviceMonitor.namespace=monitoring"},
+			kind:   "Service",
+			want:   []string{`"namespace":"kube-system"`},
+		},
+		{
+			name:   "rules in another namespace, with more labels",
+			values: []string{`prometheusRule:={"enabled": true, "namespace": "monitoring", "additionalRuleLabels": {"team": "a", "severity": "no"}}`},
+			kind:   "PrometheusRule",
+			want:   []string{`"namespace":"monitoring"`, `"severity":"critical","team":"a"}`, `"severity":"warning","team":"a"}`},
+		},
+		{
+			name:   "serviceAccount.name",
+			values: []string{"serviceAccount.name=whole"},
+			kind:   "ServiceAccount",
+			want:   []string{`"name":"whole"`},
+		},
+		{
+			name:   "an account of one's own",
+			values: []string{"serviceAccount.create=false", "serviceAccount.name=whole"},
+			want:   []string{`"serviceAccountName":"whole"`},
+		},
+		{
+			name:   "an account of one's own on OpenShift",
+			values: []string{"serviceAccount.create=false", "serviceAccount.name=whole", "openshift=true"},
+			kind:   "RoleBinding",
+			want:   []string{`{"kind":"ServiceAccount","name":"whole"`},
+		},
+		{
 			name:   "networkPolicy",
 			values: []string{"networkPolicy.enabled=true", "networkPolicy.from[0].podSelector.matchLabels.app=prometheus"},
 			kind:   "NetworkPolicy",
@@ -143,5 +178,14 @@ func TestChartValuesTakeEffect(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestChartLeavesTheAccountToItsUser(t *testing.T) {
+	t.Parallel()
+	objects := renderChart(t, "serviceAccount.create=false")
+	pod := string(find(t, objects, "DaemonSet").Spec.Template)
+	if len(objects) != 1 || !strings.Contains(pod, `"serviceAccountName":"default"`) {
+		t.Errorf("want only a DaemonSet that uses the default account, got %d objects and the pod %s", len(objects), pod)
 	}
 }

@@ -22,6 +22,11 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# The account needs no rights, and its token is not mounted.
+serviceAccount:
+  create: true
+  name: "" # that of the other objects, or "default" if create is false
+
 # No CPU limit: the logs flood just when the numbers matter most.
 resources:
   requests:
@@ -131,10 +136,11 @@ networkPolicy:
   # The NetworkPolicy peers that may connect, such as Prometheus. Empty means any.
   from: []
 
-# Needs the Prometheus Operator. kube-prometheus-stack reads a PodMonitor or a
-# PrometheusRule only if it has the label release: <the stack's release name>.
+# Needs the Prometheus Operator 0.78 or later. kube-prometheus-stack reads a PodMonitor
+# or a PrometheusRule only if it has the label release: <the stack's release name>.
 podMonitor:
   enabled: false
+  namespace: "" # the release's
   labels: {}
   # At most half of --web.zero-first-hold (60s), so that one lost scrape does not
   # hide the first failure of a webhook.
@@ -147,6 +153,7 @@ podMonitor:
 # The same through a headless Service. Enable only one of the two.
 serviceMonitor:
   enabled: false
+  namespace: "" # the release's
   labels: {}
   interval: 15s
   endpoint: {}
@@ -154,7 +161,10 @@ serviceMonitor:
 
 prometheusRule:
   enabled: false
+  namespace: "" # the release's
   labels: {}
+  # Added to every alert, for instance to route it. An alert's own labels, such as severity, stay.
+  additionalRuleLabels: {}
   # Names of alerts to leave out.
   disabled: []
   # Where your copy of docs/runbook.md is served.

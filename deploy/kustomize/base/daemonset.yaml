@@ -51,7 +51,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: kubelog-exporter
-          image: "localhost/kubelog_exporter:0.2.0"
+          image: "localhost/kubelog_exporter:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve

@@ -32,6 +32,19 @@ removed. `helm template` sees no cluster, so there a further release needs an ov
 app.kubernetes.io/name: {{ include "kubelog.name" . }}
 {{- end }}
 
+{{- define "kubelog.serviceAccountName" -}}
+{{- $account := .Values.serviceAccount | default dict -}}
+{{- if $account.name -}}
+  {{- $account.name | toYaml -}}
+{{- else if dig "create" true $account -}}
+  {{- include "kubelog.name" . -}}
+{{- else if .Values.openshift -}}
+  {{- fail "with openshift, set serviceAccount.name: every pod of the default account could mount the node's files" -}}
+{{- else -}}
+  default
+{{- end -}}
+{{- end }}
+
 {{/* kubelog.labels takes the context and an object's own labels. */}}
 {{- define "kubelog.labels" -}}
 {{- $context := .context -}}
@@ -41,15 +54,32 @@ app.kubernetes.io/name: {{ include "kubelog.name" . }}
 {{- merge $labels (.labels | default dict) ($context.Values.commonLabels | default dict) | toYaml -}}
 {{- end }}
 
-{{/* kubelog.metadata takes the same as kubelog.labels. */}}
+{{/* kubelog.metadata takes the same as kubelog.labels, and a namespace if it is not the release's. */}}
 {{- define "kubelog.metadata" -}}
 name: {{ include "kubelog.name" .context }}
-namespace: {{ .context.Release.Namespace }}
+namespace: {{ .namespace | default .context.Release.Namespace | toYaml }}
 labels:
   {{- include "kubelog.labels" . | nindent 2 }}
 {{- end }}
 
-{{/* kubelog.endpoint takes the context and the values of a PodMonitor or a ServiceMonitor. */}}
+{{/* kubelog.monitor is what a PodMonitor and a ServiceMonitor share. It takes the context and the monitor's values. */}}
+{{- define "kubelog.monitor" -}}
+metadata:
+  {{- include "kubelog.metadata" (dict "context" .context "labels" .monitor.labels "namespace" .monitor.namespace) | nindent 2 }}
+spec:
+  {{- if .monitor.namespace }}
+  namespaceSelector:
+    matchNames: [{{ .context.Release.Namespace | quote }}]
+  {{- end }}
+  selector:
+    matchLabels:
+      {{- include "kubelog.selector" .context | nindent 6 }}
+  # The alerts and dashboards read classic buckets, which a server that ingests
+  # native histograms would otherwise drop.
+  scrapeClassicHistograms: true
+{{- end }}
+
+{{/* kubelog.endpoint takes the same as kubelog.monitor. */}}
 {{- define "kubelog.endpoint" -}}
 {{- $name := include "kubelog.name" .context -}}
 - port: metrics

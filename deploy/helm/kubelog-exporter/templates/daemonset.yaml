@@ -21,7 +21,7 @@ spec:
         {{- toYaml . | nindent 8 }}
       {{- end }}
     spec:
-      serviceAccountName: {{ $name }}
+      serviceAccountName: {{ include "kubelog.serviceAccountName" . }}
       automountServiceAccountToken: false
       enableServiceLinks: false
       {{- with .Values.priorityClassName }}

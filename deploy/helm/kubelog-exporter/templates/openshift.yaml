@@ -47,6 +47,6 @@ roleRef:
   name: {{ $name }}
 subjects:
   - kind: ServiceAccount
-    name: {{ $name }}
+    name: {{ include "kubelog.serviceAccountName" . }}
     namespace: {{ .Release.Namespace }}
 {{- end }}

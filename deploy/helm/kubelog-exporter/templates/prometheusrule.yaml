@@ -24,6 +24,9 @@
     {{- if and ($.Values.report).url .annotations.report (contains "$labels.instance" .annotations.description) -}}
       {{- $_ := set .annotations "report_url" (printf "%s/report?since=1h" (trimSuffix "/" $.Values.report.url)) -}}
     {{- end -}}
+    {{- if and .alert $values.additionalRuleLabels -}}
+      {{- $_ := set . "labels" (merge (dict) (.labels | default dict) $values.additionalRuleLabels) -}}
+    {{- end -}}
     {{- if not (has .alert $values.disabled) }}{{ $rules = append $rules . }}{{ end -}}
   {{- end -}}
   {{- if $rules }}{{ $groups = append $groups (set . "rules" $rules) }}{{ end -}}
@@ -33,7 +36,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "kubelog.metadata" (dict "context" . "labels" $values.labels) | nindent 2 }}
+  {{- include "kubelog.metadata" (dict "context" . "labels" $values.labels "namespace" $values.namespace) | nindent 2 }}
 spec:
   groups:
     {{- toYaml $groups | nindent 4 }}

@@ -17,15 +17,7 @@ spec:
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
-metadata:
-  {{- include "kubelog.metadata" (dict "context" . "labels" .Values.serviceMonitor.labels) | nindent 2 }}
-spec:
-  selector:
-    matchLabels:
-      {{- include "kubelog.selector" . | nindent 6 }}
-  # The alerts and dashboards read classic buckets, which a server that ingests
-  # native histograms would otherwise drop.
-  scrapeClassicHistograms: true
+{{ include "kubelog.monitor" (dict "context" . "monitor" .Values.serviceMonitor) }}
   endpoints:
     {{- include "kubelog.endpoint" (dict "context" . "monitor" .Values.serviceMonitor) | nindent 4 }}
 {{- end }}

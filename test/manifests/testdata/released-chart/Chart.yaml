@@ -1,7 +1,0 @@
-apiVersion: v2
-name: kubelog-exporter
-description: Metrics and alerts from the logs of the Kubernetes control plane
-type: application
-version: 0.1.0
-appVersion: 0.1.0
-keywords: [prometheus, exporter, etcd, kube-apiserver, admission-webhook]
