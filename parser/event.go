@@ -11,8 +11,8 @@ import (
 
 // Event is one thing that a log says happened. Each event is a pointer to one
 // of this package's structs, and it and its slices are valid only until the
-// handler returns. Its strings may be kept. They are raw log text of at most
-// 1 KiB each, so clean them before they reach a label, a page or a terminal.
+// handler returns. Its strings may be kept. They are log text of at most 1 KiB
+// each, with credentials masked. Clean them before they reach a label, a page or a terminal.
 type Event interface {
 	// From says when the event happened and where it was logged.
 	From() Origin

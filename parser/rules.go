@@ -69,7 +69,7 @@ func (p *Parser) applyRules(r *record.Record) {
 	view := p.viewOf(r)
 	hits := p.applyCatalog(view)
 	if needsExplaining && !p.rules.matcher.Explains(p.options.Catalog, view) {
-		p.emitUnexplained(view)
+		p.emitUnexplained(maskedView{view})
 		return
 	}
 	p.rules.repeatIsSilent = !wasRead && areSilentOnRepeat(hits)
@@ -89,7 +89,7 @@ func (p *Parser) applyCatalog(view *recordView) []catalog.Hit {
 	for _, hit := range hits {
 		countedByClient := hit.Wording.Echo == catalog.StandIn && p.clientLogs
 		if !countedByClient {
-			p.emitMatch(hit, view)
+			p.emitMatch(hit, maskedView{view})
 		}
 	}
 	return hits
@@ -104,7 +104,7 @@ func areSilentOnRepeat(hits []catalog.Hit) bool {
 	return true
 }
 
-func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
+func (p *Parser) emitMatch(hit catalog.Hit, view maskedView) {
 	m := &p.rules.match
 	*m = Match{Origin: p.origin(), Rule: hit.Rule, Subject: p.names.Get(hit.Subject(view)), Labels: m.Labels[:0]}
 	var text []byte
@@ -129,7 +129,7 @@ func (p *Parser) emitMatch(hit catalog.Hit, view *recordView) {
 }
 
 // measure fills in what the rule's metric needs.
-func (m *Match) measure(hit catalog.Hit, view *recordView) {
+func (m *Match) measure(hit catalog.Hit, view maskedView) {
 	measured := hit.Measure(view, m.Labels)
 	for i, label := range measured.Labels {
 		measured.Labels[i] = orUnknown(label)
@@ -139,7 +139,7 @@ func (m *Match) measure(hit catalog.Hit, view *recordView) {
 	m.HasAmount = measured.HasValue
 }
 
-func (p *Parser) emitUnexplained(view *recordView) {
+func (p *Parser) emitUnexplained(view maskedView) {
 	if view.isOfNodeAgent() {
 		return
 	}
@@ -164,7 +164,7 @@ func unexplainedSeverity(r *record.Record) Severity {
 }
 
 // textOf joins the message and its error. A long message leaves half the room to the error.
-func (p *Parser) textOf(view *recordView) []byte {
+func (p *Parser) textOf(view maskedView) []byte {
 	message := scan.TrimEnd(view.Message())
 	cause := view.Cause()
 	const separator = ": "

@@ -13,7 +13,7 @@ import (
 type Unrecognized struct {
 	// Lines is how many there were, of Total lines read.
 	Lines, Total int64
-	// Sample is the first of them, and SampleLine its number. It is raw log text, like the strings of an Event.
+	// Sample is the first of them, and SampleLine its number. It is log text, like the strings of an Event.
 	// In a log with audit events, a note stands in its place.
 	Sample     string
 	SampleLine int64

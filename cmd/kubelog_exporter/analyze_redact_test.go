@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -21,4 +22,20 @@ func TestRedactHidesNamesInEveryReport(t *testing.T) {
 
 func TestRedactIsRefusedForMetrics(t *testing.T) {
 	analyzeWith(t, nil, "--redact", "--output=prom", incidentFixture).wantStatus(t, statusUsage)
+}
+
+const credentialsFixture = "../../testdata/credentials"
+
+func TestNoOutputHoldsACredential(t *testing.T) {
+	// The other three are a part of a URL's path or a plain value, which only --redact hides.
+	credential := regexp.MustCompile(`SECRET(1|2|4|5|6|7|8|9|11|13)\b|107\s+56\s+115|user-d@`)
+	for _, output := range []string{outputText, outputJSON, outputHTML, outputProm, outputOpenMetrics} {
+		out := analyzeWith(t, nil, "--output="+output, credentialsFixture).wantStatus(t, 0).out
+		if found := credential.FindString(out); found != "" {
+			t.Errorf("--output=%s holds %q", output, found)
+		}
+		if output == outputJSON && !strings.Contains(out, "k3s:***@tcp(db.example.com:3306)/k3s: dial tcp") {
+			t.Error("the report has lost the error around a password")
+		}
+	}
 }

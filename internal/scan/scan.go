@@ -5,6 +5,8 @@ package scan
 import (
 	"bytes"
 	"math"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/credential"
 )
 
 // IsDigit reports whether c is an ASCII digit.
@@ -159,8 +161,12 @@ func LeadingNumber(b []byte) (n int64, rest []byte) {
 // MaxText is the most bytes of log text that one string in an event holds.
 const MaxText = 1024
 
-// Text copies at most MaxText bytes of b.
-func Text(b []byte) string { return string(b[:min(len(b), MaxText)]) }
+// Text is how log text becomes a string that may be kept. It masks the credentials in b, and copies at most MaxText bytes.
+func Text(b []byte) string {
+	// What follows the cut may show that a credential comes before it.
+	b = credential.Mask(b[:min(len(b), 2*MaxText)])
+	return string(b[:min(len(b), MaxText)])
+}
 
 // Recycle empties a buffer for reuse, and lets go of one that a rare long line has grown.
 func Recycle(b []byte) []byte {

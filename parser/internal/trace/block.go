@@ -89,7 +89,7 @@ func (b *block) keep(text []byte) excerpt {
 	return excerpt{from: int32(from), to: int32(len(b.text))}
 }
 
-func (b *block) textOf(e excerpt) string { return string(b.text[e.from:e.to]) }
+func (b *block) textOf(e excerpt) string { return scan.Text(b.text[e.from:e.to]) }
 
 // reset empties the block, and keeps its memory.
 func (b *block) reset() {

@@ -46,8 +46,11 @@ func (a *Assembler) readRequest(fields []byte, cut bool) {
 	r.request.Resource = requestResource(a.context.Resources, url, resourceField, urlIsWhole)
 	r.request.Address = a.context.addresses.Get(address)
 	r.request.Client = unknown
-	if end := clientEnd(fromAgent); end > 0 && (end < len(fromAgent) || !cut) {
-		r.request.Client = a.context.Names.Get(fromAgent[:end])
+	client := fromAgent[:clientEnd(fromAgent)]
+	clientIsWhole := len(client) < len(fromAgent) || !cut
+	// The client is a label, and an e-mail address would put a person's name there.
+	if len(client) > 0 && clientIsWhole && bytes.IndexByte(client, '@') < 0 {
+		r.request.Client = a.context.Names.Get(client)
 	}
 }
 
