@@ -116,6 +116,9 @@ func (p *Parser) etcdRecord(r *record.Record) {
 		component = Etcd
 	}
 	p.count(component, r)
+	if component == Etcd {
+		p.learnMember(r)
+	}
 	if component == Etcd && r.Format == record.Zap {
 		p.takeZone(r.Stamp)
 	}

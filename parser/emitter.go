@@ -2,6 +2,7 @@ package parser
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
@@ -11,7 +12,8 @@ import (
 
 // emitter is one program that writes to the log, and what is known about it.
 type emitter struct {
-	name string
+	name   string
+	writer identity.Writer
 	// component wrote the klog records. Unless it is named, by the caller or by
 	// the framing, it is inferred from them.
 	component Component
@@ -40,6 +42,19 @@ func emitterOfFrame(name string, f *framing.Frame) *emitter {
 		return &emitter{name: name, component: UnknownComponent, named: true}
 	}
 	return newEmitter(name, identity.OfPath(program))
+}
+
+// hostOfFrame returns the node that the name of a frame's emitter holds, if any.
+func hostOfFrame(name string, f *framing.Frame) string {
+	switch {
+	case f.Container != nil, f.Exported:
+		return identity.NodeOfPodIn(name)
+	case f.Program == nil:
+		return name
+	default:
+		// A journal gives "HOST PROGRAM", or only the program.
+		return strings.TrimSpace(strings.TrimSuffix(name, string(f.Program)))
+	}
 }
 
 // foreign reports whether the program shares the control plane's libraries, and so its messages, but is no part of it.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
@@ -49,6 +50,8 @@ const (
 // other events. Its Time is that of the last one.
 type Tally struct {
 	Origin
+	// Writer is what the log has said so far of the program that wrote the records.
+	Writer  identity.Writer
 	First   time.Time
 	Records [Fatal + 1]uint64
 }

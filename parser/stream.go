@@ -69,6 +69,7 @@ func (p *Parser) streamOf(f *framing.Frame, isRecord bool) *stream {
 	if !who.named {
 		who = newEmitter(who.name, p.options.Component)
 	}
+	who.writer.Host = hostOfFrame(who.name, f)
 	return p.addStream(who)
 }
 

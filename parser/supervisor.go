@@ -66,6 +66,7 @@ func (p *Parser) wrappedLine(w framing.Wrapped) {
 		child = p.streams[i]
 	case len(p.streams) < maxEmitters:
 		child = p.addStream(emitterOfChild(string(name), w.Child))
+		child.who.writer.Host = outer.who.writer.Host
 	default:
 		return
 	}

@@ -14,6 +14,7 @@ func (p *Parser) count(component Component, r *record.Record) {
 		p.tallyOpen = true
 		t.Line = p.lineNo
 		t.Emitter = p.current.who.name
+		t.Writer = p.current.who.writer
 		t.First = p.clock.Now().Time()
 	}
 	p.current.who.exiting = r.Severity == record.Fatal

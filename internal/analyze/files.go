@@ -95,6 +95,9 @@ func (r *fileReader) use(name string) {
 		return
 	}
 	r.source = r.facts.Source(name, r.file.Component)
+	if name == r.file.Log {
+		r.source.SetPlace(r.file.Place)
+	}
 	r.sourceName = name
 	r.source.SetFile(r.file.Name)
 }

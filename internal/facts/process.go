@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -26,6 +27,10 @@ type Process struct {
 	Source    string           `json:"-"`
 	Component parser.Component `json:"component"`
 	Emitter   string           `json:"emitter,omitempty"`
+	// Node is empty if nothing says. Another log may tell it, so it is settled only by Reader.NameNodes.
+	Node string `json:"-"`
+	// Writer holds the Member of an etcd process, once one of its records has shown that.
+	identity.Writer
 	// Folded marks a stand-in for the processes past MaxProcesses. It has no runs.
 	Folded bool `json:"-"`
 
@@ -91,6 +96,9 @@ func (p *Process) countRecords(tally *parser.Tally, window Window, position Posi
 		p.Since = tally.First
 	}
 	p.Last = tally.Time
+	if !p.Folded {
+		p.Learn(tally.Writer)
+	}
 	span := At(tally.First).Cover(At(tally.Time))
 	p.Logged = p.Logged.Cover(span)
 	if position != Inside {

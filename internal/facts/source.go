@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -12,6 +13,7 @@ import (
 type Source struct {
 	reader     *Reader
 	name, file string
+	place      identity.Place
 	// component is inferred from the events unless it was declared.
 	component parser.Component
 	declared  bool

@@ -11,6 +11,7 @@ import (
 // Summary describes the logs so far. Its processes are copies, and its intervals
 // are valid until the next event.
 func (r *Reader) Summary() *Summary {
+	r.NameNodes()
 	slices.Sort(r.savedSlowTxns)
 	s := &Summary{
 		Window:          r.window,

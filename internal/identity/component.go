@@ -46,6 +46,8 @@ var (
 		`(apiserver|etcd|manager|scheduler)-(operator|guard|cert-|check-endpoints|insecure-readyz|recovery-controller))`)
 	// helperPod matches the pods that are named after a component which they only look after.
 	helperPod = regexp.MustCompile(`^(etcd|kube-[a-z-]+)-(backup|defrag|proxy)`)
+	// replicaSuffix is what a StatefulSet or a Deployment adds to the names of its pods, in place of a node.
+	replicaSuffix = regexp.MustCompile(`^(\d+|[b-df-hj-np-tv-xz2-9]{6,10}-[b-df-hj-np-tv-xz2-9]{5})$`)
 	// ourControllerManager leaves out NAME-controller-manager and the pods of a
 	// Deployment called controller-manager, as most operators are named.
 	ourControllerManager = regexp.MustCompile(`(^|[^a-z])(kube|daemon)-controller-manager|^controller-manager([._]|$|-[^-]*$)`)
@@ -116,9 +118,19 @@ func OfPod(name string) (component Component, node string) {
 	return Unknown, ""
 }
 
+// NodeOfPodIn finds the node in a name such as "POD/CONTAINER" or "NAMESPACE POD CONTAINER".
+func NodeOfPodIn(name string) string {
+	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == ' ' }) {
+		if _, node := OfPod(part); node != "" {
+			return node
+		}
+	}
+	return ""
+}
+
 // nodeOfPod takes what follows the container's name in the name of a pod or a stream.
 func nodeOfPod(container, rest string) string {
-	if rest == container {
+	if rest == container || replicaSuffix.MatchString(rest) {
 		return ""
 	}
 	// kOps has two etcd clusters, and EKS a second stream for each apiserver.

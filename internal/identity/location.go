@@ -46,6 +46,7 @@ const PreviousRun = -1
 
 var (
 	compressionSuffix = regexp.MustCompile(`(\.(gz|xz|zst|zstd|bz2))+$`)
+	previousName      = regexp.MustCompile(`^(.*[^/])\.previous(\.log)$`)
 	systemLogName     = regexp.MustCompile(`^(syslog|messages|journal|daemon\.log)`)
 )
 
@@ -58,6 +59,10 @@ func Locate(full string) Location {
 	if current, rotation := SplitRotation(name); isRotatable(current) {
 		l.Log = dir + current
 		l.Rotation = rotation
+	}
+	if m := previousName.FindStringSubmatch(l.Log); m != nil {
+		l.Log = m[1] + m[2]
+		l.Run = PreviousRun
 	}
 	for _, layout := range layouts {
 		if layout(&l) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -145,6 +146,7 @@ func (w *walker) firstPart() *File {
 	e := x.byName[x.places[0].File].entry
 	found := examineFile(e, x.text)
 	f := &File{Name: e.name, Log: x.log.Name, Date: w.date(found, e.modified), Trust: Whole}
+	f.Place = identity.Place{Node: identity.NodeOfPodIn(x.log.Instance)}
 	switch {
 	case x.log.Audit:
 		f.Component = parser.Audit

@@ -14,6 +14,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -56,6 +57,8 @@ type File struct {
 	Date      time.Time
 	Trust     Trust
 	Origin    Origin
+	// Place is what the path, or an export, says about the node.
+	Place identity.Place
 	// Places is set for a part of a log that an export held. It has one for each line.
 	Places []Place
 }

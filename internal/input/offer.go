@@ -47,6 +47,7 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 		Component:   verdict.component,
 		Date:        w.date(found, e.modified),
 		Trust:       verdict.trust,
+		Place:       e.location.Place(),
 	}
 	if !verdict.wanted && !f.Continues {
 		return false, nil
@@ -107,6 +108,7 @@ func (w *walker) setLog(f *File, e *entry) (hasOwnName bool) {
 		f.Log = e.logName()
 	default:
 		f.Log = sharedLogName(f.Component)
+		f.Place = identity.Place{}
 		return false
 	}
 	if l := e.location; l.Bundle != "" {

@@ -11,6 +11,7 @@ import (
 func learnFields(r *report.Report, names *standIns) {
 	for _, source := range r.Sources {
 		learnEmitter(source.Emitter, names)
+		names.hide(host, source.Node)
 	}
 	for _, row := range r.WebhookFailures {
 		names.hide(webhook, row.Webhook)

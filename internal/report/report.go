@@ -105,7 +105,11 @@ type Source struct {
 	Name      string           `json:"name"`
 	Emitter   string           `json:"emitter,omitempty"`
 	Component parser.Component `json:"component"`
-	Version   string           `json:"version"`
+	// Node is empty if nothing says.
+	Node string `json:"node"`
+	// Version is the latest of the Versions that it ran, which are in order of time.
+	Version  string   `json:"version"`
+	Versions []string `json:"versions"`
 	// Traces is on, off or unknown for an apiserver, and empty for the others.
 	Traces      string `json:"traces,omitempty"`
 	ShowsStalls bool   `json:"shows_stalls"`

@@ -38,9 +38,17 @@ func describeSource(p *facts.Process) Source {
 		Name:        k.source,
 		Emitter:     k.emitter,
 		Component:   p.Component,
+		Node:        p.Node,
+		Versions:    []string{},
 		Version:     cmp.Or(metrics.CleanLabel(p.Version), parser.Unknown),
 		ShowsStalls: p.ShowsStalls(&p.Run),
 	}
+	for _, run := range p.Runs {
+		if run.HasBanner() {
+			s.Versions = append(s.Versions, metrics.CleanLabel(run.Version))
+		}
+	}
+	s.Versions = slices.Compact(s.Versions)
 	if p.Component == parser.APIServer {
 		s.Traces = string(p.Traces())
 	}
