@@ -311,3 +311,22 @@ func TestDetail(t *testing.T) {
 		t.Errorf("got %+v", trace)
 	}
 }
+
+func TestLongRunningRequestIsNotSlow(t *testing.T) {
+	const start = " (25-Dec-2026 10:00:00.000) (total time: 600ms):"
+	withVerb := func(name, verb string) string {
+		return strings.Replace(podRequest(name, 600), "verb:X", "verb:"+verb, 1)
+	}
+	withoutVerb := func(url string) string {
+		return infoHeader + `Trace[7]: "Get" url:` + url + ",user-agent:kubectl/v1,client:::1" + start
+	}
+	for header, want := range map[string]string{
+		withVerb("Get", "CONNECT"):                     "trace Get 600ms",
+		withVerb("List", "WATCH"):                      "trace List 600ms",
+		withVerb("WatchList", "WATCH"):                 "trace WatchList 600ms /pods by kubectl: other",
+		withoutVerb("/api/v1/namespaces/a/pods/b/log"): "trace Get 600ms",
+		withoutVerb("/api/v1/namespaces/a/pods/log"):   "trace Get 600ms /pods by kubectl: other",
+	} {
+		expectLines(t, parse(header, endLine).briefs(), want)
+	}
+}

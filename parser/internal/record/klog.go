@@ -69,10 +69,18 @@ func (r *Record) DecodeKlog(line []byte, messageAt int) {
 	r.Stamp = KlogStamp(line)
 	r.Caller = line[KlogStampEnd:messageAt]
 	if quoted, found := scan.CutPrefix(r.Message, `"`); found {
-		r.Message, r.Attributes, _ = scan.CutQuoted(quoted)
-		r.Quoted = true
+		message, attributes, _ := scan.CutQuoted(quoted)
+		if !isProse(attributes) {
+			r.Message, r.Attributes = message, attributes
+			r.Quoted = true
+		}
 	}
 	r.unwrap()
+}
+
+// isProse tells the rest of a printf message that starts with a quoted name, as `"ttl" is disabled` does, from attributes.
+func isProse(rest []byte) bool {
+	return scan.HasAnyPrefix(rest, " is ", " has ", " was ")
 }
 
 // unwrap makes the error of an "Unhandled Error" record its message, as it was before Kubernetes 1.31.

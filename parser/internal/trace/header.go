@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"bytes"
 	"slices"
 	"time"
 
@@ -85,6 +86,10 @@ func (a *Assembler) readRoot(text []byte, cut bool) {
 	name, fields = splitOldName(name, scan.TrimIndent(fields))
 	r := &a.block.root
 	r.name, r.request.Verb = requestOfName(name)
+	if r.request.Verb != "" && r.name != "WatchList" && isLongRunning(fields) {
+		r.request.Verb = ""
+		return
+	}
 	if r.request.Verb != "" {
 		a.readRequest(fields, cut)
 		return
@@ -97,6 +102,19 @@ func (a *Assembler) readRoot(text []byte, cut bool) {
 	if r.storage.role.writes() {
 		r.storage.resource = storageResource(a.context.Resources, fields, cut)
 	}
+}
+
+// isLongRunning reports whether a request lasts as long as its client wants, so that it cannot be slow.
+// Before Kubernetes 1.26 a trace has no verb, and of such requests only that for a pod's log is traced.
+func isLongRunning(fields []byte) bool {
+	fromURL, urlFirst := scan.CutPrefix(fields, "url:")
+	if !urlFirst {
+		return scan.HasSuffix(fields, ",verb:CONNECT") || scan.HasSuffix(fields, ",verb:WATCH")
+	}
+	url, _, _ := scan.CutByte(fromURL, ',')
+	pod, isLog := bytes.CutSuffix(url, []byte("/log"))
+	collection, _, _ := scan.CutLastByte(pod, '/')
+	return isLog && scan.HasSuffix(collection, "/pods")
 }
 
 // splitOldName makes a field of the URL or type that was part of the name until mid-2019.
