@@ -1,4 +1,5 @@
 # Warnings and errors of a healthy apiserver, and lines that repeat what another rule counts.
+# A message that wraps any error is routine only with the errors that are harmless.
 rules:
   - name: webhook_failure_repeated
     starts_with: [failed calling webhook, 'Internal error occurred: failed calling webhook']
@@ -9,7 +10,7 @@ rules:
       - line: 'E0310 09:00:00.000000       1 dispatcher.go:214] "Unhandled Error" err="failed calling webhook \"a.example.com\": failed to call webhook: EOF" logger="UnhandledError"'
 
   - name: request_given_up
-    starts_with: ['FinishRequest: post-timeout activity', Timeout or abort while handling, timeout or abort while handling]
+    starts_with: ['FinishRequest: post-timeout activity - time-elapsed', Timeout or abort while handling, timeout or abort while handling]
     also:
       - starts_with: [apiserver was unable to write a, &not_a_status apiserver received an error that is not an metav1.Status]
         mentions:
@@ -23,8 +24,11 @@ rules:
         unless: conversion webhook
       - starts_with: *not_a_status
         contains: context.deadlineExceededError{}
-      - starts_with: [unable to encode watch object, Unable to encode watch object]
-        mentions: [client disconnected, 'http2: stream closed', broken pipe, connection reset by peer]
+      - starts_with: [unable to encode watch object, Failed to encode watch event, Failed to flush watch response]
+        mentions: &watcher_left [client disconnected, 'http2: stream closed', broken pipe, connection reset by peer, 'write: connection timed out']
+      - starts_with: [write tcp, client disconnected, 'http2: stream closed']
+        caller: watch.go
+        mentions: *watcher_left
       - starts_with: Address {
         contains: isn't valid (context canceled)
       - starts_with: Observed a panic
@@ -44,6 +48,7 @@ rules:
       - 'http: TLS handshake error from'
       - 'next reader: '
       - 'Proxy error: '
+      - error encountered while streaming results via websocket
     mentions: [use of closed network connection, broken pipe, connection reset by peer, EOF, context canceled, 'websocket: close', closed pipe]
     severity: routine
     why: A client ended an exec, a port-forward, a log stream or a TCP probe.
@@ -59,7 +64,9 @@ rules:
       - too old resource version
       - resourceVersion for the provided watch is too old
       - very short watch
-      - unable to decode an event from the watch stream
+      - 'from the watch stream: stream error: '
+      - 'from the watch stream: context canceled'
+      - 'from the watch stream: http2: server sent GOAWAY'
     severity: routine
     why: A watch or a list fell behind a compaction or ended early, and its client lists again.
     examples:
@@ -91,7 +98,7 @@ rules:
         caller: handler_proxy.go
       - starts_with: storage/cacher.go
         contains: ': failed to list '
-      - starts_with: [Failed to update lease, failed to update lease]
+      - starts_with: Failed to update lease
         mentions: database space exceeded
       - starts_with: [Will retry updating lease, 'Failed to find a valid address, skipping subset']
     severity: routine
@@ -104,17 +111,19 @@ rules:
       - 'Skipping API '
       - Resetting endpoints for master service
       - Found stale data, removed previous endpoints on kubernetes service
-      - Unable to remove old endpoints from kubernetes service
-      - Error removing old endpoints from kubernetes service
       - The manifest file is empty, ignoring
       - No CIDR for service cluster IPs specified
       - AnonymousAuth is not allowed with the AlwaysAllow authorizer
-      - Unable to remove endpoints from kubernetes service
       - alpha api enabled with emulated version
     also:
       # OpenShift notes the requests that arrive outside an apiserver's time in service.
       - starts_with: [Request to ", Loopback request to "]
         caller: patch_genericapiserver.go
+      - starts_with:
+          - Unable to remove old endpoints from kubernetes service
+          - Error removing old endpoints from kubernetes service
+          - Unable to remove endpoints from kubernetes service
+        mentions: [key not found, were listed in storage, context canceled]
       - starts_with: failed to register
         mentions: duplicate metrics collector registration attempted
       - starts_with: [Failed to ensure lease exists, failed to ensure lease exists, while syncing ConfigMap, Error while syncing ConfigMap]
@@ -128,18 +137,18 @@ rules:
       - line: 'E0310 09:00:00.000000       1 controller.go:145] "Failed to ensure lease exists, will retry" err="namespaces \"kube-system\" not found" interval="200ms"'
 
   - name: object_not_tracked
-    starts_with: ['[SHOULD NOT HAPPEN] failed to update managedFields', 'Forcing ', slow openapi aggregation of]
-    contains: [managedFields, watcher close due to unresponsiveness, openapi aggregation]
+    starts_with: ['[SHOULD NOT HAPPEN] failed to update managedFields', slow openapi aggregation of]
     severity: routine
-    why: The request succeeds all the same, or the one slow client starts its watch again.
+    why: The request succeeds all the same.
     examples:
       - line: 'E0310 09:00:00.000000       1 fieldmanager.go:155] "[SHOULD NOT HAPPEN] failed to update managedFields" err="failed to convert new object to smd typed"'
 
   - name: size_estimate_skipped
     starts_with: Error getting keys
     mentions: Too large resource version
+    level: error
     severity: routine
-    why: Kubernetes 1.34 could not estimate the size of a resource that rarely changes. No request fails.
+    why: An early Kubernetes 1.34 could not estimate the size of a resource that rarely changes. No request fails.
     examples:
       - line: 'E0310 09:00:00.000000       1 stats.go:136] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"'
 
@@ -150,3 +159,14 @@ rules:
     why: A periodic check met a Service that was just being created or deleted, and puts its address or port right.
     examples:
       - line: 'E0310 09:00:00.000000       1 repairip.go:372] "Unhandled Error" err="the ClusterIP [IPv4]: 10.96.0.9 for Service shop/web is not allocated; repairing" logger="UnhandledError"'
+
+  - name: openshift_not_counted
+    starts_with: ClusterQuotaAdmission received non-meta object
+    also:
+      - starts_with: 'invalid resource name '
+        caller: apiaccess_count_controller.go
+    severity: routine
+    why: OpenShift left a request out of its cluster quotas or of its count of API requests. The request is served all the same.
+    examples:
+      - line: 'W0310 09:00:00.000000      18 admission.go:98] ClusterQuotaAdmission received non-meta object *unstructured.Unstructured'
+      - line: 'E0310 09:00:00.000000      18 apiaccess_count_controller.go:140] invalid resource name "a/b": [may not contain ''/'']'

@@ -7,13 +7,19 @@ rules:
       - starts_with:
           - Setting deprecated feature gate
           - Setting GA feature gate
-          - PersistentVolumeLabel admission controller is deprecated
           - Use tokens from the TokenRequest API
           - Use of insecure cipher
+      - contains: [' is deprecated', ' is now deprecated', ' has been deprecated']
+        level: warning
+        unless: [failed, Failed]
+      # OpenShift gives all its components the same feature gates. Elsewhere an unknown one is fatal.
+      - starts_with: 'unrecognized feature gate: '
+        level: warning
     severity: routine
     why: Something deprecated or discouraged is in use, and still works.
     examples:
       - line: 'W0310 09:00:00.000000       1 warnings.go:70] v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice'
+      - line: 'W0310 09:00:00.000000       1 reader.go:82] "audit.k8s.io/v1beta1" is deprecated and will be removed in a future release, use "audit.k8s.io/v1" instead'
 
   - name: client_starting
     starts_with:
@@ -36,16 +42,20 @@ rules:
       - error creating inClusterConfig, falling back to default config
       - getting namespace, assuming empty set of namespace labels
     also:
-      - starts_with: [initial monitor sync has error, failed to sync resource monitors]
+      - starts_with: [initial monitor sync has error, Initial monitor sync has error, failed to sync resource monitors, Failed to sync resource monitors]
         mentions: unable to monitor quota for resource
-      - starts_with: [Skipping ", bootstrapsigner, tokencleaner]
+      - contains: [Skipping ", '" is disabled']
         caller: controllermanager.go
+      - starts_with: failed to discover preferred resources
+        mentions: the cache has not been filled yet
       - starts_with: [Failed to start service controller, failed to start cloud node lifecycle, Failed to start cloud node lifecycle]
-        mentions: no cloud provider provided
+        mentions: [no cloud provider provided, does not support external load balancers]
     severity: routine
     why: A scheduler or controller manager logs these once as it starts, about what it does not use or does not know yet.
     examples:
       - line: 'W0310 09:00:00.000000       1 authentication.go:371] Continuing without authentication configuration. This may treat all requests as anonymous.'
+      - line: 'W0310 09:00:00.000000       1 controllermanager.go:606] "ttl" is disabled'
+      - line: 'E0310 09:00:00.000000       1 resource_quota_controller.go:175] "Initial monitor sync has error" err="unable to monitor quota for resource \"example.com/v1, Resource=widgets\""'
 
   - name: client_stopping
     starts_with: [Unable to record event, Unable to write event]
@@ -72,6 +82,7 @@ rules:
       - 'error syncing '
       - error synchronizing serviceaccount
       - 'Dropping '
+      - 'kubernetes.io/csi: attacher.VolumesAreAttached failed'
       - Error updating pod
       - Failed to update status
       - Server rejected event
@@ -93,7 +104,8 @@ rules:
           - because it is being terminated
           - 'Precondition failed: UID in precondition'
           - is already assigned to node
-          - is already present in the active queue
+          - is already present in the active
+          - persistent Volume is not bound to PVC being updated
           - is not as new as written version
           - Probably Node was deleted
       - starts_with: Status after running PostFilter plugins for pod
@@ -108,6 +120,14 @@ rules:
     mentions: ['is forbidden: exceeded quota', 'is forbidden: failed quota', violates PodSecurity, denied the request, ' is invalid: ']
     also:
       - starts_with: [failed to compute desired number of replicas, failed to query scale subresource]
+        mentions:
+          - no metrics returned from
+          - did not receive metrics for
+          - no pods returned by selector
+          - missing request for
+          - missing pod-level request for
+          - ' not found'
+          - the server could not find the
       - starts_with: [error finding provisioning plugin for claim, Error finding provisioning plugin for claim]
       - starts_with: [Failed to sync PDB, Failed to sync pdb]
         mentions: [does not implement the scale subresource, found no controllers for pod]
@@ -116,6 +136,7 @@ rules:
     severity: routine
     why: One workload breaks a quota or a policy, or refers to something that is missing. Its own events say so, and the control plane is fine.
     examples:
+      - line: 'E0310 09:00:00.000000       1 horizontal.go:270] failed to query scale subresource for Deployment/shop/web: deployments/scale.apps "web" not found'
       - line: 'E0310 09:00:00.000000       1 disruption.go:630] "Failed to sync PDB" err="jobs.batch does not implement the scale subresource"'
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with pods \"web-5d-x\" is forbidden: exceeded quota: pods" logger="UnhandledError"'
 
@@ -154,12 +175,13 @@ rules:
       - line: 'W0310 09:00:00.000000       1 reflector.go:561] k8s.io/client-go/metadata/metadatainformer/informer.go:138: failed to list *v1.PartialObjectMetadata: the server could not find the requested resource'
 
   - name: namespace_emptying
-    starts_with: deletion of namespace
-    contains: unexpected items still remain in namespace
+    starts_with: [deletion of namespace, Deletion of namespace failed]
+    mentions: unexpected items still remain in namespace
     severity: routine
     why: A namespace that is being deleted still has pods that are stopping.
     examples:
       - line: 'E0310 09:00:00.000000       1 namespace_controller.go:159] deletion of namespace test failed: unexpected items still remain in namespace: test for gvr: /v1, Resource=pods'
+      - line: 'E0310 09:00:00.000000       1 namespace_controller.go:164] "Deletion of namespace failed" err="unexpected items still remain in namespace: test for gvr: /v1, Resource=pods"'
 
   - name: flexvolume_probed
     starts_with: ['Failed to unmarshal output for command: init', 'FlexVolume: driver call failed', Error dynamically probing plugins]

@@ -19,11 +19,10 @@ rules:
       - Failed to detect storage schema version
       - consistent index was never saved
       - "'data-dir' was empty"
-      - scheme is HTTP while
-      - scheme is http or unix while
-      - 'The scheme of '
       - 'etcdserver: failed to register grpc metrics'
     also:
+      - starts_with: [scheme is HTTP while, scheme is http or unix while, 'The scheme of ']
+        contains: [key and cert files, key/cert files]
       - starts_with: --
         contains: deprecated
       - starts_with: failed to update storage version
@@ -90,7 +89,14 @@ rules:
       - skipped removing already removed
       - Ignore the lease revoking request
       - Ignore the checkpoint request
+      - failed to find remote peer in cluster
+      - rejected stream from remote peer because it was removed
+      # etcd 3.4 logs these two as warnings.
+      - established TCP streaming connection with remote peer
+      - stopped TCP streaming connection with remote peer
     also:
+      - starts_with: Validation on configuration change failed
+        mentions: too many learner members
       - starts_with: 'member '
         contains: ' has a higher version '
       - starts_with: the local etcd version

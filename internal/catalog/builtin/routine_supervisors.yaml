@@ -32,8 +32,6 @@ rules:
     also:
       - starts_with: dynamiclistener
         contains: no cached certificate available for preload
-      - starts_with: Failed to get apiserver address from etcd
-        mentions: etcd key not found
     severity: routine
     why: A supervisor comments on its node and its configuration as it starts.
     examples:
