@@ -30,15 +30,13 @@ func BenchmarkLogs(b *testing.B) {
 				log = inCRI(log)
 				options.Framed = true
 			}
-			source := collector.New(collector.Options{}).Source(name, options.Component)
+			source := newBench(collector.Options{}).Source(name, options.Component)
 			b.SetBytes(int64(len(log)))
 			b.ReportAllocs()
-			source.ObserveAll(func(yield func(parser.Event) bool) {
-				p := parser.New(options, func(event parser.Event) { yield(event) })
-				for b.Loop() {
-					_, _ = p.Write(log)
-				}
-			})
+			p := parser.New(options, source.Observe)
+			for b.Loop() {
+				_, _ = p.Write(log)
+			}
 		})
 	}
 }

@@ -199,16 +199,15 @@ func TestLabelsAreCleaned(t *testing.T) {
 
 func TestZeroFirst(t *testing.T) {
 	b := newBench(collector.Options{})
-	source, view := b.Source("a", parser.APIServer), b.ZeroFirst(time.Minute)
+	source := b.Source("a", parser.APIServer)
 	source.Observe(failure("a"))
 	source.Observe(&parser.Trace{Txns: []parser.Txn{{Operation: parser.OpCreate, Start: b.now, Duration: time.Second}}})
 	const txns = `etcd_txn_duration_seconds_count{group="",operation="create",resource="",result="ok"}`
 	b.now = b.now.Add(59 * time.Second)
-	scrapeOf(t, view).expect(t, scrape{failures("a"): 0, txns: 0, "etcd_write_stall_seconds_total": 1})
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{failures("a"): 0, txns: 0, "etcd_write_stall_seconds_total": 1})
 	scrapeOf(t, b).expect(t, scrape{failures("a"): 1, txns: 1})
-	scrapeOf(t, b.ZeroFirst(0)).expect(t, scrape{failures("a"): 1, txns: 1})
 	b.now = b.now.Add(time.Second)
-	scrapeOf(t, view).expect(t, scrape{failures("a"): 1, txns: 1})
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{failures("a"): 1, txns: 1})
 }
 
 func TestTooLateIsCounted(t *testing.T) {

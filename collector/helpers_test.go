@@ -15,22 +15,33 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// bench is a collector with a clock that only the test moves.
+// bench is a collector and its reader, with a clock that only the test moves.
 type bench struct {
-	*collector.Collector
-	now time.Time
+	*facts.Reader
+	counts *collector.Collector
+	now    time.Time
 }
 
-func newBench(options collector.Options) *bench {
+func newBench(options collector.Options) *bench { return newBenchOf(facts.Live, options) }
+
+func newBenchOf(mode facts.Mode, options collector.Options) *bench {
 	b := &bench{now: time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)}
 	options.Now = func() time.Time { return b.now }
-	b.Collector = collector.New(options)
+	b.counts = collector.New(options)
+	b.Reader = facts.NewReader(facts.Options{Catalog: options.Catalog, Mode: mode, Now: options.Now}, b.counts)
 	return b
 }
+
+func (b *bench) held(hold time.Duration) collector.Scrape { return b.counts.Scrape(b.Summary(), hold) }
+
+func (b *bench) Describe(chan<- *prometheus.Desc) {}
+
+func (b *bench) Collect(ch chan<- prometheus.Metric) { b.held(0).Collect(ch) }
 
 func (b *bench) read(t testing.TB, pattern string) {
 	t.Helper()

@@ -45,6 +45,7 @@ func TestOnlyUnchangedRulesKeepTheirCounts(t *testing.T) {
 	for name, change := range map[string]func(*bench) *bench{
 		"reload": func(b *bench) *bench {
 			b.SetCatalog(after)
+			b.counts.SetCatalog(after)
 			return b
 		},
 		"restart": func(b *bench) *bench { return restoredInto(t, b, collector.Options{Catalog: after}) },
@@ -77,10 +78,9 @@ func TestARulesMetricIsCappedAndHeldAtZero(t *testing.T) {
 	for i := range 5 {
 		source.Observe(match("kept", fmt.Sprint(i)))
 	}
-	held := b.ZeroFirst(time.Minute)
-	scrapeOf(t, held).expect(t, scrape{"custom_changed_total": 0, `custom_kept_total{who="0"}`: 0, problems("kept"): 0})
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{"custom_changed_total": 0, `custom_kept_total{who="0"}`: 0, problems("kept"): 0})
 	b.now = b.now.Add(time.Minute)
-	scrapeOf(t, held).expect(t, scrape{
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{
 		"custom_changed_total":           1,
 		`custom_kept_total{who="other"}`: 3,
 		problems("kept"):                 5,

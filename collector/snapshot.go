@@ -1,105 +1,128 @@
 package collector
 
 import (
-	"encoding/json"
-	"errors"
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
-// Snapshot is a collector's counts at one moment. Taking one is quick, and its
-// JSON, which every later release can read, is made without holding up the collector.
+// Snapshot is a copy of a collector's counts. Its JSON is part of the checkpoint.
 type Snapshot struct {
-	saved saved
+	// Series is keyed by metric name.
+	Series      map[string][]savedSeries `json:"series"`
+	Definitions metrics.Definitions      `json:"rules,omitzero"`
 }
 
-type saved struct {
-	Series savedCounts `json:"series"`
-	facts.State
-	Definitions metrics.Definitions `json:"rules,omitzero"`
+type savedSeries struct {
+	Labels []string `json:"labels,omitempty"`
+	// Created and Touched are in Unix nanoseconds and seconds.
+	Created   int64      `json:"created"`
+	Touched   int64      `json:"touched,omitzero"`
+	Total     float64    `json:"total,omitzero"`
+	Histogram *histogram `json:"histogram,omitempty"`
 }
 
-// MarshalJSON implements json.Marshaler.
-func (s *Snapshot) MarshalJSON() ([]byte, error) { return json.Marshal(&s.saved) }
+func (s *savedSeries) isValid() bool {
+	isDirty := func(label string) bool { return label != metrics.CleanLabel(label) }
+	return !slices.ContainsFunc(s.Labels, isDirty) && s.Total >= 0 && (s.Histogram == nil || s.Histogram.isValid())
+}
 
-// UnmarshalJSON implements json.Unmarshaler. It refuses counts that no collector could have had.
-func (s *Snapshot) UnmarshalJSON(data []byte) error {
-	var loaded saved
-	if err := json.Unmarshal(data, &loaded); err != nil {
-		return err
-	}
-	if !loaded.IsValid() {
-		return errors.New("the stall intervals are inconsistent")
-	}
-	builtin := metrics.NewTable(nil)
-	for name, list := range loaded.Series {
-		id, isBuiltin := builtin.Named(name)
-		hasKnownLabels := isBuiltin && !builtin.Metrics[id].FromRules
+// Check refuses a snapshot from outside that no collector could have made.
+func (s *Snapshot) Check() error {
+	for name, list := range s.Series {
 		for _, series := range list {
-			if !series.isValid() || hasKnownLabels && len(series.Labels) != len(builtin.Metrics[id].Labels) {
+			if !series.isValid() {
 				return fmt.Errorf("a series of %q is inconsistent", name)
 			}
 		}
 	}
-	s.saved = loaded
 	return nil
 }
 
-// Snapshot copies the counts, with their created times, the recent stall
-// intervals and the traces state.
-func (c *Collector) Snapshot() *Snapshot {
-	c.lock()
-	defer c.mu.Unlock()
-	return &Snapshot{saved: saved{Series: c.counts.save(), State: c.reader.State(), Definitions: c.counts.definitions}}
-}
-
-// Restore replaces the counts by those of a snapshot. A source's traces state
-// comes back when Source is called with its name. The series of a rule that has
-// changed since are left out, and those past this collector's caps are folded.
-func (c *Collector) Restore(snapshot *Snapshot) {
-	s := &snapshot.saved
-	c.lock()
-	defer c.mu.Unlock()
-	c.counts = newCounts(c.counts.table, c.limits, c.now)
-	series := s.Series
-	if !c.auditUserNames {
-		series = withoutUserNames(series, c.counts.table)
-	}
-	c.counts.restore(series, s.Definitions)
-	c.reader.Restore(&s.State)
-}
-
-// withoutUserNames returns a copy in which people are external, so that names
-// do not outlast the option that showed them.
-func withoutUserNames(saved savedCounts, table *metrics.Table) savedCounts {
-	saved = maps.Clone(saved)
-	for _, metric := range table.Metrics {
-		user := slices.IndexFunc(metric.Labels, func(label metrics.Label) bool { return label.IsUser })
-		list := slices.Clone(saved[metric.Name])
-		if user < 0 || len(list) == 0 {
+// Snapshot copies the counts.
+func (c *Collector) Snapshot() Snapshot {
+	saved := Snapshot{Series: map[string][]savedSeries{}, Definitions: c.definitions}
+	for _, set := range c.sets {
+		if set == nil {
 			continue
 		}
-		for i := range list {
-			labels := slices.Clone(list[i].Labels)
-			if labels[user] != metrics.Other {
-				labels[user] = facts.UserLabel(labels[user], false)
+		capped := set.Metric.Capped()
+		list := make([]savedSeries, 0, len(set.Series))
+		for _, series := range set.Series {
+			one := savedSeries{
+				// A series' labels never change, so they need no copy.
+				Labels:    series.Labels[:len(set.Metric.Labels)],
+				Created:   series.Created.UnixNano(),
+				Total:     series.Data.total,
+				Histogram: series.Data.histogram.clone(),
 			}
-			list[i].Labels = labels
+			if capped {
+				one.Touched = series.Touched.Unix()
+			}
+			list = append(list, one)
 		}
-		saved[metric.Name] = list
+		// In a stable order, two snapshots differ only where the counts do.
+		slices.SortFunc(list, func(a, b savedSeries) int { return slices.Compare(a.Labels, b.Labels) })
+		saved.Series[set.Metric.Name] = list
 	}
 	return saved
 }
 
-// Reset restarts every counter and histogram at zero. It keeps the stall
-// intervals, so that a stall is not counted again, and the traces state.
-func (c *Collector) Reset() {
-	c.lock()
-	defer c.mu.Unlock()
-	c.counts = newCounts(c.counts.table, c.limits, c.now)
-	c.reader.ResetTotals()
+// Restore replaces the counts by those of a snapshot. The series of a rule that
+// has changed since are left out, and those past this collector's caps are folded.
+func (c *Collector) Restore(saved Snapshot) {
+	c.Reset()
+	countedUnder := saved.Definitions
+	for id, set := range c.sets {
+		if set == nil || countedUnder.Metrics[set.Metric.Name] != c.definitions.Metrics[set.Metric.Name] {
+			continue
+		}
+		// If the caps have been lowered, the series that were busy last keep their names.
+		for _, one := range slices.SortedFunc(slices.Values(saved.Series[set.Metric.Name]), latestFirst) {
+			if len(one.Labels) == len(set.Metric.Labels) && c.stillMeansTheSame(metrics.ID(id), one.Labels, countedUnder) {
+				c.restoreSeries(set, one)
+			}
+		}
+	}
+}
+
+func latestFirst(a, b savedSeries) int {
+	return cmp.Or(cmp.Compare(b.Touched, a.Touched), slices.Compare(a.Labels, b.Labels))
+}
+
+// stillMeansTheSame is for the two metrics that name a rule, or a rule's metric, in a label.
+func (c *Collector) stillMeansTheSame(id metrics.ID, labels []string, countedUnder metrics.Definitions) bool {
+	switch id {
+	case metrics.Problems:
+		rule := labels[1]
+		return countedUnder.Problems[rule] == c.definitions.Problems[rule]
+	case metrics.Overflow:
+		metric := labels[0]
+		return countedUnder.Metrics[metric] == c.definitions.Metrics[metric]
+	default:
+		return true
+	}
+}
+
+// restoreSeries adds to the set, because several saved series may fold into one.
+func (c *Collector) restoreSeries(set *metrics.Set[value], saved savedSeries) {
+	var labels metrics.LabelValues
+	copy(labels[:], saved.Labels)
+	for i, label := range set.Metric.Labels {
+		// Names must not outlast the option that showed them.
+		if label.IsUser && labels[i] != metrics.Other {
+			labels[i] = facts.UserLabel(labels[i], c.options.AuditUserNames)
+		}
+	}
+	series := set.Adopt(labels, time.Unix(saved.Touched, 0))
+	created := time.Unix(0, saved.Created)
+	if series.Data == (value{}) || created.Before(series.Created) {
+		series.Created = created
+	}
+	series.Data.total += saved.Total
+	series.Data.histogram = series.Data.histogram.plus(saved.Histogram)
 }

@@ -2,6 +2,7 @@ package collector_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -16,17 +18,22 @@ import (
 // restoredInto passes a collector's counts through JSON into a new one, an hour later.
 func restoredInto(t testing.TB, from *bench, options collector.Options) *bench {
 	t.Helper()
-	data, err := json.Marshal(from.Snapshot())
+	type saved struct {
+		collector.Snapshot
+		facts.State
+	}
+	data, err := json.Marshal(saved{Snapshot: from.counts.Snapshot(), State: from.State()})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var snapshot collector.Snapshot
-	if err := json.Unmarshal(data, &snapshot); err != nil {
+	var loaded saved
+	if err := errors.Join(json.Unmarshal(data, &loaded), loaded.Check()); err != nil {
 		t.Fatalf("%s: %v", data, err)
 	}
 	to := newBench(options)
 	to.now = from.now.Add(time.Hour)
-	to.Restore(&snapshot)
+	to.counts.Restore(loaded.Snapshot)
+	to.Restore(&loaded.State)
 	return to
 }
 
@@ -71,7 +78,8 @@ func TestRestoredLogCountsOnlyOnceItIsRead(t *testing.T) {
 func TestResetKeepsTheStallIntervals(t *testing.T) {
 	b := newBench(collector.Options{})
 	b.read(t, "quorum-loss-default/*")
-	b.Reset()
+	b.counts.Reset()
+	b.ResetTotals()
 	if _, series := scrapeOf(t, b).sum("webhook_failures_total", ""); series != 0 {
 		t.Errorf("%d series are left", series)
 	}

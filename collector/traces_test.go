@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -52,7 +53,7 @@ func TestTracesStateBelongsToOneProcess(t *testing.T) {
 	b.Source("scheduler", parser.Scheduler).Observe(&parser.Trace{Origin: b.origin(parser.Scheduler)})
 	b.expectTraces(t, "unknown", 0)
 
-	apiserver.SetStatus(collector.Status{})
+	apiserver.SetStatus(facts.Status{})
 	b.expectTraces(t, "", 0)
 }
 
@@ -62,7 +63,7 @@ func TestTracesTurnOff(t *testing.T) {
 	after := func(d time.Duration, lag int64, wantOff bool) {
 		t.Helper()
 		b.now = b.now.Add(d)
-		if off := apiserver.SetStatus(collector.Status{Reading: true, Lag: lag}); off != wantOff {
+		if off := apiserver.SetStatus(facts.Status{Reading: true, Lag: lag}); off != wantOff {
 			t.Fatalf("turned off: %v", off)
 		}
 	}
@@ -89,7 +90,7 @@ func TestTracesTurnOff(t *testing.T) {
 func TestTracesStateOfSavedLogsInEitherOrder(t *testing.T) {
 	for folder, state := range map[string]string{"quorum-loss-default": "off", "quorum-loss-v2": "on"} {
 		for _, order := range [][]string{{"/etcd*", "/kube-*"}, {"/kube-*", "/etcd*"}} {
-			b := newBench(collector.Options{SavedLogs: true})
+			b := newBenchOf(facts.Saved, collector.Options{})
 			b.read(t, folder+order[0])
 			b.read(t, folder+order[1])
 			b.Finish()

@@ -121,10 +121,7 @@ func TestTakingOver(t *testing.T) {
 		for _, piece := range splitAtRandom(log, rand.New(rand.NewPCG(1, 2)), 400) {
 			_, _ = io.WriteString(p, piece)
 			read += len(piece)
-			snapshot, err := p.Snapshot()
-			if err != nil {
-				t.Fatal(err)
-			}
+			state := p.State()
 			replay := log[read-int(p.Unsettled()) : read]
 			replaying := true
 			p = New(Options{Date: fileDate}, func(e Event) {
@@ -134,9 +131,7 @@ func TestTakingOver(t *testing.T) {
 			})
 			_, _ = io.WriteString(p, replay)
 			replaying = false
-			if err := p.Restore(snapshot); err != nil {
-				t.Fatalf("snapshot %s: %v", snapshot, err)
-			}
+			p.Restore(state)
 			p.NextFile()
 		}
 		p.Close()

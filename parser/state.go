@@ -1,8 +1,7 @@
 package parser
 
 import (
-	"encoding/json"
-	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -10,8 +9,9 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 )
 
-// state is what a parser has learned from lines that it will not see again.
-type state struct {
+// State is what a parser has learned from lines that it will not see again, such
+// as the component and the year. Its JSON is part of the checkpoint.
+type State struct {
 	Component  Component     `json:"component"`
 	Etcd       bool          `json:"etcd,omitzero"`
 	Supervisor bool          `json:"supervisor,omitzero"`
@@ -22,12 +22,10 @@ type state struct {
 	Echoes     []echo        `json:"echoes,omitempty"`
 }
 
-// Snapshot returns, as JSON, what the parser has learned about its log, such
-// as the component and the year. It holds no unfinished line or block; see
-// Unsettled.
-func (p *Parser) Snapshot() ([]byte, error) {
+// State holds no unfinished line or block; see Unsettled.
+func (p *Parser) State() State {
 	who := p.streams[framing.Stderr].who
-	return json.Marshal(state{
+	return State{
 		Component:  who.component,
 		Etcd:       who.etcd,
 		Supervisor: who.supervisor,
@@ -35,24 +33,19 @@ func (p *Parser) Snapshot() ([]byte, error) {
 		Zone:       p.clock.Zone,
 		Anchor:     p.clock.Anchor.Time(),
 		Latest:     p.clock.Now().Time(),
-		Echoes:     p.echoes,
-	})
+		Echoes:     slices.Clone(p.echoes),
+	}
 }
 
-// Restore takes a Snapshot of this or any earlier release. On error it changes nothing.
-func (p *Parser) Restore(snapshot []byte) error {
-	var s state
-	if err := json.Unmarshal(snapshot, &s); err != nil {
-		return fmt.Errorf("parser snapshot: %w", err)
-	}
+// Restore takes a State of this or any earlier release.
+func (p *Parser) Restore(s State) {
 	who := p.streams[framing.Stderr].who
 	who.infer(identity.OfContainer(string(s.Component)))
 	who.etcd = s.Etcd
 	who.supervisor = s.Supervisor
 	p.clientLogs = s.ClientLogs
-	p.echoes = s.Echoes
+	p.echoes = slices.Clone(s.Echoes)
 	p.clock.Zone = s.Zone
 	p.clock.Anchor = clock.InstantOf(s.Anchor)
 	p.clock.Resume(clock.InstantOf(s.Latest))
-	return nil
 }

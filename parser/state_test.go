@@ -13,16 +13,11 @@ func TestACombinedLogIsStillOneAfterRestore(t *testing.T) {
 	)
 	first := New(Options{Date: fileDate}, func(Event) {})
 	_, _ = io.WriteString(first, banner)
-	snapshot, err := first.Snapshot()
-	if err != nil {
-		t.Fatal(err)
-	}
+	state := first.State()
 
 	var r recorder
 	second := New(Options{Date: fileDate}, r.observe)
-	if err := second.Restore(snapshot); err != nil {
-		t.Fatal(err)
-	}
+	second.Restore(state)
 	_, _ = io.WriteString(second, later)
 	// The kubelet's error is not the control plane's.
 	expectLines(t, r.unexplained, "2 kube-controller-manager error garbagecollector.go something new")

@@ -124,7 +124,7 @@ func (a *analyzeCommand) outputs(options analyze.Options) analyze.Outputs {
 	}
 	switch a.output {
 	case outputProm:
-		outputs.Counts = collector.New(collector.Options{SavedLogs: true, Catalog: options.Catalog})
+		outputs.Counts = collector.New(collector.Options{Catalog: options.Catalog})
 	case outputOpenMetrics:
 		outputs.History = backfill.New(options.Catalog)
 	}

@@ -53,7 +53,7 @@ func gather(collectors ...prometheus.Collector) ([]*dto.MetricFamily, error) {
 }
 
 func writeTotals(out io.Writer, counts *collector.Collector) error {
-	families, err := gather(counts)
+	families, err := gather(counts.Totals())
 	if err != nil {
 		return err
 	}

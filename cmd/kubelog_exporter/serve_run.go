@@ -57,14 +57,11 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	e.counting.Catalog = rules.Catalog
-	counts := collector.New(e.counting)
-	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Collector: counts, Rules: rules, StateDir: e.stateDir, Logger: logger})
+	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Counting: e.counting, Rules: rules, StateDir: e.stateDir, Logger: logger})
 	if err != nil {
 		return err
 	}
 	endpoints := web.Config{
-		Collector:     counts,
 		Pipeline:      pipeline,
 		TelemetryPath: e.web.telemetryPath,
 		ZeroFirstHold: e.web.zeroFirstHold,

@@ -70,7 +70,7 @@ func (o Outputs) sinks() []facts.Sink {
 		sinks = append(sinks, o.Report)
 	}
 	if o.Counts != nil {
-		sinks = append(sinks, o.Counts.Sink())
+		sinks = append(sinks, o.Counts)
 	}
 	if o.History != nil {
 		sinks = append(sinks, o.History)

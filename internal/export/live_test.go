@@ -11,6 +11,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -21,10 +22,11 @@ func served(t *testing.T, files map[string]string, componentOf func(name string)
 	t.Helper()
 	const chunkSize, chunksPerRun = 4001, 5
 	now := time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC)
-	counts := collector.New(collector.Options{Now: func() time.Time { return now }})
+	counts := collector.New(collector.Options{})
+	reader := facts.NewReader(facts.Options{}, counts)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		text := []byte(files[name])
-		source := counts.Source(name, componentOf(name))
+		source := reader.Source(name, componentOf(name))
 		options := parser.Options{Component: componentOf(name), Date: now}
 		replaying := false
 		observe := func(event parser.Event) {
@@ -39,22 +41,17 @@ func served(t *testing.T, files map[string]string, componentOf func(name string)
 			if start/chunkSize%chunksPerRun != chunksPerRun-1 {
 				continue
 			}
-			snapshot, err := p.Snapshot()
-			if err != nil {
-				t.Fatal(err)
-			}
+			state := p.State()
 			unsettled := text[end-int(p.Unsettled()) : end]
 			p = parser.New(options, observe)
 			replaying = true
 			_, _ = p.Write(unsettled)
 			replaying = false
-			if err := p.Restore(snapshot); err != nil {
-				t.Fatal(err)
-			}
+			p.Restore(state)
 		}
 		p.Close()
 	}
-	counts.Finish()
+	reader.Finish()
 	return totalsOf(t, counts)
 }
 

@@ -24,7 +24,7 @@ type totals map[string]float64
 func totalsOf(t testing.TB, c *collector.Collector) totals {
 	t.Helper()
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(c)
+	registry.MustRegister(c.Totals())
 	families, err := registry.Gather()
 	if err != nil {
 		t.Fatal(err)

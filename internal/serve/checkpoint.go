@@ -1,14 +1,15 @@
 package serve
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // checkpoint is everything that a later run needs to go on. A release may add
@@ -21,9 +22,14 @@ type checkpoint struct {
 	// not count again if they come back. Nothing past their positions was counted.
 	Dropped map[string]droppedSource `json:"dropped,omitempty"`
 	// Stdin says that standard input was being counted.
-	Stdin  bool                `json:"stdin,omitzero"`
-	Rules  savedRules          `json:"catalog,omitzero"`
-	Counts *collector.Snapshot `json:"counts,omitempty"`
+	Stdin  bool         `json:"stdin,omitzero"`
+	Rules  savedRules   `json:"catalog,omitzero"`
+	Counts *savedCounts `json:"counts,omitempty"`
+}
+
+type savedCounts struct {
+	collector.Snapshot
+	facts.State
 }
 
 type savedSource struct {
@@ -31,11 +37,10 @@ type savedSource struct {
 	Position tailer.Position `json:"position"`
 	// Counted is how many bytes after Position are already in the counts. They
 	// are read again, uncounted, to rebuild the line or block that was open.
-	Counted int64 `json:"counted,omitzero"`
-	// Parser is a parser's snapshot: the component, year and zone that it has learned.
-	Parser  json.RawMessage `json:"parser"`
-	Label   string          `json:"label,omitempty"`
-	Content content         `json:"content,omitempty"`
+	Counted int64         `json:"counted,omitzero"`
+	Parser  *parser.State `json:"parser"`
+	Label   string        `json:"label,omitempty"`
+	Content content       `json:"content,omitempty"`
 }
 
 type droppedSource struct {
@@ -57,22 +62,9 @@ type savedRuleFile struct {
 
 var errDamaged = errors.New("damaged checkpoint")
 
-// encode marshals the counts by themselves, because encoding/json would copy their megabytes twice more.
 func (c *checkpoint) encode() (document, error) {
-	counts, err := c.Counts.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	rest := *c
-	rest.Counts = nil
-	members, err := json.Marshal(rest)
-	if err != nil {
-		return nil, err
-	}
-	doc := breakLines(bytes.TrimSuffix(members, []byte("}")))
-	doc = append(doc, []byte(`,"counts":`))
-	doc = append(doc, breakLines(counts)...)
-	return append(doc, []byte("}")), nil
+	state, err := json.Marshal(c)
+	return breakLines(state), err
 }
 
 // decodeCheckpoint returns all of a checkpoint or none of it.
@@ -81,8 +73,11 @@ func decodeCheckpoint(state []byte) (*checkpoint, error) {
 	if err := json.Unmarshal(state, &c); err != nil {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	if c.Counts == nil {
-		return nil, fmt.Errorf("%w: no counts", errDamaged)
+	if c.Counts == nil || !c.Counts.IsValid() {
+		return nil, fmt.Errorf("%w: no counts, or impossible stall intervals", errDamaged)
+	}
+	if err := c.Counts.Check(); err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	for id, source := range c.allSources() {
 		if source.Counted < 0 || source.Position.Offset < 0 || source.Parser == nil {

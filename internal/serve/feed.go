@@ -2,9 +2,8 @@ package serve
 
 import (
 	"bytes"
-	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -13,7 +12,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// feed passes one source through its parser into the collector, and knows
+// feed passes one source through its parser into the facts.Reader, and knows
 // where a later run must take over. It is a tailer.Consumer, and changes only
 // while it holds the pipeline's lock.
 type feed struct {
@@ -21,9 +20,7 @@ type feed struct {
 	source   tailer.Source
 	options  parser.Options
 	parser   *parsers
-	counts   *collector.Source
-	// run takes the events while a chunk is being parsed, and is otherwise nil.
-	run func(parser.Event) bool
+	counts   *facts.Source
 
 	// settled is the last record boundary with nothing open, and end is where
 	// reading has got to. They are nil until known, and for standard input.
@@ -50,7 +47,7 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		pipeline:    p,
 		source:      source,
 		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container, Catalog: p.rules},
-		counts:      p.config.Collector.Source(source.ID, component),
+		counts:      p.reader.Source(source.ID, component),
 		replay:      resumed.Counted,
 		resumed:     resumed,
 		recognition: newRecognition(noText),
@@ -58,7 +55,7 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 	f.parser = newParsers(f.options, p.killedRunRules, f.count)
 	if resumed.Parser != nil {
 		f.settled = &resumed.Position
-		f.restoreParser(resumed.Parser)
+		f.parser.restore(*resumed.Parser)
 		f.recognition = newRecognition(resumed.Content)
 	}
 	return f
@@ -70,31 +67,12 @@ func (f *feed) count(event parser.Event) {
 		return
 	}
 	f.recognition.observe(event)
-	if f.run != nil {
-		f.run(event)
-	} else {
-		f.counts.Observe(event)
-	}
-}
-
-// parse counts the events of a chunk as one run, which spares reading the clock for each.
-func (f *feed) parse(data []byte) {
-	f.counts.ObserveAll(func(yield func(parser.Event) bool) {
-		f.run = yield
-		f.parser.write(data)
-		f.run = nil
-	})
-}
-
-func (f *feed) restoreParser(snapshot []byte) {
-	if err := f.parser.restore(snapshot); err != nil {
-		f.pipeline.warn("Ignoring what the checkpoint knew about a log", "path", f.source.Path, "err", err)
-	}
+	f.counts.Observe(event)
 }
 
 func (f *feed) Preview(chunk tailer.Chunk) {
-	f.pipeline.mu.RLock()
-	defer f.pipeline.mu.RUnlock()
+	f.pipeline.lock()
+	defer f.pipeline.unlock()
 	options := f.options
 	options.Date = chunk.Modified
 	preview := parser.New(options, func(event parser.Event) {
@@ -105,19 +83,16 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	_, _ = preview.Write(wholeLines)
 	preview.Close()
 	// The component and the year carry over to the lines that will count.
-	learned, err := preview.Snapshot()
-	if err == nil {
-		f.restoreParser(learned)
-	}
+	f.parser.restore(preview.State())
 }
 
 func (f *feed) Consume(chunk tailer.Chunk) {
-	f.pipeline.mu.RLock()
-	defer f.pipeline.mu.RUnlock()
+	f.pipeline.lock()
+	defer f.pipeline.unlock()
 	f.parser.setDate(chunk.Modified)
 	fresh := f.replayCounted(chunk.Data)
 	f.recognition.read(fresh)
-	f.parse(fresh)
+	f.parser.write(fresh)
 	f.counts.CountBytes(len(fresh))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))
@@ -135,7 +110,7 @@ func (f *feed) replayCounted(data []byte) []byte {
 	f.parser.write(data[:n])
 	f.replay -= n
 	if f.replay == 0 {
-		f.restoreParser(f.resumed.Parser)
+		f.parser.restore(*f.resumed.Parser)
 	}
 	return data[n:]
 }
@@ -151,12 +126,12 @@ func (f *feed) settle(lastBytes int64) {
 	if f.end != nil && f.replay == 0 && unsettled <= lastBytes {
 		f.settled = advanced(*f.end, -unsettled)
 	}
-	f.pipeline.changed.Store(true)
+	f.pipeline.changed = true
 }
 
 func (f *feed) End() {
-	f.pipeline.mu.RLock()
-	defer f.pipeline.mu.RUnlock()
+	f.pipeline.lock()
+	defer f.pipeline.unlock()
 	f.parser.close()
 	// After a gap there is no place to go on from until the next file comes.
 	f.replay = 0
@@ -165,8 +140,8 @@ func (f *feed) End() {
 }
 
 func (f *feed) Report(status tailer.Status) {
-	f.pipeline.mu.RLock()
-	defer f.pipeline.mu.RUnlock()
+	f.pipeline.lock()
+	defer f.pipeline.unlock()
 	f.status = status
 	if status.Reading {
 		f.lastFault = ""
@@ -178,48 +153,43 @@ func (f *feed) Report(status tailer.Status) {
 		}
 	}
 	f.reportUnrecognized(status)
-	tracesOff := f.counts.SetStatus(collector.Status{Reading: status.Reading, Lag: status.Lag})
+	tracesOff := f.counts.SetStatus(facts.Status{Reading: status.Reading, Lag: status.Lag})
 	if tracesOff {
-		f.pipeline.changed.Store(true)
+		f.pipeline.changed = true
 		f.pipeline.warn("kube-apiserver traces are off: etcd logged slow txns and kube-apiserver did not",
 			"path", f.source.Path, "remedy", metrics.TracesRemedy)
 	}
 }
 
 func (f *feed) Fault(reason readfault.Reason) {
-	f.pipeline.mu.RLock()
-	defer f.pipeline.mu.RUnlock()
+	f.pipeline.lock()
+	defer f.pipeline.unlock()
 	f.lastFault = reason
 	f.pipeline.countFault(f.options.Component, reason)
 }
 
 func (f *feed) Close() {
 	p := f.pipeline
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.lock()
+	defer p.unlock()
 	f.counts.Close()
 	delete(p.feeds, f.source.ID)
-	p.changed.Store(true)
-	if f.source.Kind != tailer.Dropped || f.settled == nil {
-		return
-	}
-	saved, err := f.saved()
-	if err == nil {
-		p.unopened[f.source.ID] = droppedSource{savedSource: saved, Since: time.Now()}
+	p.changed = true
+	if f.source.Kind == tailer.Dropped && f.settled != nil {
+		p.unopened[f.source.ID] = droppedSource{savedSource: f.saved(), Since: p.now}
 	}
 }
 
-// saved needs the pipeline's write lock, and a settled position.
-func (f *feed) saved() (savedSource, error) {
+// saved needs the pipeline's lock, and a settled position.
+func (f *feed) saved() savedSource {
 	if f.replay > 0 {
-		return f.resumed, nil
+		return f.resumed
 	}
-	learned, err := f.parser.snapshot()
 	return savedSource{
 		Position: *f.settled,
 		Counted:  f.parser.unsettled(),
-		Parser:   learned,
+		Parser:   new(f.parser.state()),
 		Label:    f.source.Label,
 		Content:  f.recognition.content,
-	}, err
+	}
 }

@@ -80,10 +80,7 @@ func TestJournalIsTakenIntoTheCheckpoint(t *testing.T) {
 	if err := os.WriteFile(leftOver, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	state, err := openStateDir(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	state := newStateDir(dir)
 	defer state.close()
 	docs, _ := history(t, 100)
 	expectFiles := func(doc document, want int) {
@@ -112,10 +109,7 @@ func TestJournalIsTakenIntoTheCheckpoint(t *testing.T) {
 func TestJournalOfEveryReleaseOpens(t *testing.T) {
 	n := newNode(t)
 	n.must(os.CopyFS(n.path("state"), os.DirFS("testdata/journal-1")))
-	state, err := openStateDir(n.path("state"))
-	n.must(err)
-	defer state.close()
-	saved, err := state.read()
+	saved, err := newStateDir(n.path("state")).read()
 	n.must(err)
 	got := saved.Sources["pod:kube-system_kube-apiserver-a_1/kube-apiserver"].Position.Offset
 	if want := int64(2 * len(failureLine)); got != want {

@@ -59,15 +59,12 @@ func (p *parsers) setCatalog(rules *catalog.Catalog) {
 
 func (p *parsers) unsettled() int64 { return p.all[0].Unsettled() }
 
-func (p *parsers) snapshot() ([]byte, error) { return p.all[0].Snapshot() }
+func (p *parsers) state() parser.State { return p.all[0].State() }
 
-func (p *parsers) restore(snapshot []byte) error {
+func (p *parsers) restore(state parser.State) {
 	for _, one := range p.all {
-		if err := one.Restore(snapshot); err != nil {
-			return err
-		}
+		one.Restore(state)
 	}
-	return nil
 }
 
 func (p *parsers) setDate(date time.Time) {

@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/go-kit/log"
 	"github.com/go-kit/log/level"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -20,9 +21,10 @@ import (
 // Config describes a Pipeline.
 type Config struct {
 	// Tailer says what to follow. Its positions and logger are set by Open.
-	Tailer    tailer.Config
-	Collector *collector.Collector
-	Rules     RulesConfig
+	Tailer tailer.Config
+	// Counting gives the limits. Its catalog and clock are set by Open.
+	Counting collector.Options
+	Rules    RulesConfig
 	// StateDir holds the checkpoint, and is empty for none.
 	StateDir string
 	Logger   log.Logger
@@ -35,17 +37,20 @@ type Pipeline struct {
 	// state is nil if there is no state directory.
 	state *stateDir
 
-	// Feeds hold mu for reading while they count, so that whoever holds it for
-	// writing sees counts and positions that agree.
-	mu    sync.RWMutex
-	feeds map[string]*feed
+	// A feed holds mu for a whole chunk, so that everyone else sees counts and positions that agree.
+	mu sync.Mutex
+	// now is the wall clock as the holder of mu read it.
+	now    time.Time
+	reader *facts.Reader
+	counts *collector.Collector
+	feeds  map[string]*feed
 	// unopened holds the checkpoint's sources that no feed has taken over.
 	unopened map[string]droppedSource
 	rules    *catalog.Catalog
 	// killedRunRules is set while lines are read again that a killed run counted by other rules.
 	killedRunRules *catalog.Catalog
 	// changed is set while there is something to save.
-	changed atomic.Bool
+	changed bool
 
 	caughtUp chan struct{}
 	ready    chan struct{}
@@ -61,6 +66,7 @@ type Pipeline struct {
 func Open(config Config) (*Pipeline, error) {
 	p := &Pipeline{
 		config:   config,
+		now:      time.Now(),
 		rules:    cmp.Or(config.Rules.Catalog, catalog.Builtin()),
 		feeds:    map[string]*feed{},
 		unopened: map[string]droppedSource{},
@@ -69,11 +75,37 @@ func Open(config Config) (*Pipeline, error) {
 		faulted:  make(chan struct{}, 1),
 	}
 	p.ruleWatch.tried = ruleFiles{files: p.rules.Files()}
+	p.startCounting()
 	if err := p.open(); err != nil {
 		p.unlockState()
 		return nil, err
 	}
 	return p, nil
+}
+
+// startCounting makes the reader of the events, and the sinks of its facts.
+func (p *Pipeline) startCounting() {
+	counting := p.config.Counting
+	counting.Catalog = p.rules
+	counting.Now = func() time.Time { return p.now }
+	p.counts = collector.New(counting)
+	reading := facts.Options{Catalog: p.rules, Mode: facts.Live, Now: counting.Now, AuditUserNames: counting.AuditUserNames}
+	p.reader = facts.NewReader(reading, p.counts)
+}
+
+// lock takes mu, and reads the wall clock for its holder.
+func (p *Pipeline) lock() {
+	p.mu.Lock()
+	p.now = time.Now()
+}
+
+func (p *Pipeline) unlock() { p.mu.Unlock() }
+
+// Scrape copies the series. See collector.Collector.Scrape for hold.
+func (p *Pipeline) Scrape(hold time.Duration) collector.Scrape {
+	p.lock()
+	defer p.unlock()
+	return p.counts.Scrape(p.reader.Summary(), hold)
 }
 
 func (p *Pipeline) open() error {
@@ -97,7 +129,7 @@ func (p *Pipeline) open() error {
 	}
 	p.tailer.Attach(sink{pipeline: p})
 	p.forgetOldestDropped()
-	return p.save(wholeCheckpoint)
+	return p.saveFirst()
 }
 
 func (p *Pipeline) unlockState() {
@@ -142,8 +174,8 @@ type sink struct{ pipeline *Pipeline }
 
 func (s sink) Open(source tailer.Source) tailer.Consumer {
 	p := s.pipeline
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.lock()
+	defer p.unlock()
 	f := newFeed(p, source, p.unopened[source.SavedAs].savedSource)
 	delete(p.unopened, source.SavedAs)
 	delete(p.unopened, source.ID)
@@ -151,8 +183,13 @@ func (s sink) Open(source tailer.Source) tailer.Consumer {
 	return f
 }
 
-func (s sink) Fault(reason readfault.Reason) { s.pipeline.countFault(parser.UnknownComponent, reason) }
+func (s sink) Fault(reason readfault.Reason) {
+	s.pipeline.lock()
+	defer s.pipeline.unlock()
+	s.pipeline.countFault(parser.UnknownComponent, reason)
+}
 
+// countFault needs the lock.
 func (p *Pipeline) countFault(component parser.Component, reason readfault.Reason) {
 	p.countError(component, string(reason))
 	select {
@@ -161,9 +198,10 @@ func (p *Pipeline) countFault(component parser.Component, reason readfault.Reaso
 	}
 }
 
+// countError needs the lock.
 func (p *Pipeline) countError(component parser.Component, reason string) {
-	p.config.Collector.CountError(component, reason)
-	p.changed.Store(true)
+	p.reader.CountError(component, reason)
+	p.changed = true
 }
 
 func (p *Pipeline) warn(message string, keyvals ...any) {

@@ -13,7 +13,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/prometheus/common/expfmt"
 
-	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 )
@@ -52,8 +51,8 @@ func (n *node) append(name, text string) {
 
 func (n *node) open() (*Pipeline, error) {
 	return Open(Config{
-		Tailer:    tailer.Config{PodsDir: n.path("pods"), Start: tailer.StartBeginning},
-		Collector: collector.New(collector.Options{}), StateDir: n.path("state"), Logger: log.NewLogfmtLogger(log.NewSyncWriter(&n.log)),
+		Tailer:   tailer.Config{PodsDir: n.path("pods"), Start: tailer.StartBeginning},
+		StateDir: n.path("state"), Logger: log.NewLogfmtLogger(log.NewSyncWriter(&n.log)),
 	})
 }
 
@@ -78,7 +77,7 @@ func (n *node) run() string {
 	for _, metric := range metrics.NewTable(nil).Metrics {
 		names = append(names, metric.Name)
 	}
-	text, err := testutil.CollectAndFormat(p.config.Collector, expfmt.TypeTextPlain, names...)
+	text, err := testutil.CollectAndFormat(p.Scrape(0), expfmt.TypeTextPlain, names...)
 	n.must(err)
 	return string(text)
 }
@@ -220,10 +219,12 @@ func FuzzCheckpoint(f *testing.F) {
 				}
 				continue
 			}
-			counts := collector.New(collector.Options{})
-			counts.Restore(c.Counts)
-			counts.Source("a", "etcd")
-			if _, err := testutil.CollectAndLint(counts); err != nil {
+			p := &Pipeline{}
+			p.startCounting()
+			p.counts.Restore(c.Counts.Snapshot)
+			p.reader.Restore(&c.Counts.State)
+			p.reader.Source("a", "etcd")
+			if _, err := testutil.CollectAndLint(p.Scrape(0)); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -45,10 +45,10 @@ func nothingRead(problems []input.Problem) error {
 }
 
 func (p *Pipeline) reportInput(since time.Time) input.Options {
-	p.mu.RLock()
+	p.lock()
 	// A feed's source and options never change.
 	feeds := slices.Collect(maps.Values(p.feeds))
-	p.mu.RUnlock()
+	p.unlock()
 
 	options := input.Options{WrittenSince: since, Components: map[string]parser.Component{}}
 	for _, f := range feeds {

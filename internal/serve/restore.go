@@ -17,17 +17,21 @@ func (p *Pipeline) load() (*checkpoint, error) {
 	if p.config.StateDir == "" {
 		return nil, nil
 	}
-	state, err := openStateDir(p.config.StateDir)
+	p.state = newStateDir(p.config.StateDir)
+	err := p.state.acquire()
+	if isDiskFull(err) {
+		// The directory does not exist yet. Each save will try again to make it.
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	p.state = state
-	saved, readErr := state.read()
+	saved, readErr := p.state.read()
 	if !errors.Is(readErr, errDamaged) {
 		return saved, readErr
 	}
-	aside, err := state.setAside()
-	if err != nil {
+	aside, err := p.state.setAside()
+	if err != nil && !isDiskFull(err) {
 		return nil, err
 	}
 	p.warn("Set a damaged checkpoint aside; starting as if for the first time", "path", aside, "err", readErr)
@@ -37,7 +41,8 @@ func (p *Pipeline) load() (*checkpoint, error) {
 
 // restore must come after the tailer has looked for the saved positions.
 func (p *Pipeline) restore(saved *checkpoint) {
-	p.config.Collector.Restore(saved.Counts)
+	p.counts.Restore(saved.Counts.Snapshot)
+	p.reader.Restore(&saved.Counts.State)
 	maps.Copy(p.unopened, saved.Dropped)
 	for id, source := range saved.Sources {
 		p.unopened[id] = droppedSource{savedSource: source, Since: time.Now()}
@@ -65,7 +70,8 @@ func (p *Pipeline) restore(saved *checkpoint) {
 // served. To Prometheus, that would be a burst of the whole total.
 func (p *Pipeline) reset(cause string) {
 	p.warn("The last run was killed, and " + cause + "; all counts restart at zero")
-	p.config.Collector.Reset()
+	p.counts.Reset()
+	p.reader.ResetTotals()
 }
 
 // canReadAgain reports whether every line that a killed run counted after its checkpoint is still there.

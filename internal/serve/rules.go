@@ -19,7 +19,7 @@ const rulesPollInterval = time.Second
 type RulesConfig struct {
 	// Patterns are the paths and globs of the users' files.
 	Patterns []string
-	// Catalog was loaded from Patterns, and is that of the collector.
+	// Catalog was loaded from Patterns.
 	Catalog *catalog.Catalog
 	// Reload makes the pipeline load the files at once.
 	Reload <-chan os.Signal
@@ -73,41 +73,44 @@ func (p *Pipeline) reload(reading ruleFiles) {
 	if err != nil {
 		_ = level.Error(p.config.Logger).Log("msg", "Cannot reload the rules; the previous ones stay in force", "err", err,
 			"remedy", "correct the file; kubelog_exporter rules check FILE shows the same error")
-		p.config.Collector.SetReloadSuccessful(false)
+		p.noteReload(false)
 		return
 	}
 	p.switchRules(rules)
-	p.config.Collector.SetReloadSuccessful(true)
+	p.noteReload(true)
 	_ = level.Info(p.config.Logger).Log("msg", "Reloaded the rules", "files", len(reading.files))
+}
+
+func (p *Pipeline) noteReload(successful bool) {
+	p.lock()
+	defer p.unlock()
+	p.reader.SetReloadSuccessful(successful)
 }
 
 // switchRules saves before any line is counted by the new rules, so that the
 // checkpoint always names those by which the lines after it were counted. This
 // is the one time that reading waits for the disk.
 func (p *Pipeline) switchRules(rules *catalog.Catalog) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.lock()
+	defer p.unlock()
 	countsTheSame := p.killedRunRules == nil && rules.Fingerprint() == p.rules.Fingerprint()
 	p.rules = rules
 	p.killedRunRules = nil
-	p.config.Collector.SetCatalog(rules)
+	p.reader.SetCatalog(rules)
+	p.counts.SetCatalog(rules)
 	for _, f := range p.feeds {
 		f.parser.setCatalog(rules)
 	}
 	if p.state == nil || countsTheSame {
 		return
 	}
-	c, err := p.checkpoint()
-	if err == nil {
-		err = p.write(c, wholeCheckpoint)
-	}
-	p.noteSave(err)
+	p.noteSave(p.write(p.checkpoint(), wholeCheckpoint))
 }
 
 // Rules returns the rules that are in force.
 func (p *Pipeline) Rules() *catalog.Catalog {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
+	p.lock()
+	defer p.unlock()
 	return p.rules
 }
 

@@ -25,13 +25,32 @@ const (
 	cleanCheckpoint
 )
 
-func (p *Pipeline) saveIfChanged() {
-	if p.state != nil && (p.changed.Load() || p.state.wantsRewrite()) {
-		p.noteSave(p.save(changesOnly))
+// saveFirst fails if the state directory cannot be used. A full disk is no such
+// failure: that is when the exporter is needed most, and later saves try again.
+func (p *Pipeline) saveFirst() error {
+	err := p.save(wholeCheckpoint)
+	if !isDiskFull(err) {
+		return err
 	}
+	p.state.markUnclean()
+	p.noteSave(err)
+	return nil
 }
 
-// noteSave counts each failure, and logs when failures begin and end.
+func (p *Pipeline) saveIfChanged(kind saveKind) {
+	p.lock()
+	changed := p.changed
+	p.unlock()
+	if p.state == nil || !changed && !p.state.wantsRewrite() {
+		return
+	}
+	err := p.save(kind)
+	p.lock()
+	defer p.unlock()
+	p.noteSave(err)
+}
+
+// noteSave counts each failure, and logs when failures begin and end. It needs the lock.
 func (p *Pipeline) noteSave(err error) {
 	if err != nil {
 		p.countError(metrics.Exporter, metrics.CheckpointWrite)
@@ -51,12 +70,9 @@ func (p *Pipeline) save(kind saveKind) error {
 	if p.state == nil {
 		return nil
 	}
-	p.mu.Lock()
-	c, err := p.checkpoint()
-	p.mu.Unlock()
-	if err != nil {
-		return err
-	}
+	p.lock()
+	c := p.checkpoint()
+	p.unlock()
 	return p.write(c, kind)
 }
 
@@ -77,25 +93,20 @@ func (p *Pipeline) write(c *checkpoint, kind saveKind) error {
 	return nil
 }
 
-// checkpoint needs the write lock.
-func (p *Pipeline) checkpoint() (*checkpoint, error) {
-	p.changed.Store(false)
+// checkpoint needs the lock.
+func (p *Pipeline) checkpoint() *checkpoint {
+	p.changed = false
 	c := &checkpoint{
 		Sources: map[string]savedSource{},
 		Dropped: maps.Clone(p.unopened),
 		Stdin:   p.tailer.ReadsStdin(),
 		Rules:   saveRules(cmp.Or(p.killedRunRules, p.rules)),
-		Counts:  p.config.Collector.Snapshot(),
+		Counts:  &savedCounts{Snapshot: p.counts.Snapshot(), State: p.reader.State()},
 	}
 	for id, f := range p.feeds {
-		if f.settled == nil {
-			continue
+		if f.settled != nil {
+			c.Sources[id] = f.saved()
 		}
-		source, err := f.saved()
-		if err != nil {
-			return nil, err
-		}
-		c.Sources[id] = source
 	}
-	return c, nil
+	return c
 }

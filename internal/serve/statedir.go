@@ -30,6 +30,7 @@ const (
 type stateDir struct {
 	// lock is held until the process ends.
 	lock           *os.File
+	path           string
 	checkpointPath string
 	journalPath    string
 	seed           maphash.Seed
@@ -41,29 +42,43 @@ type stateDir struct {
 	journalSize int
 }
 
-func openStateDir(dir string) (*stateDir, error) {
-	if err := os.MkdirAll(dir, 0o750); err != nil {
-		return nil, fmt.Errorf("cannot make the state directory: %w; give --state.dir a writable directory", err)
+func newStateDir(path string) *stateDir {
+	return &stateDir{
+		path:           path,
+		checkpointPath: filepath.Join(path, checkpointName),
+		journalPath:    filepath.Join(path, journalName),
+		seed:           maphash.MakeSeed(),
 	}
-	lock, err := os.Open(dir)
+}
+
+// acquire makes the directory and locks it, unless it has done so already.
+func (d *stateDir) acquire() error {
+	if d.lock != nil {
+		return nil
+	}
+	if err := os.MkdirAll(d.path, 0o750); err != nil {
+		return fmt.Errorf("cannot make the state directory: %w; give --state.dir a writable directory", err)
+	}
+	lock, err := os.Open(d.path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the state directory: %w; give --state.dir a writable directory", err)
+		return fmt.Errorf("cannot open the state directory: %w; give --state.dir a writable directory", err)
 	}
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
 		lock.Close()
 		if errors.Is(err, unix.EWOULDBLOCK) {
-			return nil, fmt.Errorf("the state directory %s is locked by another exporter; "+
-				"stop that one, or give each its own --state.dir", dir)
+			return fmt.Errorf("the state directory %s is locked by another exporter; "+
+				"stop that one, or give each its own --state.dir", d.path)
 		}
-		return nil, fmt.Errorf("cannot lock the state directory %s: %w; put --state.dir on a local disk", dir, err)
+		return fmt.Errorf("cannot lock the state directory %s: %w; put --state.dir on a local disk", d.path, err)
 	}
-	removeTemporaryFiles(dir)
-	return &stateDir{
-		lock:           lock,
-		checkpointPath: filepath.Join(dir, checkpointName),
-		journalPath:    filepath.Join(dir, journalName),
-		seed:           maphash.MakeSeed(),
-	}, nil
+	removeTemporaryFiles(d.path)
+	d.lock = lock
+	return nil
+}
+
+// isDiskFull is also true past a quota, or a limit on the size of files.
+func isDiskFull(err error) bool {
+	return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) || errors.Is(err, unix.EFBIG)
 }
 
 // removeTemporaryFiles removes what renameio left when a run was killed in a write.
@@ -94,8 +109,26 @@ func (d *stateDir) read() (*checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	journal, _ := readStateFile(d.journalPath) // The checkpoint is complete without it.
-	return decodeCheckpoint(replayJournal(doc, journal).bytes())
+	journal, err := readStateFile(d.journalPath)
+	if err != nil {
+		// The checkpoint is complete without it.
+		return decodeCheckpoint(doc.bytes())
+	}
+	saved, err := decodeCheckpoint(replayJournal(doc, journal).bytes())
+	if err != nil {
+		return nil, err
+	}
+	// A clean stop leaves no journal; see markUnclean.
+	saved.Clean = false
+	return saved, nil
+}
+
+// markUnclean records that more is served than a clean checkpoint holds, when
+// there is no room to replace it. An empty journal says so, and takes no block of the disk.
+func (d *stateDir) markUnclean() {
+	if journal, err := os.OpenFile(d.journalPath, os.O_CREATE, 0o600); err == nil {
+		journal.Close()
+	}
 }
 
 func readStateFile(path string) ([]byte, error) {
@@ -163,7 +196,10 @@ func (d *stateDir) appendToJournal(entry journalEntry) error {
 // rewrite replaces the checkpoint's file atomically, and ends the journal.
 func (d *stateDir) rewrite(doc document) error {
 	d.saved = digest{}
-	file, err := renameio.NewPendingFile(d.checkpointPath, renameio.WithTempDir(filepath.Dir(d.checkpointPath)))
+	if err := d.acquire(); err != nil {
+		return err
+	}
+	file, err := renameio.NewPendingFile(d.checkpointPath, renameio.WithTempDir(d.path))
 	if err != nil {
 		return err
 	}

@@ -40,8 +40,8 @@ const (
 
 // Logs returns the state of each log, sorted by path.
 func (p *Pipeline) Logs() []LogStatus {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.lock()
+	defer p.unlock()
 	var logs []LogStatus
 	for _, f := range p.feeds {
 		logs = append(logs, f.describe())

@@ -28,10 +28,10 @@ func (p *Pipeline) keepUp(ctx context.Context, backlogRead <-chan struct{}) {
 		case <-faulted:
 			// Faults get one early save per interval.
 			faulted = nil
-			p.saveIfChanged()
+			p.saveIfChanged(changesOnly)
 		case <-saveTicker.C:
 			faulted = p.faulted
-			p.saveIfChanged()
+			p.saveIfChanged(changesOnly)
 		case <-reload:
 			p.reload(p.readRuleFiles())
 		case <-pollRules:
@@ -48,7 +48,5 @@ func (p *Pipeline) finishCatchingUp() {
 		close(p.ready)
 	}
 	close(p.caughtUp)
-	if p.changed.Load() {
-		p.noteSave(p.save(wholeCheckpoint))
-	}
+	p.saveIfChanged(wholeCheckpoint)
 }

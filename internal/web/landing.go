@@ -26,7 +26,6 @@ var landingTemplate string
 type landingHandler struct {
 	config   Config
 	template *template.Template
-	registry *prometheus.Registry
 	renderer *renderer
 	sender   *sender
 }
@@ -54,12 +53,9 @@ type logRow struct {
 }
 
 func newLandingHandler(config Config, renderer *renderer, sender *sender) *landingHandler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(config.Collector)
 	return &landingHandler{
 		config:   config,
 		template: template.Must(template.New("landing").Parse(landingTemplate)),
-		registry: registry,
 		renderer: renderer,
 		sender:   sender,
 	}
@@ -99,7 +95,9 @@ func (h *landingHandler) page() (landingPage, error) {
 	if page.CatchingUp {
 		return page, nil
 	}
-	families, err := h.registry.Gather()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(h.config.Pipeline.Scrape(0))
+	families, err := registry.Gather()
 	if err != nil {
 		return page, err
 	}

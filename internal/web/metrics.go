@@ -3,6 +3,8 @@ package web
 import (
 	"log/slog"
 	"net/http"
+	"net/url"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -16,20 +18,36 @@ const scraperHeader = "X-Prometheus-Scrape-Timeout-Seconds"
 
 // metricsHandler is promhttp, behind the renderer and the sender.
 type metricsHandler struct {
-	handlers map[audience]http.Handler
+	config   Config
 	renderer *renderer
 	sender   *sender
 }
 
-func newMetricsHandler(config Config, renderer *renderer, sender *sender) *metricsHandler {
-	handlers := map[audience]http.Handler{
-		scrapers: newPromHandler(config.Collector.ZeroFirst(config.ZeroFirstHold), config.Logger),
-		others:   newPromHandler(config.Collector, config.Logger),
+func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	v := view{
+		audience: others,
+		format:   expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...),
+		filter:   url.Values{"name[]": r.URL.Query()["name[]"]}.Encode(),
 	}
-	return &metricsHandler{handlers: handlers, renderer: renderer, sender: sender}
+	var hold time.Duration
+	if r.Header.Get(scraperHeader) != "" {
+		v.audience = scrapers
+		hold = h.config.ZeroFirstHold
+	}
+	a := h.renderer.render(r.Context(), v, func(w http.ResponseWriter) {
+		// Clients share the answer, so it must depend on nothing else in this one's request.
+		shared := &http.Request{
+			Method: http.MethodGet,
+			URL:    &url.URL{RawQuery: v.filter},
+			Header: http.Header{"Accept": r.Header.Values("Accept")},
+		}
+		w.Header().Add("Vary", scraperHeader)
+		h.promHandler(h.config.Pipeline.Scrape(hold)).ServeHTTP(w, shared)
+	})
+	h.sender.send(w, r, a)
 }
 
-func newPromHandler(counts prometheus.Collector, logger *slog.Logger) http.Handler {
+func (h *metricsHandler) promHandler(counts prometheus.Collector) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		counts,
@@ -41,20 +59,6 @@ func newPromHandler(counts prometheus.Collector, logger *slog.Logger) http.Handl
 		EnableOpenMetrics: true,
 		// The recorder compresses.
 		DisableCompression: true,
-		ErrorLog:           slog.NewLogLogger(logger.Handler(), slog.LevelError),
+		ErrorLog:           slog.NewLogLogger(h.config.Logger.Handler(), slog.LevelError),
 	})
-}
-
-func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	v := view{audience: others, format: expfmt.NegotiateAccept(r.Header, expfmt.DefaultOpenMetricsAcceptedFormats()...)}
-	if r.Header.Get(scraperHeader) != "" {
-		v.audience = scrapers
-	}
-	a := h.renderer.render(r.Context(), v, func(w http.ResponseWriter) {
-		// Clients share the answer, so it must depend on nothing else in this one's request.
-		shared := &http.Request{Method: http.MethodGet, Header: http.Header{"Accept": r.Header.Values("Accept")}}
-		w.Header().Add("Vary", scraperHeader)
-		h.handlers[v.audience].ServeHTTP(w, shared)
-	})
-	h.sender.send(w, r, a)
 }

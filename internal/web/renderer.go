@@ -12,6 +12,8 @@ import (
 type view struct {
 	audience audience
 	format   expfmt.Format
+	// filter is the query that selects metrics by name, or empty for all.
+	filter string
 }
 
 type audience int
@@ -59,12 +61,16 @@ func (r *renderer) render(ctx context.Context, v view, write func(http.ResponseW
 		case <-o.done:
 			return o.answer
 		case <-ctx.Done():
+			if v.filter != "" {
+				// Filters are countless, so an order that nobody waits for must not stay.
+				r.closeOrder(v)
+			}
 			return busyAnswer()
 		}
 	}
 	defer func() { <-r.turn }()
 	if o.answer == nil {
-		r.begin(v)
+		r.closeOrder(v)
 		o.answer = record(write)
 		close(o.done)
 	}
@@ -80,8 +86,8 @@ func (r *renderer) join(v view) *order {
 	return r.orders[v]
 }
 
-// begin makes later clients wait for the next answer.
-func (r *renderer) begin(v view) {
+// closeOrder makes later clients wait for the next answer.
+func (r *renderer) closeOrder(v view) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.orders, v)

@@ -17,7 +17,6 @@ import (
 
 // Config describes the endpoints.
 type Config struct {
-	Collector     *collector.Collector
 	Pipeline      Pipeline
 	TelemetryPath string
 	ZeroFirstHold time.Duration
@@ -28,10 +27,11 @@ type Config struct {
 	Logger      *slog.Logger
 }
 
-// Pipeline is what feeds the collector.
+// Pipeline is what follows the logs.
 type Pipeline interface {
 	// Ready reports whether the counts may be served.
 	Ready() bool
+	Scrape(hold time.Duration) collector.Scrape
 	Logs() []serve.LogStatus
 	Rules() *catalog.Catalog
 }
@@ -68,7 +68,7 @@ func NewHandler(config Config) http.Handler {
 	default:
 		routes[ReportPath] = http.HandlerFunc(explainNoReport)
 	}
-	routes[config.TelemetryPath] = whenReady(config.Pipeline, newMetricsHandler(config, renderer, sender))
+	routes[config.TelemetryPath] = whenReady(config.Pipeline, &metricsHandler{config: config, renderer: renderer, sender: sender})
 	// A ServeMux would take the user's telemetry path for a pattern.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if route, found := routes[r.URL.Path]; found {

@@ -31,12 +31,16 @@ func (p fakePipeline) Ready() bool             { return !p.catchingUp }
 func (p fakePipeline) Logs() []serve.LogStatus { return p.logs }
 func (fakePipeline) Rules() *catalog.Catalog   { return catalog.Builtin() }
 
-// newConfig's collector has counted one failure of the webhook secret.test.
-func newConfig(pipeline fakePipeline) Config {
+// Scrape has counted one failure of the webhook secret.test.
+func (fakePipeline) Scrape(hold time.Duration) collector.Scrape {
 	counts := collector.New(collector.Options{})
-	counts.Source("a", parser.APIServer).Observe(&parser.WebhookFailure{Webhook: "secret.test", Mode: parser.FailOpen, Reason: "timeout"})
+	reader := facts.NewReader(facts.Options{Mode: facts.Live, Now: time.Now}, counts)
+	reader.Source("a", parser.APIServer).Observe(&parser.WebhookFailure{Webhook: "secret.test", Mode: parser.FailOpen, Reason: "timeout"})
+	return counts.Scrape(reader.Summary(), hold)
+}
+
+func newConfig(pipeline fakePipeline) Config {
 	return Config{
-		Collector:     counts,
 		Pipeline:      pipeline,
 		TelemetryPath: "/m",
 		ZeroFirstHold: time.Hour,
@@ -50,6 +54,18 @@ func get(ctx context.Context, handler http.Handler, target string, header http.H
 	response := httptest.NewRecorder()
 	handler.ServeHTTP(response, request)
 	return response
+}
+
+func TestMetricsAreFilteredByName(t *testing.T) {
+	const target = "/m?name[]=kubelog_webhook_failures_total&name[]=go_goroutines"
+	handler := NewHandler(newConfig(fakePipeline{}))
+	filtered := get(t.Context(), handler, target, nil).Body.String()
+	if strings.Count(filtered, "# TYPE") != 2 || !strings.Contains(filtered, "secret.test") {
+		t.Errorf("got %s", filtered)
+	}
+	if whole := get(t.Context(), handler, "/m", nil).Body.String(); !strings.Contains(whole, "kubelog_traces_total") {
+		t.Errorf("the filter outlasted its request: %s", whole)
+	}
 }
 
 func TestEndpoints(t *testing.T) {

@@ -167,15 +167,33 @@ func TestFullStateDirectory(t *testing.T) {
 	t.Parallel()
 	const full = "--fsize=100:unlimited"
 	prlimit := harness.Program(t, "prlimit")
+	startOnFullDisk := func(n *node) *harness.Exporter {
+		args := append([]string{full, harness.ExporterPath(n.t)}, n.args...)
+		e := harness.LaunchExporter(n.t, harness.Command{Path: prlimit, Args: args, Tee: io.Discard})
+		e.WaitReady(n.t)
+		return e
+	}
 	t.Run("at the start", func(t *testing.T) {
 		t.Parallel()
 		n := newNode(t)
-		args := append([]string{full, harness.ExporterPath(t)}, append(n.args, "--web.listen-address=127.0.0.1:0")...)
-		process := harness.Start(t, harness.Command{Path: prlimit, Args: args, Tee: io.Discard})
-		if status := process.Wait(t); status != 1 {
-			t.Errorf("exit status %d, want 1", status)
-		}
-		mustContain(t, process.Output(t), "cannot write to the state directory", filepath.Dir(n.checkpoint))
+		e := startOnFullDisk(n)
+		n.log.Print(failure("first"))
+		waitForSourceError(t, e, "checkpoint_write")
+		waitForFailures(t, e, counts{"first": 1})
+		mustContain(t, e.Output(t), "cannot write to the state directory", filepath.Dir(n.checkpoint))
+
+		harness.Output(t, prlimit, "--pid="+strconv.Itoa(e.Pid()), "--fsize=unlimited")
+		e.WaitForOutput(t, "Saved the checkpoint again")
+		e.Kill(t)
+		waitForFailures(t, n.start(), counts{"first": 1})
+	})
+	t.Run("after a clean stop, and then a gap", func(t *testing.T) {
+		t.Parallel()
+		n := newNode(t)
+		n.startAndCount().Stop(t)
+		startOnFullDisk(n).Kill(t)
+		n.rotate(7)
+		mustContain(t, n.start().Output(t), "all counts restart at zero")
 	})
 	t.Run("later", func(t *testing.T) {
 		t.Parallel()

@@ -9,6 +9,7 @@ import (
 	dto "github.com/prometheus/client_model/go"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
@@ -62,59 +63,39 @@ func (s *scraped) Write(out *dto.Metric) error {
 	return nil
 }
 
-// Describe implements prometheus.Collector. It gives the metrics of the current
-// catalog, so only a registry that is not pedantic accepts those of a later one.
-func (c *Collector) Describe(ch chan<- *prometheus.Desc) {
-	c.mu.Lock()
-	descriptors := c.counts.descriptors
-	c.mu.Unlock()
-	for _, d := range descriptors {
-		ch <- d.desc
+// Scrape is a copy of the series at one moment. It is a prometheus.Collector.
+type Scrape []scraped
+
+// Describe announces nothing, because the metrics change with the rules.
+func (Scrape) Describe(chan<- *prometheus.Desc) {}
+
+// Collect implements prometheus.Collector.
+func (s Scrape) Collect(ch chan<- prometheus.Metric) {
+	for i := range s {
+		ch <- &s[i]
 	}
 }
 
-// Collect implements prometheus.Collector. It holds up counting only while it copies the counts.
-func (c *Collector) Collect(ch chan<- prometheus.Metric) { c.collect(ch, 0) }
+// Totals is the scrape of saved logs, after Conclude.
+func (c *Collector) Totals() Scrape { return c.Scrape(c.summary, 0) }
 
-// ZeroFirst returns a view of the collector that shows each series whose labels
-// come from the log as 0, until hold has passed since its birth. Prometheus's
-// increase() cannot see a series that is born at 1, and the first failure of a
-// webhook is just that.
-func (c *Collector) ZeroFirst(hold time.Duration) prometheus.Collector {
-	return zeroFirst{Collector: c, hold: hold}
-}
-
-type zeroFirst struct {
-	*Collector
-	hold time.Duration
-}
-
-func (z zeroFirst) Collect(ch chan<- prometheus.Metric) { z.collect(ch, z.hold) }
-
-func (c *Collector) collect(ch chan<- prometheus.Metric, hold time.Duration) {
-	all := c.scrape(hold)
-	for i := range all {
-		ch <- &all[i]
-	}
-}
-
-func (c *Collector) scrape(hold time.Duration) []scraped {
-	c.lock()
-	defer c.mu.Unlock()
-	summary := c.concluded
-	if summary == nil {
-		summary = c.reader.Summary()
-	}
-	all := make([]scraped, 0, c.counts.seriesCount()+len(summary.Gauges))
-	for id, set := range c.counts.sets {
+// Scrape copies the counts, and takes the gauges from the summary.
+//
+// A series whose labels come from the log shows as 0 until hold has passed since
+// its birth. Prometheus's increase() cannot see a series that is born at 1, and
+// the first failure of a webhook is just that.
+func (c *Collector) Scrape(summary *facts.Summary, hold time.Duration) Scrape {
+	now := c.options.Now()
+	all := make(Scrape, 0, c.seriesCount()+len(summary.Gauges))
+	for id, set := range c.sets {
 		if set == nil {
 			continue
 		}
 		canBeBornLate := set.Metric.Capped() || set.Metric.FromRules
 		for _, series := range set.Series {
-			s := scraped{descriptor: &c.counts.descriptors[id], labels: series.Labels, created: series.Created}
+			s := scraped{descriptor: &c.descriptors[id], labels: series.Labels, created: series.Created}
 			// A birth far in the future is a clock that was set back, and must not hide a series for as long.
-			isHeld := canBeBornLate && c.now.Sub(series.Created).Abs() < hold
+			isHeld := canBeBornLate && now.Sub(series.Created).Abs() < hold
 			if !isHeld {
 				s.value = value{total: series.Data.total, histogram: series.Data.histogram.clone()}
 			}
@@ -127,12 +108,12 @@ func (c *Collector) scrape(hold time.Duration) []scraped {
 		}
 	}
 	for _, gauge := range summary.Gauges {
-		all = append(all, scraped{descriptor: &c.counts.descriptors[gauge.Metric], labels: gauge.Labels, value: value{total: gauge.Value}})
+		all = append(all, scraped{descriptor: &c.descriptors[gauge.Metric], labels: gauge.Labels, value: value{total: gauge.Value}})
 	}
 	return all
 }
 
-func (c *counts) seriesCount() int {
+func (c *Collector) seriesCount() int {
 	count := 0
 	for _, set := range c.sets {
 		if set != nil {
