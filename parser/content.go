@@ -125,6 +125,11 @@ func (p *Parser) etcdRecord(r *record.Record) {
 	if revealsEtcd && r.Format == record.Zap {
 		p.emit(&TxnLogging{Origin: p.origin()})
 	}
+	// The start, election and stop of a temporary etcd are not those of the member. Its failures are.
+	if who.temporaryEtcd && r.Severity == record.Info {
+		who.temporaryEtcd = !scan.HasPrefix(r.Message, "closed etcd server")
+		return
+	}
 	p.applyRules(r)
 }
 

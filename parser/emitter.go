@@ -24,6 +24,10 @@ type emitter struct {
 	supervisor bool
 	// child is set if its lines come wrapped in the records of a supervisor.
 	child bool
+	// helper is set for a program whose own errors say little of the control plane. Only those that fit a rule matter.
+	helper bool
+	// temporaryEtcd is set while k3s or RKE2 runs etcd alone, only to read from it before the real start.
+	temporaryEtcd bool
 	// exiting is set from a fatal record until the next record. What a program prints then is its stack or its usage.
 	exiting bool
 }

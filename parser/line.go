@@ -154,6 +154,9 @@ func (p *Parser) frameContent(f *framing.Frame, content []byte) {
 		p.join(content, f.Partial)
 		return
 	}
+	if taken := p.hostLine(f, content); taken {
+		return
+	}
 	isRecord := record.Starts(content) || record.StartsBare(content)
 	// Under systemd, etcd 3.4 writes to the journal itself, with no header.
 	isBareEtcd := !isRecord && string(f.Program) == "etcd" && len(content) > 0

@@ -140,7 +140,7 @@ func (m *Match) measure(hit catalog.Hit, view maskedView) {
 }
 
 func (p *Parser) emitUnexplained(view maskedView) {
-	if view.isOfNodeAgent() {
+	if view.who.helper || view.isOfNodeAgent() {
 		return
 	}
 	origin := p.origin()

@@ -40,6 +40,9 @@ func (p *Parser) logrusRecord(r *record.Record) bool {
 	if !who.isControlPlane() && !mayBeFailedStart {
 		return false
 	}
+	if scan.HasAnyPrefix(r.Message, "Starting temporary etcd", "Starting etcd for ", "Starting k3s v", "Starting rke2 v") {
+		who.temporaryEtcd = scan.HasPrefix(r.Message, "Starting temporary etcd")
+	}
 	if r.Stamp.Format == clock.None {
 		r.Stamp = p.stampOfFrame()
 	}
@@ -79,8 +82,12 @@ func (p *Parser) wrappedLine(w framing.Wrapped) {
 func emitterOfChild(name string, child []byte) *emitter {
 	component := identity.OfProgram(string(child))
 	switch string(child) {
-	case "k3s", "k0s", "kine":
+	case "k3s", "k0s", "kine", "konnectivity":
 		component = APIServer
 	}
-	return &emitter{name: name, component: component, named: true, supervisor: isSupervisor(child), child: true}
+	return &emitter{
+		name: name, component: component, named: true, child: true,
+		supervisor: isSupervisor(child),
+		helper:     string(child) == "konnectivity",
+	}
 }

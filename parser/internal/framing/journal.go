@@ -38,7 +38,7 @@ func readJournal(r *Reader, line []byte) bool {
 		}
 		program, _, hasPID := scan.CutByte(word[:len(word)-1], '[')
 		// Prose has words that end in a colon too, so it takes one more sign.
-		convincing := hasPID || record.Starts(content) || fromHost != nil && r.Kind == Viewer
+		convincing := hasPID || record.Starts(content) || fromHost != nil && (r.Kind == Viewer || string(program) == "kernel")
 		if len(program) == 0 || !dated && words > 0 || !convincing {
 			return false
 		}

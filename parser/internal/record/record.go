@@ -24,6 +24,7 @@ const (
 	Audit                     // an event of the audit log
 	LegacyAudit               // a line of the audit log with --audit-log-format=legacy
 	Bare                      // what a program prints as it ends, with no header
+	Host                      // what systemd or the kernel says about a program
 )
 
 // Severity is the level of a record.

@@ -1,0 +1,36 @@
+package identity
+
+import "strings"
+
+// ProgramOfUnit returns the name under which a systemd service logs, if it is a
+// part of the control plane. The unit's name has no ".service".
+func ProgramOfUnit(unit string) string {
+	switch unit {
+	case "k3s-server", "rke2-server":
+		return strings.TrimSuffix(unit, "-server")
+	case "k0scontroller":
+		return "k0s"
+	}
+	program := strings.TrimPrefix(unit, "snap.")
+	daemon, isMicroK8s := strings.CutPrefix(program, "microk8s.daemon-")
+	switch {
+	case IsSupervisor(program), OfContainer(strings.TrimSuffix(program, ".daemon")) != Unknown:
+		return program
+	case isMicroK8s && OfProgram(daemon) != Unknown:
+		return program
+	default:
+		return ""
+	}
+}
+
+// ProgramOfProcess is ProgramOfUnit for the kernel's name of a process, which has at most 15 bytes.
+func ProgramOfProcess(name string) string {
+	switch name {
+	case "kube-controller":
+		return string(ControllerManager)
+	case "kubelite", "k8s-dqlite":
+		return "microk8s.daemon-" + name
+	default:
+		return ProgramOfUnit(name)
+	}
+}
