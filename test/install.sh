@@ -4,7 +4,7 @@
 #
 #   test/install.sh NAME...
 #
-# NAME is helm, kustomize, golangci-lint, actionlint, etcd, prometheus (3.x, with promtool),
+# NAME is helm, kustomize, golangci-lint, actionlint, etcd, etcdctl, prometheus (3.x, with promtool),
 # kubernetes-client, kubernetes-server[=VERSION], or kubernetes-latest or etcd-latest, which are
 # built from source and take about 20 minutes of CPU. What is already installed is left alone.
 # With --where first, it only prints the directories.
@@ -32,6 +32,7 @@ pinned_version() {
 	actionlint) echo 1.7.12 ;;
 	kubernetes-client | kubernetes-server) echo 1.34.3 ;;
 	etcd) module_version etcd go.etcd.io/etcd/server/v3 ;;
+	etcdctl) module_version etcdctl go.etcd.io/etcd/etcdctl/v3 ;;
 	etcd-latest) module_version etcd-latest go.etcd.io/etcd/server/v3 ;;
 	kubernetes-latest) module_version kubernetes k8s.io/kubernetes ;;
 	# Prometheus 3.16.0 is module version 0.316.0.
@@ -50,7 +51,7 @@ from_conda() {
 install_program() {
 	case $1 in
 	helm) from_conda "kubernetes-helm=$2" "$3" ;;
-	etcd | etcd-latest) go build -C "$here/programs/$1" -buildvcs=false -ldflags '-s -w' -o "$3/bin/etcd" . ;;
+	etcd | etcd-latest | etcdctl) go build -C "$here/programs/$1" -buildvcs=false -ldflags '-s -w' -o "$3/bin/${1%-latest}" . ;;
 	kubernetes-latest)
 		go build -C "$here/programs/kubernetes" -buildvcs=false \
 			-ldflags "-s -w -X k8s.io/component-base/version.gitVersion=v$2" -o "$3/bin/" tool

@@ -16,7 +16,7 @@ import (
 var (
 	// needsCluster marks a block that is only checked for its syntax, because it
 	// calls a cluster, a provider, a registry or another server.
-	needsCluster = regexp.MustCompile(`\b(kubectl|crictl|helm install|aws|gcloud|az|logcli|victoria-metrics|vmalert) |REGISTRY=`)
+	needsCluster = regexp.MustCompile(`\b(kubectl|crictl|etcdctl|helm install|aws|gcloud|az|logcli|victoria-metrics|vmalert) |REGISTRY=`)
 	// isLocal is a command that touches only its directory. Any other fails the test, so that none is run by accident.
 	isLocal = regexp.MustCompile(`^(make (build|help)$|(bin/kubelog_exporter (analyze|rules)|echo|grep|promtool) )`)
 	// isTestedElsewhere is a command that runs tests or benchmarks itself.

@@ -51,7 +51,7 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	version := os.Getenv("KUBELOG_KUBERNETES_VERSION")
 	switch name {
-	case "helm", "kustomize":
+	case "helm", "kustomize", "etcdctl":
 		return pinnedProgram(t, name, name)
 	case "etcd":
 		if version == latest {
@@ -59,7 +59,7 @@ func Program(t testing.TB, name string) string {
 		}
 		return pinnedProgram(t, name, name)
 	case "kube-apiserver", "kube-controller-manager", "kube-scheduler":
-		return kubernetesProgram(t, name, version)
+		return KubernetesProgram(t, name, version)
 	case "prometheus", "promtool":
 		if dir := os.Getenv("KUBELOG_PROMETHEUS_DIR"); dir != "" {
 			path, err := exec.LookPath(filepath.Join(dir, name))
@@ -77,7 +77,8 @@ func Program(t testing.TB, name string) string {
 // latest is the version of the programs that test/install.sh builds from source.
 const latest = "latest"
 
-func kubernetesProgram(t testing.TB, name, version string) string {
+// KubernetesProgram returns the path of a kube-* server of one release, by default the pinned one.
+func KubernetesProgram(t testing.TB, name, version string) string {
 	t.Helper()
 	switch version {
 	case "":
