@@ -15,15 +15,7 @@ import (
 
 // startAlertmanager runs the shipped configuration, which notifies nobody, and returns its address.
 func startAlertmanager(t *testing.T) string {
-	address := harness.FreeAddress(t)
-	process := harness.Start(t, harness.Command{Path: harness.Program(t, "prometheus-alertmanager"), Args: []string{
-		"--config.file=" + harness.Root(t, "deploy", "prometheus", "alertmanager.yaml"),
-		"--storage.path=" + t.TempDir(),
-		"--web.listen-address=" + address,
-		"--cluster.listen-address=",
-	}})
-	waitForHTTP(t, process, "http://"+address+"/-/ready")
-	return "http://" + address
+	return "http://" + harness.StartAlertmanager(t, harness.Root(t, "deploy", "prometheus", "alertmanager.yaml"))
 }
 
 // alertLabels are those of a firing alert.

@@ -19,6 +19,7 @@ import (
 type PodLogOptions struct {
 	Container string
 	Namespace string // default kube-system
+	Node      string // ends the pod's name; default node
 	// MaxRecord is the size at which a line is split into P records; default containerd's 16384.
 	MaxRecord int
 	// MaxFiles counts the live file and the rotated ones; default the kubelet's 5.
@@ -46,6 +47,7 @@ type PodLog struct {
 func NewPodLog(t testing.TB, podsDir string, options PodLogOptions) *PodLog {
 	t.Helper()
 	options.Namespace = cmp.Or(options.Namespace, "kube-system")
+	options.Node = cmp.Or(options.Node, "node")
 	options.MaxRecord = cmp.Or(options.MaxRecord, 16384)
 	options.MaxFiles = cmp.Or(options.MaxFiles, 5)
 	if options.Clock == nil {
@@ -150,7 +152,7 @@ func (l *PodLog) flush() {
 }
 
 func (l *PodLog) createPod() {
-	name := fmt.Sprintf("%s_%s-node_%016x%016x", l.options.Namespace, l.options.Container, rand.Uint64(), rand.Uint64())
+	name := fmt.Sprintf("%s_%s-%s_%016x%016x", l.options.Namespace, l.options.Container, l.options.Node, rand.Uint64(), rand.Uint64())
 	l.podDir, l.restarts = filepath.Join(l.podsDir, name), 0
 	Must(l.t, os.MkdirAll(filepath.Dir(l.path()), 0o755))
 	l.open()
