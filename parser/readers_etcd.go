@@ -76,7 +76,7 @@ func slowApply(p *Parser, r *record.Record) {
 		return
 	}
 	var took, prefix, request []byte
-	for o := r.Members(); request == nil && o.Next(); {
+	for o := r.Members(); (request == nil || took == nil) && o.Next(); {
 		if !o.Whole && string(o.Key) != "request" {
 			break
 		}

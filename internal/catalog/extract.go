@@ -30,7 +30,12 @@ func (s *Subject) in(record Record) []byte {
 
 func (s *Subject) inMessage(message []byte) []byte {
 	if s.Before != "" {
-		return scan.Between(message, s.After, s.Before)
+		subject := scan.Between(message, s.After, s.Before)
+		if s.Before == ":" && scan.HasPrefix(subject, "[") {
+			// An IPv6 address stands in brackets before its port, and has colons of its own.
+			return scan.Between(message, s.After+"[", "]")
+		}
+		return subject
 	}
 	if s.After == "" {
 		return nil

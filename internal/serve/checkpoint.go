@@ -48,11 +48,9 @@ type droppedSource struct {
 	Since time.Time `json:"since"`
 }
 
-// savedRules are those that the lines after the checkpoint were counted by.
+// savedRules are the users' rules by which the lines after the checkpoint were counted.
 type savedRules struct {
-	// Fingerprint covers the built-in rules too.
-	Fingerprint string          `json:"fingerprint"`
-	Files       []savedRuleFile `json:"files,omitempty"`
+	Files []savedRuleFile `json:"files,omitempty"`
 }
 
 type savedRuleFile struct {

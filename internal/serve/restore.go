@@ -51,27 +51,18 @@ func (p *Pipeline) restore(saved *checkpoint) {
 		return
 	}
 	if !p.canReadAgain(saved) {
-		p.reset("lines that it may have counted cannot be read again")
+		// The totals might come out slightly below what the killed run served.
+		// To Prometheus, that would be a burst of the whole total.
+		p.warn("The last run was killed, and lines that it may have counted cannot be read again; all counts restart at zero")
+		p.counts.Reset()
+		p.reader.ResetTotals()
 		return
 	}
-	// The first release saved no rules, and all that it counted still counts.
-	if saved.Rules.Fingerprint == "" || saved.Rules.Fingerprint == p.rules.Fingerprint() {
-		return
+	// Rule files that only an earlier release accepts give way to the present ones.
+	rules, err := saved.Rules.parse()
+	if err == nil && rules.Fingerprint() != p.rules.Fingerprint() {
+		p.killedRunRules = rules
 	}
-	rules, ok := saved.Rules.rebuild()
-	if !ok {
-		p.reset("it was a release with other built-in rules")
-		return
-	}
-	p.killedRunRules = rules
-}
-
-// reset is for totals that might come out slightly below what a killed run
-// served. To Prometheus, that would be a burst of the whole total.
-func (p *Pipeline) reset(cause string) {
-	p.warn("The last run was killed, and " + cause + "; all counts restart at zero")
-	p.counts.Reset()
-	p.reader.ResetTotals()
 }
 
 // canReadAgain reports whether every line that a killed run counted after its checkpoint is still there.

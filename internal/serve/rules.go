@@ -115,19 +115,18 @@ func (p *Pipeline) Rules() *catalog.Catalog {
 }
 
 func saveRules(rules *catalog.Catalog) savedRules {
-	saved := savedRules{Fingerprint: rules.Fingerprint()}
+	var saved savedRules
 	for _, file := range rules.Files() {
 		saved.Files = append(saved.Files, savedRuleFile(file))
 	}
 	return saved
 }
 
-// rebuild fails if another release, with other built-in rules, saved them.
-func (s savedRules) rebuild() (*catalog.Catalog, bool) {
+// parse adds the saved files to the built-in rules of this release.
+func (s savedRules) parse() (*catalog.Catalog, error) {
 	var files []catalog.File
 	for _, file := range s.Files {
 		files = append(files, catalog.File(file))
 	}
-	rules, err := catalog.Parse(files...)
-	return rules, err == nil && rules.Fingerprint() == s.Fingerprint
+	return catalog.Parse(files...)
 }

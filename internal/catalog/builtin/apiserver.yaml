@@ -164,5 +164,7 @@ rules:
     advice: >-
       If many do, check its dates and names with `kubeadm certs check-expiration` and `openssl x509`. If one does, that client has the wrong CA.
     examples:
+      - line: 'I0310 09:00:00.000000       1 log.go:245] http: TLS handshake error from [fd00::7]:51234: remote error: tls: bad certificate'
+        subject: fd00::7
       - line: 'I0310 09:00:00.000000       1 log.go:245] http: TLS handshake error from 10.0.0.9:50112: remote error: tls: bad certificate'
         subject: 10.0.0.9

@@ -186,6 +186,7 @@ rules:
     also:
       - starts_with: 'peer '
         contains: ' became inactive'
+        unless: peer became
         subject: {after: 'peer ', before: ' '}
     goes_on: warning
     gap: 90s

@@ -17,32 +17,21 @@ func decodeJSON(r *Record, line []byte) Result {
 	r.Quoted = true
 	r.Attributes = line
 
-	// The logger's own members end with the message, and win over attributes of the same name.
-	var stamp, level []byte
-	onlyOwn := true
+	// The logger's own members end with the message, unless a shipper or `jq -S` has changed their order.
+	var own ownMembers
 	o := jsonscan.NewObject(line)
 	for r.Message == nil && o.Next() {
-		switch string(o.Key) {
-		case "ts":
-			stamp = o.Value
-		case "level":
-			level = o.Value
-		case "logger":
-			r.Logger = o.Value
-		case "caller":
-			r.Caller = o.Value
-		case "msg":
-			r.Message = o.Value
-		default:
-			onlyOwn = false
+		own.take(r, &o)
+	}
+	r.members = line[len(line)-o.Unread():]
+	if own.stamp == nil || own.sawOther {
+		r.members = line[1:]
+		for o.Next() {
+			own.take(r, &o)
 		}
 	}
-	r.members = line[1:]
-	if onlyOwn {
-		r.members = line[len(line)-o.Unread():]
-	}
 	complete := r.Cut || scan.HasSuffix(scan.TrimEnd(line), "}")
-	if r.Message == nil || stamp == nil || !complete {
+	if r.Message == nil || own.stamp == nil || !complete {
 		// A log shipper may have put an audit event's members in another order.
 		if decodeAudit(r, line) == Decoded {
 			return Decoded
@@ -52,15 +41,44 @@ func decodeJSON(r *Record, line []byte) Result {
 		}
 		return NotARecord
 	}
-	r.Stamp = clock.DatedStamp(stamp)
-	if level != nil {
+	r.Stamp = clock.DatedStamp(own.stamp)
+	if own.level != nil {
 		r.Format = Zap
-		r.Severity = severityOfLevel(level)
+		r.Severity = severityOfLevel(own.level)
 		return Decoded
 	}
-	r.Severity = klogJSONSeverity(&o)
+	r.Severity = klogJSONSeverity(r.Members())
 	r.unwrap()
 	return Decoded
+}
+
+// ownMembers holds those of the logger's own members that a Record has no field for.
+type ownMembers struct {
+	stamp, level []byte
+	sawOther     bool
+}
+
+// take keeps the first member of each name, since an attribute may have the same.
+func (own *ownMembers) take(r *Record, o *jsonscan.Object) {
+	var field *[]byte
+	switch string(o.Key) {
+	case "ts":
+		field = &own.stamp
+	case "level":
+		field = &own.level
+	case "logger":
+		field = &r.Logger
+	case "caller":
+		field = &r.Caller
+	case "msg":
+		field = &r.Message
+	default:
+		own.sawOther = true
+		return
+	}
+	if *field == nil {
+		*field = o.Value
+	}
 }
 
 // Members walks the members of a JSON record. It may leave out the logger's own, which were read already.
@@ -80,9 +98,9 @@ func (r *Record) findMember(key string) (value []byte, whole bool) {
 	return nil, false
 }
 
-// klogJSONSeverity reads the members after the message. Every record but an
-// error has a verbosity. One that was cut before it could show that is no error.
-func klogJSONSeverity(o *jsonscan.Object) Severity {
+// klogJSONSeverity looks for a verbosity. Every record but an error has
+// one. A record that was cut before it could show that is no error.
+func klogJSONSeverity(o jsonscan.Object) Severity {
 	for o.Next() {
 		if string(o.Key) == "v" {
 			return Info
