@@ -2,7 +2,6 @@ package parser
 
 import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
-	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/trace"
 )
@@ -119,7 +118,7 @@ func (p *Parser) etcdRecord(r *record.Record) {
 	if component == Etcd {
 		p.learnMember(r)
 	}
-	if component == Etcd && r.Format == record.Zap {
+	if r.Format == record.Zap {
 		p.takeZone(r.Stamp)
 	}
 	if revealsEtcd && r.Format == record.Zap {
@@ -131,14 +130,6 @@ func (p *Parser) etcdRecord(r *record.Record) {
 		return
 	}
 	p.applyRules(r)
-}
-
-// takeZone is for a combined log, where a record that gives its zone gives that
-// of the klog records too. A frame with an exact time is better evidence.
-func (p *Parser) takeZone(stamp clock.Stamp) {
-	if p.frameTime == nil && stamp.Format == clock.ISO {
-		p.clock.Zone = stamp.Zone()
-	}
 }
 
 // bareRecord counts the last words of a process and looks for their event. It

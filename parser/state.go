@@ -17,6 +17,7 @@ type State struct {
 	Supervisor bool          `json:"supervisor,omitzero"`
 	ClientLogs bool          `json:"client_logs,omitzero"`
 	Zone       time.Duration `json:"zone,omitzero"`
+	ZoneShown  bool          `json:"zone_shown,omitzero"`
 	Anchor     time.Time     `json:"anchor,omitzero"`
 	Latest     time.Time     `json:"latest,omitzero"`
 	Echoes     []echo        `json:"echoes,omitempty"`
@@ -25,16 +26,20 @@ type State struct {
 // State holds no unfinished line or block; see Unsettled.
 func (p *Parser) State() State {
 	who := p.streams[framing.Stderr].who
-	return State{
+	state := State{
 		Component:  who.component,
 		Etcd:       who.etcd,
 		Supervisor: who.supervisor,
 		ClientLogs: p.clientLogs,
-		Zone:       p.clock.Zone,
 		Anchor:     p.clock.Anchor.Time(),
 		Latest:     p.clock.Now().Time(),
 		Echoes:     slices.Clone(p.echoes),
 	}
+	if len(p.clock.Shown) > 0 {
+		state.Zone = p.clock.Offset()
+		state.ZoneShown = true
+	}
+	return state
 }
 
 // Restore takes a State of this or any earlier release.
@@ -45,7 +50,9 @@ func (p *Parser) Restore(s State) {
 	who.supervisor = s.Supervisor
 	p.clientLogs = s.ClientLogs
 	p.echoes = slices.Clone(s.Echoes)
-	p.clock.Zone = s.Zone
+	if s.ZoneShown || s.Zone != 0 {
+		p.clock.Show(s.Zone, clock.InstantOf(s.Latest))
+	}
 	p.clock.Anchor = clock.InstantOf(s.Anchor)
 	p.clock.Resume(clock.InstantOf(s.Latest))
 }

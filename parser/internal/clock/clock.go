@@ -4,14 +4,17 @@ package clock
 
 import (
 	"bytes"
-	"cmp"
 	"time"
 )
 
 // Clock gives the time of the latest record. The zero value has no time yet.
 type Clock struct {
-	// Zone is the offset of the component's local time from UTC.
-	Zone time.Duration
+	// Shown holds the offsets from UTC that the log has shown. Until there is one, Assumed applies, or else UTC.
+	Shown   []Offset
+	Assumed Zone
+	offset  time.Duration
+	// UsedAssumed and UsedDate are set once the time of a record has rested on Assumed, or on Date alone.
+	UsedAssumed, UsedDate bool
 	// Anchor is the latest time that came with its year.
 	Anchor Instant
 	// Date is when the log was last written.
@@ -47,8 +50,9 @@ type minuteKey struct {
 
 // Set takes a record's own stamp, and that of its framing if it has one.
 func (c *Clock) Set(own Stamp, framed []byte) {
-	if own.Format == None {
-		c.at = cmp.Or(c.Now(), c.Date)
+	if own.Format == None && c.Now() == Never {
+		c.at = c.Date
+		c.UsedDate = true
 	}
 	c.format = own.Format
 	c.own.set(own.Text)
@@ -95,14 +99,15 @@ func (c *Clock) resolve() Instant {
 	if at, ok := Parse(c.framed.bytes()); ok {
 		return at
 	}
+	c.UsedDate = true
 	return c.Date
 }
 
 func (c *Clock) fromLocal(local Instant) Instant {
 	if framed, ok := Parse(c.framed.bytes()); ok {
-		c.LearnZone(local, framed)
+		c.learnOffset(local, framed)
 	}
-	return local.Add(-c.Zone)
+	return c.toUTC(local)
 }
 
 // klogTime takes the year from the framing, the anchor or the file's date.
@@ -122,29 +127,13 @@ func (c *Clock) klogTime() Instant {
 	}
 	if framed, ok := Parse(c.framed.bytes()); ok {
 		local := klogMinuteBefore(own, framed.Add(slack))
-		c.LearnZone(local.Add(seconds), framed)
-		c.minute = local.Add(-c.Zone)
+		c.learnOffset(local.Add(seconds), framed)
+		c.minute = c.toUTC(local)
 		c.minuteOf = key
 		return c.minute.Add(seconds)
 	}
 	if c.Anchor != Never {
-		return klogMinuteBefore(own, c.Anchor.Add(halfYear)).Add(seconds - c.Zone)
+		return c.toUTC(klogMinuteBefore(own, c.Anchor.Add(halfYear)).Add(seconds))
 	}
-	return klogMinuteBefore(own, c.Date.Add(slack)).Add(seconds - c.Zone)
-}
-
-// LearnZone compares two readings of one moment, and keeps their ZoneBetween if they have one.
-func (c *Clock) LearnZone(local, utc Instant) {
-	if zone, ok := ZoneBetween(local, utc); ok {
-		c.Zone = zone
-	}
-}
-
-// ZoneBetween returns the time zone that explains two readings of one moment.
-// A difference that is not close to any zone is a delay.
-func ZoneBetween(local, utc Instant) (time.Duration, bool) {
-	const widest, tolerance = 14 * time.Hour, 10 * time.Second
-	difference := local.Sub(utc)
-	zone := difference.Round(15 * time.Minute)
-	return zone, zone.Abs() <= widest && (difference-zone).Abs() <= tolerance
+	return c.toUTC(klogMinuteBefore(own, c.Date.Add(slack)).Add(seconds))
 }

@@ -44,7 +44,7 @@ func ISOStamp(text []byte) Stamp {
 // Zone returns the offset from UTC that an ISO stamp gives.
 func (s Stamp) Zone() time.Duration {
 	_, zone := cutFraction(s.Text[min(isoSecondLen, len(s.Text)):])
-	return ParseZone(zone)
+	return ParseZone(scan.TrimIndent(zone))
 }
 
 func isEpoch(b []byte) bool { return len(b) > 4 && scan.IsDigit(b[4]) }

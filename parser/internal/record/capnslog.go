@@ -19,7 +19,7 @@ func startsLikeCapnslog(line []byte) bool {
 func decodeCapnslog(r *Record, line []byte) Result {
 	caller, message, _ := scan.Cut(line[capnslogHeaderEnd:], ": ")
 	r.Reset(Capnslog, SeverityOfLetter(line[capnslogStampEnd+1]), message)
-	r.Stamp = clock.Stamp{Format: clock.ISO, Text: line[:capnslogStampEnd]}
+	r.Stamp = clock.Stamp{Format: clock.Local, Text: line[:capnslogStampEnd]}
 	r.Caller = caller
 	return Decoded
 }
@@ -32,7 +32,7 @@ func startsLikeRaft(line []byte) bool {
 func decodeRaft(r *Record, line []byte) Result {
 	_, message, _ := scan.Cut(line[raftStampEnd:], ": ")
 	r.Reset(Capnslog, SeverityOfLetter(line[raftStampEnd+1]), message)
-	r.Stamp = clock.Stamp{Format: clock.ISO, Text: line[len("raft"):raftStampEnd]}
+	r.Stamp = clock.Stamp{Format: clock.Local, Text: line[len("raft"):raftStampEnd]}
 	r.Caller = line[:len("raft")]
 	return Decoded
 }

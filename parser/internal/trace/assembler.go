@@ -90,7 +90,7 @@ func (a *Assembler) Open(r *record.Record, prefixLen int) {
 	b.reset()
 	b.inOneRecord = r.Format == record.KlogJSON
 	b.logged = a.context.Clock.Now()
-	b.zone = a.context.Clock.Zone
+	b.zone = a.context.Clock.Offset()
 	switch {
 	case prefixLen == 0:
 		// The header was cut before it said anything.

@@ -51,7 +51,11 @@ func (a *Assembler) readHeader(line []byte) (complete bool) {
 // readStart reads a start in local time or, before Kubernetes 1.19, with its zone.
 func (a *Assembler) readStart(text []byte) (clock.Instant, bool) {
 	if withZone, found := scan.CutPrefix(text, "started: "); found {
-		return clock.Parse(withZone)
+		start, ok := clock.Parse(withZone)
+		if ok {
+			a.context.Clock.Show(clock.DatedStamp(withZone).Zone(), start)
+		}
+		return start, ok
 	}
 	local, ok := a.context.starts.Parse(text)
 	if !ok {
@@ -64,7 +68,7 @@ func (a *Assembler) readStart(text []byte) (clock.Instant, bool) {
 	case !isZone:
 		// The header was logged late, which says nothing about the zone.
 	case b.inOneRecord:
-		a.context.Clock.Zone = zone
+		a.context.Clock.Show(zone, b.logged)
 		b.zone = zone
 	case isClockChange(zone - b.zone):
 		b.zone = zone
