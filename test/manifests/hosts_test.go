@@ -1,6 +1,7 @@
 package manifests
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -26,36 +27,78 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	harness.Output(t, analyze, "security", "--offline=true", "--threshold=20", harness.Root(t, systemdUnit))
 }
 
-// A script stands in for journalctl, since the test has no journal.
-func TestTheUnitsCommandCountsTheJournal(t *testing.T) {
-	t.Parallel()
-	command := regexp.MustCompile(`(?s)ExecStart=/bin/bash -fc '(.*?)'`).FindSubmatch(harness.ReadFile(t, harness.Root(t, systemdUnit)))
-	if command == nil {
-		t.Fatal("the unit has no command")
-	}
-	script := strings.NewReplacer("$$", "$", "\\\n", " ").Replace(string(command[1]))
+// journal is a directory of real journal files.
+type journal struct {
+	dir   string
+	files int
+}
 
-	programs := t.TempDir()
+// logFailure adds a file with a failed call of a webhook, as a unit logged it.
+func (j *journal) logFailure(t *testing.T, unit, webhook string) {
+	t.Helper()
+	j.files++
 	now := time.Now()
-	entry := now.Format("2006-01-02T15:04:05.000000-0700") + " node k3s[7]: " +
-		harness.WebhookFailure(now, "policy.example.com", "closed", "context deadline exceeded")
-	journalctl := "#!/bin/sh\ncat " + harness.TempFile(t, "journal", entry) + "\n"
-	harness.Must(t, os.WriteFile(filepath.Join(programs, "journalctl"), []byte(journalctl), 0o700))
-	harness.Must(t, os.Symlink(harness.ExporterPath(t), filepath.Join(programs, "kubelog_exporter")))
+	entry := fmt.Sprintf("__REALTIME_TIMESTAMP=%d\n__MONOTONIC_TIMESTAMP=%d\n_BOOT_ID=%s\n"+
+		"_HOSTNAME=node\n_SYSTEMD_UNIT=%s.service\nSYSLOG_IDENTIFIER=%[4]s\n_PID=7\nMESSAGE=%s\n",
+		now.UnixMicro(), j.files, strings.Repeat("ab", 16), unit, harness.WebhookFailure(now, webhook, "closed", "context deadline exceeded"))
+	name := fmt.Sprintf("%d.journal", j.files)
+	written := filepath.Join(t.TempDir(), name)
+	harness.Output(t, harness.Program(t, "/lib/systemd/systemd-journal-remote"), "--output="+written, harness.TempFile(t, "export", entry))
+	harness.Must(t, os.Rename(written, filepath.Join(j.dir, name)))
+}
 
-	address := harness.FreeAddress(t)
-	process := harness.Start(t, harness.Command{
-		Path: "/bin/bash",
-		Args: []string{"-fc", script},
-		Env: []string{
-			"PATH=" + programs + ":" + os.Getenv("PATH"),
-			"STATE_DIRECTORY=" + t.TempDir(),
-			"FLAGS=--web.listen-address=" + address,
-		},
+// unitCommand returns the script of a setting, as systemd would hand it to bash.
+func unitCommand(t *testing.T, setting string, env ...string) harness.Command {
+	t.Helper()
+	match := regexp.MustCompile(`(?s)\n` + setting + `=-?/bin/bash (-\w+) '(.*?)'`).FindSubmatch(harness.ReadFile(t, harness.Root(t, systemdUnit)))
+	if match == nil {
+		t.Fatalf("the unit has no %s", setting)
+	}
+	script := strings.NewReplacer("$$", "$", "\\\n", " ").Replace(string(match[2]))
+	return harness.Command{Path: "/bin/bash", Args: []string{string(match[1]), script}, Env: env}
+}
+
+func TestTheUnitKeepsItsPlaceInTheJournal(t *testing.T) {
+	t.Parallel()
+	harness.Program(t, "journalctl")
+	j := &journal{dir: t.TempDir()}
+	programs, state := t.TempDir(), t.TempDir()
+	harness.Must(t, os.Symlink(harness.ExporterPath(t), filepath.Join(programs, "kubelog_exporter")))
+	start := func() (exporter harness.Exporter, stop func()) {
+		runtime := "RUNTIME_DIRECTORY=" + t.TempDir()
+		exporter.Address = harness.FreeAddress(t)
+		exporter.Process = harness.Start(t, unitCommand(t, "ExecStart", runtime,
+			"PATH="+programs+":"+os.Getenv("PATH"),
+			"STATE_DIRECTORY="+state,
+			"UNITS=--unit=k3s --directory="+j.dir,
+			"FLAGS=--web.zero-first-hold=0s --web.listen-address="+exporter.Address))
+		exporter.WaitReady(t)
+		return exporter, func() {
+			harness.Run(t, unitCommand(t, "ExecStop", runtime, fmt.Sprint("MAINPID=", exporter.Pid())))
+			status := exporter.Wait(t)
+			if status != 0 {
+				t.Errorf("exit status %d: %s", status, exporter.Output(t))
+			}
+		}
+	}
+	const failures = "kubelog_webhook_failures_total"
+
+	j.logFailure(t, "k3s", "before.example.com")
+	exporter, stop := start()
+	exporter.Eventually(t, "the first cursor", func() error {
+		_, err := os.Stat(filepath.Join(state, "journal-cursor"))
+		return err
 	})
-	exporter := harness.Exporter{Process: process, Address: address}
-	exporter.WaitReady(t)
-	exporter.WaitForSum(t, "kubelog_webhook_failures_total", harness.Labels{"reason": "timeout"}, 1)
+	j.logFailure(t, "k3s", "running.example.com")
+	exporter.WaitForSum(t, failures, harness.Labels{"webhook": "running.example.com"}, 1)
+	stop()
+
+	j.logFailure(t, "other", "other.example.com")
+	j.logFailure(t, "k3s", "stopped.example.com")
+	exporter, stop = start()
+	defer stop()
+	counts := exporter.WaitForSum(t, failures, harness.Labels{"webhook": "stopped.example.com"}, 1)
+	harness.Must(t, counts.Expect(failures, nil, 2))
 }
 
 func TestTheCollectorScrapesAsPrometheusDoes(t *testing.T) {
