@@ -1,0 +1,77 @@
+package cluster
+
+import (
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+)
+
+// ManifestName is the file of a bundle that holds its Manifest.
+const ManifestName = "kubelog-cluster.json"
+
+// manifestFormat changes when an older release would misread a manifest.
+const manifestFormat = 1
+
+// Manifest is what a bundle knows besides the text of its logs. A pod's spec
+// may hold secrets, so nothing is copied from it but the path of the audit log.
+type Manifest struct {
+	Format  int       `json:"format"`
+	Fetched time.Time `json:"fetched"`
+	// Since and Until are the window that was asked for.
+	Since      time.Time   `json:"since"`
+	Until      time.Time   `json:"until,omitzero"`
+	Containers []Container `json:"containers"`
+}
+
+// Container is one component on one node.
+type Container struct {
+	Node      string             `json:"node"`
+	Component identity.Component `json:"component"`
+	// Exits are the ends of its runs that the pod still tells of, oldest first.
+	Exits []Exit `json:"exits,omitempty"`
+	// Flags is set for an apiserver.
+	Flags *Flags `json:"flags,omitempty"`
+	// Logs has the previous run's log, if that reaches into the window, and then the current one.
+	Logs []Log `json:"logs"`
+}
+
+// Exit is the end of a run, as the kubelet saw it.
+type Exit struct {
+	Time time.Time `json:"time"`
+	// Reason is the kubelet's word, such as OOMKilled, Error or Completed.
+	Reason string `json:"reason"`
+	Status int    `json:"status"`
+}
+
+// Log is what became of the log of one run.
+type Log struct {
+	// File is its place in the bundle. The file is absent if no line came.
+	File     string `json:"file"`
+	Previous bool   `json:"previous,omitempty"`
+	// Rotated is set if the kubelet has rotated away a part of the window. It is
+	// when the rest begins.
+	Rotated time.Time `json:"rotated,omitzero"`
+	// Failure is set if the log is missing or lacks its end.
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Failure says why a log could not be fetched.
+type Failure struct {
+	Kind FailureKind `json:"kind"`
+	// Message is the last line that kubectl printed.
+	Message string `json:"message"`
+}
+
+// FailureKind sorts failures by what they say of the node.
+type FailureKind string
+
+const (
+	// NoAnswer is a node whose kubelet could not be reached, or said nothing in time.
+	NoAnswer FailureKind = "no_answer"
+	// Forbidden is a user who may not read the log.
+	Forbidden FailureKind = "forbidden"
+	// Cut is a log that stopped coming before its end.
+	Cut FailureKind = "cut"
+	// Refused is any other failure, such as a log that the kubelet has deleted.
+	Refused FailureKind = "refused"
+)
