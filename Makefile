@@ -14,7 +14,7 @@ export KUBELOG_TOOLS := $(TOOLS)
 MODULES  := . dashboards deploy test test/programs/etcd
 FUZZTIME ?= 30s
 
-.PHONY: help build run test test-race fuzz lint generate
+.PHONY: help build run test test-race fuzz lint vulncheck generate
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -38,11 +38,15 @@ fuzz: ## Fuzz every target for FUZZTIME each; `make test` runs only their seeds
 		done; \
 	done
 
-lint: ## Run go vet and golangci-lint on every module, and vet for macOS (needs micromamba)
+lint: ## Run go vet and golangci-lint on every module, vet for macOS, and actionlint (needs micromamba)
+	$$(test/install.sh actionlint)/actionlint .github/workflows/*.yaml
 	linter=$$(test/install.sh golangci-lint)/golangci-lint && for module in $(MODULES); do \
 		(cd $$module && $(GO) mod tidy -diff && $(GO) vet ./... && $$linter run --config $(CURDIR)/.golangci.yml ./...) || exit; \
 	done
 	GOOS=darwin GOARCH=arm64 $(GO) vet ./internal/tailer ./internal/serve
+
+vulncheck: ## Look up the binary's code in Go's vulnerability database (needs the network)
+	$(GO) run golang.org/x/vuln/cmd/govulncheck@v1.11.0 ./...
 
 generate: generate-dashboards generate-deploy ## Rewrite everything generated: docs, the golden scrape, dashboards and manifests
 	$(GO) test ./collector -run TestGoldenScrape -update

@@ -4,7 +4,7 @@
 #
 #   test/install.sh NAME...
 #
-# NAME is helm, kustomize, golangci-lint, actionlint, etcd, etcdctl, prometheus (3.x, with promtool),
+# NAME is helm, kustomize, golangci-lint, actionlint, syft, etcd, etcdctl, prometheus (3.x, with promtool),
 # kubernetes-client, kubernetes-server[=VERSION], or kubernetes-latest or etcd-latest, which are
 # built from source and take about 20 minutes of CPU. What is already installed is left alone.
 # With --where first, it only prints the directories.
@@ -29,6 +29,7 @@ pinned_version() {
 	helm) echo 4.2.0 ;;
 	kustomize) echo 5.8.1 ;;
 	golangci-lint) echo 2.12.2 ;;
+	syft) echo 1.44.0 ;;
 	actionlint) echo 1.7.12 ;;
 	kubernetes-client | kubernetes-server) echo 1.34.3 ;;
 	etcd) module_version etcd go.etcd.io/etcd/server/v3 ;;

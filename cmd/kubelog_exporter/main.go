@@ -73,6 +73,9 @@ func run(ctx context.Context, args []string, std streams) int {
 	if at := slices.Index(args, "-"); at > 0 && args[at-1] == "--source.file" {
 		args = slices.Concat(args[:at-1], []string{"--source.file=-"}, args[at+1:])
 	}
+	if slices.Equal(args, []string{"--help-man"}) {
+		return statusOf(writeManPage(app), std.err)
+	}
 	chosen, err := app.Parse(args)
 	if helped {
 		return 0
@@ -85,6 +88,11 @@ func run(ctx context.Context, args []string, std streams) int {
 			err = c.run(ctx, std)
 		}
 	}
+	return statusOf(err, std.err)
+}
+
+// statusOf prints an error, and returns its exit status.
+func statusOf(err error, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
@@ -93,7 +101,7 @@ func run(ctx context.Context, args []string, std streams) int {
 		exit = exitError{code: statusFailed, err: err}
 	}
 	if exit.err != nil {
-		fmt.Fprintf(std.err, "%s: %v\n", program, exit.err)
+		fmt.Fprintf(stderr, "%s: %v\n", program, exit.err)
 	}
 	return exit.code
 }

@@ -12,10 +12,14 @@ import (
 	"strings"
 )
 
-const program = "kubelog_exporter"
+const (
+	program = "kubelog_exporter"
+	// plugin is the name under which kubectl finds the same binary.
+	plugin = "kubectl-kubelog"
+)
 
 const usage = `usage: release image [-registry REGISTRY] FLAGS
-       release dist FLAGS [FILE...]
+       release dist -homepage URL FLAGS [FILE...]
 FLAGS: -version VERSION -platforms "OS_ARCH..." -dir DIR
 Binaries are read from DIR/OS_ARCH/` + program + `, and results are written to DIR`
 
@@ -29,6 +33,8 @@ type release struct {
 	version   string
 	platforms []platform
 	dir       string
+	// homepage is the GitHub repository from which the archives will be downloaded.
+	homepage string
 }
 
 // binary returns the program for p as an archive member.
@@ -53,6 +59,7 @@ func run(args []string, stdout io.Writer) error {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&r.version, "version", "", "")
 	flags.StringVar(&r.dir, "dir", "", "")
+	flags.StringVar(&r.homepage, "homepage", "", "")
 	platforms := flags.String("platforms", "", "")
 	registry := flags.String("registry", "", "")
 	if err := flags.Parse(args[1:]); err != nil {

@@ -73,7 +73,7 @@ func unpack(t *testing.T, archive io.Reader) []member {
 			return members
 		}
 		header = must(header, err)(t)
-		members = append(members, member{header.Name, header.Mode, must(io.ReadAll(r))(t)})
+		members = append(members, member{header.Name, header.Mode, must(io.ReadAll(r))(t), header.Linkname})
 	}
 }
 
@@ -91,7 +91,7 @@ func checkIndex(t *testing.T, index v1.ImageIndex) {
 		if config.Architecture != arch || config.Config.User != "65532:0" || !slices.Equal(config.Config.Entrypoint, []string{"/" + program}) {
 			t.Errorf("%s has the configuration %+v", arch, config)
 		}
-		want := []member{{program, 0o755, []byte(arch)}, {"tmp", 0o1777, []byte{}}}
+		want := []member{{program, 0o755, []byte(arch), ""}, {"tmp", 0o1777, []byte{}, ""}}
 		if got := unpack(t, mutate.Extract(image)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s holds %v, want %v", arch, got, want)
 		}
@@ -128,18 +128,35 @@ func TestImageIsPushedToAGivenRegistry(t *testing.T) {
 }
 
 func TestDistArchivesMatchTheirChecksums(t *testing.T) {
-	mustRelease(t, "dist", "docs")
+	mustRelease(t, "dist", "-homepage=https://example.com/kubelog", "docs", "docs/")
+	read := func(name string) []byte { return must(os.ReadFile("dist/" + name))(t) }
 	var wantSums string
-	for _, arch := range []string{"amd64", "arm64"} {
-		base := "kubelog_exporter-1.2.3.linux-" + arch
-		archive := must(os.ReadFile("dist/" + base + ".tar.gz"))(t)
-		wantSums += fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), base)
-		want := []member{{base + "/" + program, 0o755, []byte(arch)}, {base + "/docs/page.md", 0o644, []byte("text")}}
-		if got := unpack(t, must(gzip.NewReader(bytes.NewReader(archive)))(t)); !reflect.DeepEqual(got, want) {
-			t.Errorf("%s holds %v, want %v", base, got, want)
+	expectArchive := func(name string, want ...member) {
+		wantSums += fmt.Sprintf("%x  %s\n", sha256.Sum256(read(name)), name)
+		got := unpack(t, must(gzip.NewReader(bytes.NewReader(read(name))))(t))
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s holds %v, want %v", name, got, want)
 		}
 	}
-	if got := string(must(os.ReadFile("dist/sha256sums.txt"))(t)); got != wantSums {
+	for _, arch := range []string{"amd64", "arm64"} {
+		base := "kubelog_exporter-1.2.3.linux-" + arch
+		expectArchive(base+".tar.gz",
+			member{base + "/" + program, 0o755, []byte(arch), ""},
+			member{base + "/" + plugin, 0o755, []byte{}, base + "/" + program},
+			member{base + "/docs/page.md", 0o644, []byte("text"), ""},
+			member{base + "/page.md", 0o644, []byte("text"), ""})
+
+		forKrew := "kubectl-kubelog-1.2.3.linux-" + arch + ".tar.gz"
+		expectArchive(forKrew, member{plugin, 0o755, []byte(arch), ""})
+		want := fmt.Sprintf(`{os: linux, arch: %s} uri: https://example.com/kubelog/releases/download/v1.2.3/%s sha256: "%x" bin: %s`,
+			arch, forKrew, sha256.Sum256(read(forKrew)), plugin)
+		manifest := strings.Join(strings.Fields(string(read("kubelog.yaml"))), " ")
+		if !strings.Contains(manifest, want) {
+			t.Errorf("the krew manifest lacks %s:\n%s", want, manifest)
+		}
+	}
+	wantSums += fmt.Sprintf("%x  kubelog.yaml\n", sha256.Sum256(read("kubelog.yaml")))
+	if got := string(read("sha256sums.txt")); got != wantSums {
 		t.Errorf("sha256sums.txt:\n%swant:\n%s", got, wantSums)
 	}
 }

@@ -14,6 +14,8 @@ type member struct {
 	name    string
 	mode    int64
 	content []byte
+	// sameAs makes it a hard link to an earlier member.
+	sameAs string
 }
 
 // pack returns a tar archive with each member's name prefixed. It records no
@@ -23,6 +25,10 @@ func pack(prefix string, members []member) ([]byte, error) {
 	w := tar.NewWriter(&archive)
 	for _, m := range members {
 		header := tar.Header{Name: prefix + m.name, Mode: m.mode, Size: int64(len(m.content)), ModTime: fixedTime()}
+		if m.sameAs != "" {
+			header.Typeflag = tar.TypeLink
+			header.Linkname = prefix + m.sameAs
+		}
 		if err := w.WriteHeader(&header); err != nil {
 			return nil, fmt.Errorf("pack %s: %w", m.name, err)
 		}
