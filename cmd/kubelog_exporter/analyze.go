@@ -17,7 +17,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-	"github.com/kubelogexporter/kubelog_exporter/internal/redact"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 )
 
@@ -82,9 +81,6 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 		if outputs.Report != nil {
 			findings = outputs.Report.Report()
 		}
-		if a.redact {
-			redact.Report(findings)
-		}
 		err = a.write(std, outputs, findings)
 	}
 	a.tellWhatIsMissing(std.err, result)
@@ -121,6 +117,9 @@ func (a *analyzeCommand) outputs(options analyze.Options) analyze.Outputs {
 	var outputs analyze.Outputs
 	if a.writesReport() || a.failOn != "" {
 		outputs.Report = report.NewBuilder()
+	}
+	if a.redact {
+		outputs.Report.Redact()
 	}
 	switch a.output {
 	case outputProm:

@@ -85,7 +85,7 @@ func noteInput(builder *report.Builder, summary input.Summary, unrecognized []Un
 		builder.Unrecognized(file.Name, file.Lines, file.Total, file.Sample, file.SampleLine)
 	}
 	for _, problem := range summary.Problems {
-		builder.Problem(problem.Error())
+		builder.Unreadable(problem.Name, problem.Reason, problem.Error())
 	}
 	if summary.MoreProblems > 0 {
 		builder.Problem(fmt.Sprintf("%d more files could not be read", summary.MoreProblems))

@@ -23,7 +23,7 @@ func (d *diagnosis) addBlindSpot(kind, text, remedy string) {
 func (d *diagnosis) findBlindSpots() {
 	d.report.BlindSpots = []BlindSpot{}
 	for _, problem := range slices.Compact(d.problems.sorted()) {
-		d.addBlindSpot("input_problem", problem, "")
+		d.addBlindSpot("input_problem", d.shownProblem(problem), "")
 	}
 	if d.problemCount > maxProblems {
 		d.addBlindSpot("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
@@ -77,7 +77,7 @@ func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool)
 		var place []string
 		if len(apiservers) > 1 {
 			k := keyOf(p)
-			place = append(place, "in "+d.Log(k.source, k.emitter))
+			place = append(place, "in "+d.shownLog(k.source, k.emitter))
 		}
 		if len(inState) < len(runs) {
 			spans := convert(inState, func(run facts.Run) string { return d.when(facts.At(run.Since).Cover(facts.At(run.Last))) })
@@ -195,7 +195,7 @@ func (d *diagnosis) whenDated(span facts.Interval) string {
 func (d *diagnosis) findUnusedInput() {
 	if len(d.faultRows) > 0 {
 		faults := listCounts(d.faultRows, func(r row) string { return wording.Spaced(r.value) })
-		first := d.Where(sum(d.faultRows).first.location)
+		first := d.shownPlace(sum(d.faultRows).first.location)
 		d.addBlindSpot("parse_errors", "Some input could not be read in full: "+faults+". The first is at "+first+".", "")
 	}
 	if d.undatedCounted > 0 {
@@ -208,8 +208,8 @@ func (d *diagnosis) findUnusedInput() {
 	}
 	for _, u := range d.unrecognized.sorted() {
 		share := fmt.Sprintf("%s of the %s lines (%d%%)", wording.Number(u.lines), wording.Number(u.total), 100*u.lines/max(u.total, 1))
-		d.addBlindSpot("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s",
-			share, d.Log(u.example.location.File, ""), d.quote(u.example)), "")
+		d.addBlindSpot("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s: %s",
+			share, d.shownLog(u.example.location.File, ""), d.shownPlace(u.example.location), d.redactor.Text(u.example.text)), "")
 	}
 	if d.skipped > 0 {
 		d.addBlindSpot("skipped_files", d.describeSkipped(), "")
@@ -221,7 +221,7 @@ func (d *diagnosis) describeSkipped() string {
 	if d.skipped == 1 {
 		text = "Skipped 1 file that is not a control-plane log"
 	}
-	names := convert(d.skippedNames, func(name string) string { return d.Log(name, "") })
+	names := convert(d.skippedNames, func(name string) string { return d.shownLog(name, "") })
 	switch {
 	case len(names) == 0:
 		return text + "."

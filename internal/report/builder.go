@@ -1,10 +1,9 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/redact"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -21,6 +20,8 @@ const (
 // Builder is the facts.Sink that makes a Report. It is not safe for concurrent use.
 type Builder struct {
 	summary *facts.Summary
+	// redactor is nil unless the report is to be redacted.
+	redactor *redact.Redactor
 
 	processes map[*facts.Process]*process
 	// lastProcess logged the last fact, and most likely logs the next.
@@ -52,7 +53,7 @@ type Builder struct {
 	endings      best[ending]
 	lostLeases   best[lostLease]
 
-	problems                       best[string]
+	problems                       best[problem]
 	problemCount, skipped          uint64
 	skippedNames                   []string
 	unrecognized                   best[unrecognized]
@@ -86,7 +87,7 @@ func NewBuilder() *Builder {
 		endings:            best[ending]{limit: maxEndings, compare: compareEndings},
 		lostLeases:         best[lostLease]{limit: maxLostLeases, compare: compareLostLeases},
 		unrecognized:       best[unrecognized]{limit: maxEvidence, compare: mostUnrecognizedFirst},
-		problems:           best[string]{limit: maxProblems, compare: strings.Compare},
+		problems:           best[problem]{limit: maxProblems, compare: compareProblems},
 	}
 }
 

@@ -55,6 +55,7 @@ func (b *Builder) Report() *Report {
 		exits:       b.endings.sorted(),
 	}
 	slices.SortFunc(d.exits, func(a, b ending) int { return earliestFirst(a.sample, b.sample) })
+	d.meetNodes()
 	d.fillTables()
 	d.fillTotals()
 	d.fillUsers()
@@ -71,6 +72,7 @@ func (b *Builder) Report() *Report {
 	d.report.Findings = convert(d.drafts, func(f *draft) Finding { return f.Finding })
 	d.findBlindSpots()
 	d.report.Summary = d.verdict()
+	d.redactData()
 	return d.report
 }
 

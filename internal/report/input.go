@@ -1,6 +1,10 @@
 package report
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
+)
 
 // Skipped counts files that were not control-plane logs. names are some of them, the likeliest to matter first.
 func (b *Builder) Skipped(n int, names []string) {
@@ -9,10 +13,21 @@ func (b *Builder) Skipped(n int, names []string) {
 	b.skippedNames = convert(firstOf(names, named), func(name string) string { return clean(name, longestPath) })
 }
 
-// Problem notes damage, or anything else that makes the report incomplete.
-func (b *Builder) Problem(text string) {
+// problem is anything that makes the report incomplete. file and reason are set if it is about one file.
+type problem struct {
+	text, file string
+	reason     readfault.Reason
+}
+
+func compareProblems(a, b problem) int { return cmp.Compare(a.text, b.text) }
+
+// Problem notes that the report is incomplete. The text must hold no name, since it is never redacted.
+func (b *Builder) Problem(text string) { b.Unreadable("", "", text) }
+
+// Unreadable notes a file that could not be read in full, with the text of the error.
+func (b *Builder) Unreadable(file string, reason readfault.Reason, text string) {
 	b.problemCount++
-	b.problems.add(clean(text, longestPath))
+	b.problems.add(problem{text: clean(text, longestPath), file: clean(file, longestPath), reason: reason})
 }
 
 // unrecognized is a file of which many lines are in no known format.

@@ -14,6 +14,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -98,8 +99,13 @@ func Empty() *report.Report { return New(facts.Options{}).Report() }
 
 // EveryEvent puts text wherever a log, or the name of one, can.
 func EveryEvent(text string, when time.Time, took time.Duration) *report.Report {
+	return WithEveryEvent(text, when, took).Report()
+}
+
+// WithEveryEvent returns the logs behind EveryEvent.
+func WithEveryEvent(text string, when time.Time, took time.Duration) *Logs {
 	logs := New(facts.Options{})
-	logs.Problem(text)
+	logs.Unreadable(text, readfault.Corrupt, text)
 	logs.Skipped(1, []string{text})
 	logs.Unrecognized(text, 1, 2, text, 1)
 	for _, emitter := range []string{text, text + "2"} {
@@ -109,7 +115,7 @@ func EveryEvent(text string, when time.Time, took time.Duration) *report.Report 
 			source.Observe(e)
 		}
 	}
-	return logs.Report()
+	return logs
 }
 
 func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event {
