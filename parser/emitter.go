@@ -51,7 +51,9 @@ func emitterOfFrame(name string, f *framing.Frame) *emitter {
 // hostOfFrame returns the node that the name of a frame's emitter holds, if any.
 func hostOfFrame(name string, f *framing.Frame) string {
 	switch {
-	case f.Container != nil, f.Exported:
+	case f.Exported:
+		return f.Node
+	case f.Container != nil:
 		return identity.NodeOfPodIn(name)
 	case f.Program == nil:
 		return name

@@ -3,7 +3,6 @@ package parser
 import (
 	"bytes"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/audit"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
@@ -44,7 +43,7 @@ func (p *Parser) mayBeFlattened() bool {
 }
 
 func (p *Parser) isUnframed() bool {
-	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes()) && !export.StartsBatch(p.held.Bytes())
+	return p.frames.Kind == framing.None && !framing.StartsLikeRuntime(p.held.Bytes()) && p.batchLimit(p.held.Bytes()) == 0
 }
 
 // splitHeldLine parses a flattened log up to its last line, which may be unfinished.
@@ -93,6 +92,9 @@ func (p *Parser) line(line []byte) {
 		p.valueLine(line)
 		return
 	}
+	if isExport := p.exportLine(line); isExport {
+		return
+	}
 	if frame := p.frames.Read(line, p.cut); frame != nil {
 		p.framedLine(frame)
 		return
@@ -133,13 +135,10 @@ func (p *Parser) framedLine(f *framing.Frame) {
 		p.malformed(BadFrame)
 		return
 	}
-	if f.Consumed {
-		return
-	}
 	p.frameTime = f.Time
 	if f.Multiline {
 		for content := range bytes.SplitSeq(f.Content, []byte("\n")) {
-			p.frameContent(f, content)
+			p.frameContent(f, bytes.TrimSuffix(content, []byte("\r")))
 		}
 	} else {
 		p.frameContent(f, f.Content)

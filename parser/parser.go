@@ -52,6 +52,8 @@ type Options struct {
 	TallyBySecond bool
 	// Catalog holds the rules. Nil is the built-in catalog.
 	Catalog *catalog.Catalog
+	// Exports, if set, reads the lines that belong to an export. Each parser needs its own.
+	Exports Unwrapper
 }
 
 // Parser reads one log. It is not safe for concurrent use.
@@ -71,6 +73,7 @@ type Parser struct {
 
 	// The layers.
 	frames    framing.Reader
+	exported  exported
 	record    record.Record
 	clock     clock.Clock
 	traces    trace.Context
@@ -133,8 +136,8 @@ func New(options Options, emit func(Event)) *Parser {
 	p.addStream(who) // stderr
 	p.addStream(who) // stdout
 	p.current = p.streams[framing.Stderr]
-	p.held.TakesBatches = !options.Framed
-	p.frames.OnEntry = p.framedLine
+	p.held.Limit = p.batchLimit
+	p.exported.take = p.entry
 	p.SetDate(options.Date)
 	p.SetCatalog(options.Catalog)
 	if options.Framed {

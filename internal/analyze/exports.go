@@ -1,25 +1,18 @@
 package analyze
 
-import (
-	"bytes"
-	"io"
+import "github.com/kubelogexporter/kubelog_exporter/internal/input"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/input"
-)
-
-// readExported parses a part of an exported log, in which each line has a place of its own.
-func (r *fileReader) readExported(f *input.File) error {
-	text, err := io.ReadAll(f)
-	places := f.Places
-	for line := range bytes.Lines(text) {
-		r.setFile(places[0].File)
-		r.parser.SetLine(places[0].Line)
-		places = places[1:]
-		_, _ = r.parser.Write(line)
+// readExported parses a whole log that exports held.
+func (r *fileReader) readExported(f *input.File) {
+	for e := range f.Entries {
+		if e.File != r.file.Name {
+			r.setFile(e.File)
+		}
+		r.parser.Take(e)
+		r.uncounted += len(e.Text) + len("\n")
 	}
-	r.uncounted += len(text)
+	r.closeParser()
 	r.countBytes()
-	return err
 }
 
 // setFile names the file that the next lines stand in.

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -33,9 +34,9 @@ type fileReader struct {
 // read is an input.Handler.
 func (r *fileReader) read(f *input.File) (used bool, err error) {
 	r.begin(f)
-	if f.Places != nil {
-		err = r.readExported(f)
-		return r.source != nil, err
+	if f.Entries != nil {
+		r.readExported(f)
+		return r.source != nil, nil
 	}
 	for err == nil {
 		var n int
@@ -57,7 +58,7 @@ func (r *fileReader) read(f *input.File) (used bool, err error) {
 
 func (r *fileReader) begin(f *input.File) {
 	if f.Continues && r.parser != nil {
-		if f.Places == nil && f.LinesBefore == 0 {
+		if f.LinesBefore == 0 {
 			r.noteUnrecognized()
 			r.parser.NextFile()
 		}
@@ -74,6 +75,7 @@ func (r *fileReader) begin(f *input.File) {
 		Component:     f.Component,
 		Date:          f.Date,
 		Catalog:       r.catalog,
+		Exports:       &export.Live{},
 		Detail:        r.detail,
 		TallyBySecond: r.bySecond || r.overlap.possible(),
 	}

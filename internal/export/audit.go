@@ -98,61 +98,50 @@ func annotationsUnder(r *record, prefix string) map[string]string {
 	return annotations
 }
 
-// setTimes sets the event's two times from their fields.
-func (e *auditEvent) setTimes(m *match, received, stage field) error {
-	if len(stage.data) == 0 {
-		return errDamaged
+// timedAuditEvent returns the line of an event whose members stand under prefix, with the times of these fields.
+func timedAuditEvent(l *level, prefix string, received, stage field) ([]byte, error) {
+	if stage.data == nil {
+		return nil, errDamaged
 	}
-	end, err := m.exactTime(stage)
+	end, err := l.exactTime(stage)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	e.StageTime = auditStamp(end)
-	if len(received.data) == 0 {
-		return nil
-	}
-	start, err := m.exactTime(received)
-	if err != nil {
-		return err
-	}
-	e.Received = auditStamp(start)
-	return nil
-}
-
-// parsedAuditEvent restores an event whose members stand under prefix, in any order.
-func parsedAuditEvent(prefix string) func(*match) ([]byte, error) {
-	return func(m *match) ([]byte, error) {
-		if _, shipped := m.record.find("kubernetes"); m.alone && !shipped && prefix == "" {
-			return nil, errNoExport
-		}
-		event := readAuditEvent(m.record, prefix)
-		received, _ := m.record.find(prefix + "requestreceivedtimestamp")
-		stage, _ := m.record.find(prefix+"stagetimestamp", prefix+"timestamp")
-		if err := event.setTimes(m, received, stage); err != nil {
-			return nil, err
-		}
+	event := readAuditEvent(&l.record, prefix)
+	event.StageTime = auditStamp(end)
+	if received.data == nil {
 		return event.line()
 	}
+	start, err := l.exactTime(received)
+	if err != nil {
+		return nil, err
+	}
+	// Where a spreadsheet has rounded the times, their difference is no duration.
+	if isRounded := l.json == nil && start.Nanosecond() == 0 && end.Nanosecond() == 0; !isRounded {
+		event.Received = auditStamp(start)
+	}
+	return event.line()
+}
+
+// parsedAuditEvent is for an event that a shipper has parsed, or that a query has split into columns.
+func parsedAuditEvent(l *level, _ field) ([]byte, error) {
+	if l.json != nil {
+		return l.json, nil
+	}
+	return timedAuditEvent(l, "", l.find("requestreceivedtimestamp"), l.find("stagetimestamp", "timestamp"))
+}
+
+func elasticAuditEvent(l *level, _ field) ([]byte, error) {
+	const prefix = "kubernetes.audit."
+	return timedAuditEvent(l, prefix, l.find(prefix+"requestreceivedtimestamp"), l.find(prefix+"stagetimestamp", prefix+"timestamp"))
 }
 
 // azureAuditEvent restores an event from the columns of AKSAudit or AKSAuditAdmin.
-func azureAuditEvent(m *match) ([]byte, error) {
-	m.writer.category = "kube-audit"
-	event := readAuditEvent(m.record, "")
-	received, _ := m.record.find("requestreceivedtime")
-	stage, found := m.record.find("stagereceivedtime")
-	if !found {
-		// TimeGenerated gives the end of the request, too roughly to work out a duration.
-		stage = m.time
-		received = field{}
+func azureAuditEvent(l *level, _ field) ([]byte, error) {
+	l.envelope.labels[categoryLabel] = []byte("kube-audit")
+	if stage := l.find("stagereceivedtime"); stage.data != nil {
+		return timedAuditEvent(l, "", l.find("requestreceivedtime"), stage)
 	}
-	if err := event.setTimes(m, received, stage); err != nil {
-		return nil, err
-	}
-	const wholeSecond = ".000000Z"
-	if strings.HasSuffix(event.Received, wholeSecond) && strings.HasSuffix(event.StageTime, wholeSecond) {
-		// A spreadsheet has rounded the times, so their difference is no duration.
-		event.Received = ""
-	}
-	return event.line()
+	// TimeGenerated gives the end of the request, too roughly to work out a duration.
+	return timedAuditEvent(l, "", field{}, l.envelope.time)
 }

@@ -1,29 +1,32 @@
 package export
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
-
-const delimiters = ",;\t|"
 
 // table is the layout of a CSV file.
 type table struct {
 	delimiter rune
-	// columns are the paths of the fields.
-	columns []string
+	// header is the first row as it stands, and columns are the names in it.
+	header, columns []string
 	// local is set if a column's name says that its times are not in UTC.
 	local bool
 }
+
+func startsTable(line, _ []byte) bool { return tableOf(line) != nil }
 
 func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(r)
 	reader.Comma = delimiter
 	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = delimiter != '\t'
 	// A table in Markdown, as Logs Insights copies it, does not quote its cells.
 	reader.LazyQuotes = delimiter == '|'
@@ -32,82 +35,86 @@ func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
 
 // tableOf returns the layout of the export that a line is the header of, or nil.
 func tableOf(line []byte) *table {
-	for _, delimiter := range delimiters {
-		names, err := newCSVReader(bytes.NewReader(line), delimiter).Read()
-		if err != nil || len(names) > maxFields {
-			continue
-		}
-		t := &table{delimiter: delimiter}
-		for _, name := range names {
+	if len(line) > 64<<10 {
+		return nil
+	}
+	for _, delimiter := range ",;\t|" {
+		header, _ := newCSVReader(bytes.NewReader(withoutColour(line)), delimiter).Read()
+		t := &table{delimiter: delimiter, header: header}
+		for _, name := range header {
 			// Azure's portal writes "TimeGenerated [UTC]".
 			name, zone, zoned := strings.Cut(strings.TrimSpace(name), " [")
 			t.local = t.local || zoned && zone != "UTC]"
-			t.columns = append(t.columns, strings.ToLower(name))
+			t.columns = append(t.columns, name)
 		}
-		if s, _ := shapeOf(t.record(names, 0)); s != nil {
+		var r record
+		t.fill(&r, header, 0)
+		if s, _ := shapeOf(&r); s != nil {
 			return t
 		}
 	}
 	return nil
 }
 
-func (t *table) record(cells []string, line int64) *record {
-	r := newRecord(nil)
+func (t *table) fill(r *record, cells []string, line int64) {
+	r.reset()
 	for i, cell := range cells[:min(len(cells), len(t.columns))] {
-		r.add(t.columns[i], field{data: []byte(cell), line: line}, 0)
+		start := len(r.derived)
+		r.derived = append(r.derived, cell...)
+		r.addText(t.columns[i], r.derived[start:], line)
 	}
-	return r
 }
 
-// readCSV reads the rows of a table whose header is on the line after linesBefore.
-func (d *decoder) readCSV(r io.Reader, t *table, linesBefore int64, outer envelope) error {
-	d.clock.local = t.local
-	source := &recordReader{r: r}
-	for range linesBefore {
-		source.skipLine()
-	}
-	reader := newCSVReader(source, t.delimiter)
-	header, _ := reader.Read()
-	for line := 1; ; {
-		source.startRecord()
-		cells, err := reader.Read()
-		if source.failure != nil {
-			return source.failure
-		}
-		if source.recordSize > MaxRecord {
-			return fmt.Errorf("after line %d: %w", linesBefore+int64(line), errTooLarge)
-		}
-		if broken, isBroken := errors.AsType[*csv.ParseError](err); isBroken {
-			d.skip(linesBefore + int64(broken.StartLine))
-			continue
+func readCSV(l *level, r io.Reader) error {
+	rows := bufio.NewReader(r)
+	var t *table
+	var headerLine int64
+	for ; t == nil; headerLine++ {
+		line, err := rows.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
 		}
 		if err != nil {
-			return nil //nolint:nilerr // All that is left is the end of the file.
-		}
-		line, _ = reader.FieldPos(0)
-		if err := d.row(t, header, cells, linesBefore+int64(line), outer); err != nil {
 			return err
 		}
+		t = tableOf(bytes.TrimSpace(line))
 	}
-}
-
-// row reads one row. Empty rows, Markdown's fences and rules, and the headers of files that were joined say nothing.
-func (d *decoder) row(t *table, header, cells []string, line int64, outer envelope) error {
-	joined := strings.TrimSpace(strings.Join(cells, ""))
-	if strings.Trim(joined, "`-: ") == "" || joined == strings.TrimSpace(strings.Join(header, "")) {
-		return nil
-	}
-	if len(cells) > len(t.columns) && strings.TrimSpace(strings.Join(cells[len(t.columns):], "")) != "" {
-		// A delimiter without quotes has split a cell, so the columns are not what they seem.
-		d.skip(line)
-		return nil
-	}
-	before := d.recognized
-	if err := d.record(t.record(cells, line), outer); err != nil {
-		return err
-	}
-	if d.recognized == before {
-		d.skip(line)
+	l.clock.local = t.local
+	limited := &source{r: rows}
+	reader := newCSVReader(limited, t.delimiter)
+	for line := 0; l.stop == nil; {
+		limited.room = MaxRecord
+		cells, err := reader.Read()
+		broken, isBroken := errors.AsType[*csv.ParseError](err)
+		switch {
+		case limited.room < 0:
+			return fmt.Errorf("after line %d: %w", headerLine+int64(line), errTooLarge)
+		case limited.failure != nil, err != nil && !isBroken:
+			return limited.failure
+		case isBroken:
+			l.skip(headerLine + int64(broken.StartLine))
+		default:
+			line, _ = reader.FieldPos(0)
+			t.readRow(l, cells, headerLine+int64(line))
+		}
 	}
 	return nil
+}
+
+// readRow passes over empty rows, Markdown's fences and rules, and the headers of files that were joined.
+func (t *table) readRow(l *level, cells []string, line int64) {
+	hasText := func(cell string) bool { return strings.Trim(cell, "`-: ") != "" }
+	isSame := func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+	if !slices.ContainsFunc(cells, hasText) || slices.EqualFunc(cells, t.header, isSame) {
+		return
+	}
+	before := l.recognized
+	// Where a delimiter without quotes has split a cell, the columns are not what they seem.
+	if surplus := cells[min(len(cells), len(t.columns)):]; !slices.ContainsFunc(surplus, hasText) {
+		t.fill(&l.record, cells, line)
+		l.unwrap()
+	}
+	if l.recognized == before {
+		l.skip(line)
+	}
 }

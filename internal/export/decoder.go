@@ -2,13 +2,15 @@ package export
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc64"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // maxWrappings is how many shapes may stand inside each other, as when Fluent Bit's record is a message in CloudWatch.
@@ -16,209 +18,221 @@ const maxWrappings = 4
 
 const noBreakSpace = "\u00a0"
 
-var (
-	errDamaged = errors.New("damaged record")
-	// errNoExport is for a record that the parser reads without help.
-	errNoExport = errors.New("not an export")
-)
+// errDamaged spoils one record. Any other error ends the reading of a file.
+var errDamaged = errors.New("damaged record")
 
-// stopError ends the reading of a file. Any other error only spoils one record.
-type stopError struct{ error }
-
-func (e stopError) Unwrap() error { return e.error }
-
-// decoder turns the records of one file or one line into entries.
+// decoder turns the records of one file or one live log into entries.
 type decoder struct {
 	// yield takes an entry, which is valid until it returns.
 	yield func(*Entry) error
-	clock clock
 	// singleLine is set if the input is one line of a log that may be no export.
 	singleLine bool
-	// recognized counts the records that had a shape.
-	recognized int
-	// unread counts the records that were damaged or had no shape.
-	unread      int
-	firstUnread int64
+
+	clock   clock
+	glancer parser.Glancer
+	writers writers
+	entry   Entry
+
+	// recognized counts the records that had a shape, and unread those that were damaged or had none.
+	recognized, unread int
+	firstUnread        int64
+	// stop is the error after which nothing more is read.
+	stop error
 }
 
 // envelope is what the records around a line say about it.
 type envelope struct {
-	writer  writer
+	labels  labels
 	time    field
-	id      string
+	id      []byte
 	partial bool
 	line    int64
-	depth   int
 }
 
-// match is a record of a known shape, as the shape's restore function gets it.
-type match struct {
-	*envelope
-	record *record
-	text   field
-	clock  *clock
-	// alone is set if the record is a whole line of a log that may be no export.
-	alone bool
+// level reads the records at one depth of wrapping. Level 0 is that of the container.
+type level struct {
+	*decoder
+	depth int
+	record
+	// outer comes from the levels around this one, and envelope adds what the record says.
+	outer, envelope envelope
+	// text holds the record's line, if that is not in the input as it stands.
+	text   []byte
+	walker walker
+	inner  *level
 }
 
-// exactTime reads a time that a restored line is going to carry as its own.
-func (m *match) exactTime(f field) (time.Time, error) {
-	f.line = m.line
-	at, err := m.clock.parse(string(bytes.TrimSpace(f.text())), nil)
-	if err == nil && at.rough && m.clock.local {
-		err = errLocalTime
-	}
-	if err != nil {
-		return time.Time{}, stopError{timeError(f, err)}
-	}
-	return at.UTC(), nil
+func (d *decoder) newLevel(depth int) *level {
+	l := &level{decoder: d, depth: depth}
+	l.walker.level = l
+	return l
 }
 
-// record yields the entries of a record, if it has a shape.
-func (d *decoder) record(r *record, outer envelope) error {
-	s, text := shapeOf(r)
-	alone := d.singleLine && outer.depth == 0 && r.batch == nil
-	if s == nil || s.parserReads && alone {
-		return nil
+// unwrap yields the entries in the record, if it has a shape.
+func (l *level) unwrap() {
+	s, text := shapeOf(&l.record)
+	if s == nil || l.stop != nil || s.parserReads && l.isWholeLine() {
+		return
 	}
-	e := outer
-	e.depth++
-	e.writer = s.writer.read(r, outer.writer)
-	if outer.depth == 0 {
-		e.line = text.line
+	l.recognized++
+	if len(text.data) == 0 {
+		return
 	}
-	if at, found := timeField(r, s.time); found {
-		e.time = at
+	l.readEnvelope(s, text.line)
+	if s.restore == nil {
+		l.message(text.text(&l.text))
+		return
 	}
-	if id := r.get(s.id...); id != "" {
-		e.id = id
+	message, err := s.restore(l, text)
+	switch {
+	case errors.Is(err, errDamaged):
+		l.skip(l.envelope.line)
+	case err != nil:
+		l.stop = err
+	case s.isLine:
+		l.emit(onOneLine(message))
+	default:
+		l.message(message)
 	}
-	line := text.text()
-	if r.get(s.partial...) == "P" {
-		e.partial = isPiece(line)
+}
+
+// isWholeLine reports whether the record is a line of a log that may be no export, and no shipper has added to it.
+func (l *level) isWholeLine() bool {
+	return l.singleLine && l.depth == 0 && l.walker.tokens.StackDepth() == 0 && l.find("kubernetes").data == nil
+}
+
+func (l *level) readEnvelope(s *shape, line int64) {
+	l.envelope = l.outer
+	e := &l.envelope
+	s.labels.read(&l.record, &e.labels)
+	if l.depth == 0 {
+		e.line = line
 	}
-	var err error
-	if s.restore != nil {
-		line, err = s.restore(&match{envelope: &e, record: r, text: text, clock: &d.clock, alone: alone})
+	for _, path := range s.time {
+		// OTLP has 0 for no time.
+		if at := l.find(path); at.data != nil && string(at.data) != "0" {
+			e.time = at
+			break
+		}
 	}
-	if errors.Is(err, errNoExport) {
-		return nil
+	if id := l.find(s.id...); id.data != nil {
+		e.id = id.data
 	}
-	d.recognized++
-	if errors.Is(err, errDamaged) {
-		d.skip(e.line)
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return d.message(line, e)
 }
 
 // bareLine yields a line that the export says nothing about. Only a log record shows that it is an export.
-func (d *decoder) bareLine(text []byte, number int64, outer envelope) error {
-	if startsRecord(text) {
-		d.recognized++
+func (l *level) bareLine(text []byte, line int64) {
+	if parser.StartsRecord(text) {
+		l.recognized++
 	}
-	outer.depth++
-	outer.line = number
-	return d.message(text, outer)
-}
-
-// timeField passes over the 0 that OTLP has for no time.
-func timeField(r *record, candidates paths) (field, bool) {
-	for _, path := range candidates {
-		if f, found := r.find(path); found && string(f.data) != "0" {
-			return f, true
-		}
+	l.envelope = l.outer
+	if l.depth == 0 {
+		l.envelope.line = line
 	}
-	return field{}, false
-}
-
-// isPiece checks a shipper's mark for a piece of a line, which it may leave on the line that it has joined.
-func isPiece(text []byte) bool {
-	const longestPiece = 16 << 10
-	return len(text) <= longestPiece && !json.Valid(text)
+	l.message(text)
 }
 
 // message yields the entry for a line, or the entries of the record that the line is.
-func (d *decoder) message(text []byte, e envelope) error {
+func (l *level) message(text []byte) {
+	e := &l.envelope
 	// A web page turns spaces into no-break ones. Escaped in JSON, they are still there once the file is decoded.
-	if scan.Contains(text, noBreakSpace) {
+	if bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
 		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
 	}
-	if stamp, content, partial, found := cutCRI(text); found {
+	if stamp, content, partial := l.glancer.CutRuntimeFrame(text); stamp != nil {
 		text = content
 		e.time = field{data: stamp}
 		e.partial = partial
 	}
 	if !e.partial {
-		text = bytes.Trim(text, "\r\n")
+		text = bytes.Trim(withoutColour(text), "\r\n")
 	}
 	// No component puts spaces before a record. klog indents the lines of a value with a tab.
-	if unpadded := bytes.TrimLeft(text, " "); klogStamp(unpadded) != nil || isTraceLine(unpadded) {
+	if unpadded := bytes.TrimLeft(text, " "); len(unpadded) < len(text) && parser.StartsRecord(unpadded) {
 		text = unpadded
 	}
 	if scan.HasPrefix(text, "{") && !e.partial {
 		text = onOneLine(text)
-		before := d.recognized
-		if err := d.innerRecord(text, e); err != nil || d.recognized > before {
-			return err
+		if isRecord := l.readInner(text); isRecord {
+			return
 		}
 	}
-	if len(text) == 0 {
-		return nil
-	}
-	entry := Entry{Text: text, Partial: e.partial, Line: e.line}
-	e.writer.describe(&entry)
-	if !entry.Foreign {
-		if err := d.date(&entry, e.time); err != nil {
-			return err
-		}
-	}
-	if e.id != "" || e.writer.isAzureAudit() {
-		table := crc64.MakeTable(crc64.ISO)
-		entry.identity = crc64.Update(crc64.Checksum([]byte(e.id), table), table, text)
-	}
-	if err := d.yield(&entry); err != nil {
-		return stopError{err}
-	}
-	return nil
+	l.emit(text)
 }
 
-// innerRecord reads a line that may itself be a record. What another program prints is never looked into.
-func (d *decoder) innerRecord(text []byte, e envelope) error {
-	_, foreign := e.writer.withPodOfFile().component()
-	if foreign || e.depth >= maxWrappings || isComponentJSON(text) && !scan.Contains(text, `"kubernetes":`) {
-		return nil
+// readInner reads a line that may itself be a record, and reports whether it was.
+func (l *level) readInner(text []byte) bool {
+	// What another program prints is never looked into, so that it cannot pass for the control plane.
+	if l.depth+1 == maxWrappings || l.writers.of(&l.envelope.labels, false).foreign {
+		return false
 	}
-	err := d.newWalker(bytes.NewReader(text), e).value()
-	if _, stops := errors.AsType[stopError](err); stops {
-		return err
+	if parser.IsUsualJSONRecord(text) && !scan.Contains(text, `"kubernetes":`) {
+		return false
 	}
+	if l.inner == nil {
+		l.inner = l.newLevel(l.depth + 1)
+	}
+	before := l.recognized
+	l.inner.outer = l.envelope
+	l.inner.walker.startIn(text, 1)
 	// A line that is not valid JSON is left to the parser, which reads it as far as it goes.
-	return nil
+	_ = l.inner.walker.value()
+	return l.recognized > before
 }
 
-// date sets the entry's time. One whose time cannot be read is dated by its own line, like that of a plain log.
-func (d *decoder) date(entry *Entry, stamp field) error {
-	if isAuditEvent(entry.Text) {
-		if at, ok := auditTime(entry.Text); ok {
-			entry.Time = at
-			return nil
-		}
+func (l *level) emit(text []byte) {
+	if len(text) == 0 || l.stop != nil {
+		return
 	}
-	if len(stamp.data) == 0 {
-		return nil
+	e := &l.envelope
+	at, err := l.clock.parse(e.time.text(&l.scratch), text)
+	glance := l.glancer.At(text, at.Time)
+	glance.IsAudit = glance.IsAudit && !e.partial
+	w := l.writers.of(&e.labels, glance.IsAudit)
+	// An entry whose time cannot be read is dated by its own line, like that of a plain log.
+	if glance.IsAudit && isPlausible(glance.Time) {
+		at = moment{Time: glance.Time}
+	} else if errors.Is(err, errAmbiguousDate) && !w.foreign {
+		l.stop = timeError(e.time, e.line, err)
+		return
 	}
-	at, err := d.clock.parse(string(bytes.TrimSpace(stamp.text())), entry.Text)
-	if errors.Is(err, errAmbiguousDate) {
-		stamp.line = entry.Line
-		return stopError{timeError(stamp, err)}
+	l.entry = Entry{
+		Entry: parser.Entry{
+			Time: at.Time, RoughTime: at.rough,
+			Writer: w.name, Node: w.node, Component: w.component,
+			Text: text, Partial: e.partial, Line: e.line,
+		},
+		Foreign: w.foreign,
+		glance:  glance,
+		hash:    xxhash.Sum64(text) + 3*xxhash.Sum64(e.id) + w.hash,
+		// An event can be in both of AKS's audit categories.
+		unique: e.id != nil || scan.HasPrefix(e.labels[categoryLabel], "kube-audit"),
 	}
-	entry.Time = at.Time
-	entry.roughTime = at.rough
-	return nil
+	l.stop = l.yield(&l.entry)
+}
+
+// exactTime reads a time that a restored line is going to carry as its own.
+func (l *level) exactTime(f field) (time.Time, error) {
+	at, err := l.clock.parse(f.text(&l.scratch), nil)
+	if err == nil && at.rough && l.clock.local {
+		err = errLocalTime
+	}
+	if err != nil {
+		return time.Time{}, timeError(f, l.envelope.line, err)
+	}
+	return at.UTC(), nil
+}
+
+// onOneLine takes the indentation out of JSON. Other text stays as it is.
+func onOneLine(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') < 0 {
+		return text
+	}
+	compact := jsontext.Value(bytes.Clone(text))
+	if err := compact.Compact(); err != nil {
+		return text
+	}
+	return compact
 }
 
 // skip notes a record that could not be read.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // FuzzExport checks that no input crashes a reader, and that sorting invents no entry and loses none but copies.
@@ -18,9 +19,9 @@ func FuzzExport(f *testing.F) {
 		f.Add([]byte(w.Write(w.Held(sample))))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		var unwrapper export.Unwrapper
+		var unwrapper export.Live
 		for line := range bytes.Lines(file) {
-			unwrapper.Unwrap(line, func(e *export.Entry) { e.AppendTime(nil) })
+			unwrapper.Unwrap(line, func(*parser.Entry) {})
 		}
 		format := export.Detect(file)
 		if format == nil {

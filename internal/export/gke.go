@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // headerless matches what a component writes without a klog header: the rest of a trace, a value
@@ -18,35 +19,29 @@ var headerless = regexp.MustCompile(`^([^A-Za-z"]|Trace\[\d+\]: [-\[ ]|panic: |f
 	`goroutine \d|created by |[\w./-]+\.\S+\(.*\)$)`)
 
 // googleLine puts back the klog header that Cloud Logging has turned into fields.
-func googleLine(m *match) ([]byte, error) {
-	r := m.record
-	text := m.text.text()
-	if len(text) == 0 {
-		// A CSV download has both columns, of which one is empty.
-		payload, _ := r.find("textpayload")
-		text = payload.text()
+func googleLine(l *level, payload field) ([]byte, error) {
+	text := payload.text(&l.text)
+	category := &l.envelope.labels[categoryLabel]
+	if kind := l.get("resource.type"); kind != "" && kind != "k8s_control_plane_component" && kind != "k8s_container" {
+		*category = []byte(kind)
+	} else if _, name, found := scan.Cut(l.find("logname").data, "container.googleapis.com%2F"); found && *category == nil {
+		*category = name
 	}
-	if kind := r.get("resource.type"); kind != "" && kind != "k8s_control_plane_component" && kind != "k8s_container" {
-		m.writer.foreign = true
-	}
-	if _, name, found := strings.Cut(r.get("logname"), "container.googleapis.com%2F"); found {
-		m.writer.category = cmp.Or(m.writer.category, name)
-	}
-	_, foreign := m.writer.component()
-	if foreign || len(text) == 0 || klogStamp(text) != nil || scan.HasPrefix(text, `{"`) {
+	isTraceLine := scan.HasPrefix(text, "Trace[")
+	if parser.StartsRecord(text) && !isTraceLine || l.writers.of(&l.envelope.labels, false).foreign {
 		return text, nil
 	}
-	file := r.get("sourcelocation.file")
+	file := l.get("sourcelocation.file")
 	firstLine, _, _ := scan.CutByte(text, '\n')
-	if (file == "" || scan.HasAnyPrefix(text, "Trace[", " ", "\t")) && headerless.Match(firstLine) {
+	if (file == "" || isTraceLine || scan.HasAnyPrefix(text, " ", "\t")) && headerless.Match(firstLine) {
 		return text, nil
 	}
-	at, err := m.exactTime(m.time)
+	at, err := l.exactTime(l.envelope.time)
 	if err != nil {
 		return nil, err
 	}
-	number, _ := strconv.Atoi(r.get("sourcelocation.line"))
-	letter := severityLetter(r.get("severity"))
+	number, _ := strconv.Atoi(l.get("sourcelocation.line"))
+	letter := severityLetter(l.get("severity"))
 	return fmt.Appendf(nil, "%c%s %7d %s:%d] %s", letter, at.Format("0102 15:04:05.000000"), 1, cmp.Or(file, "unknown"), number, text), nil
 }
 
@@ -67,19 +62,14 @@ func severityLetter(severity string) byte {
 var httpStatuses = []int{200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401}
 
 // googleAuditEvent restores as much of an audit event as Cloud Audit Logs keep.
-func googleAuditEvent(m *match) ([]byte, error) {
-	r := m.record
-	method := r.get("protopayload.methodname")
-	if method == "" {
-		// This is a row of a component's log, in a CSV download that has both kinds.
-		m.text, _ = r.find("jsonpayload.message")
-		return googleLine(m)
-	}
+func googleAuditEvent(l *level, text field) ([]byte, error) {
+	r := &l.record
+	method := string(text.data)
 	if service := r.get("protopayload.servicename"); service != "" && service != "k8s.io" {
-		return foreignRecord(m)
+		return foreignRecord(l, text)
 	}
-	m.writer.category = "apiserver"
-	end, err := m.exactTime(m.time)
+	l.envelope.labels[categoryLabel] = []byte("apiserver")
+	end, err := l.exactTime(l.envelope.time)
 	if err != nil {
 		return nil, err
 	}

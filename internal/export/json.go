@@ -2,10 +2,14 @@ package export
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 const (
@@ -15,266 +19,239 @@ const (
 	maxDamage = 1000
 )
 
+// lenient accepts what log shippers write.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
 // walker reads JSON as a stream, and holds one record at a time.
 type walker struct {
-	decoder *decoder
-	outer   envelope
-	source  *recordReader
-	json    *json.Decoder
-	// ahead is what json has read beyond offset, and lineAtOffset is the line there.
-	ahead                bytes.Buffer
-	offset, lineAtOffset int64
-	// objects and batches count the objects and the batches that have been opened.
-	objects, batches int
+	*level
+	source source
+	tokens jsontext.Decoder
+	// inMemory is the source of JSON that is at hand as a whole.
+	inMemory bytes.Reader
+	// objects holds the text of the objects that are open, without their batches.
+	objects []byte
+	// opened counts the objects, and batches the batches, that have begun.
+	opened, batches int
 }
 
-func (d *decoder) newWalker(r io.Reader, outer envelope) *walker {
-	w := &walker{decoder: d, outer: outer, source: &recordReader{r: r}, lineAtOffset: 1}
-	w.startDecoding()
-	return w
+// start begins to read r, which starts on this line.
+func (w *walker) start(r io.Reader, line int64) {
+	w.source = source{r: r, room: MaxRecord, line: line}
+	w.tokens.Reset(&w.source, lenient...)
+	w.objects = scan.Recycle(w.objects)
 }
 
-func (w *walker) startDecoding() {
-	w.ahead = bytes.Buffer{}
-	w.offset = 0
-	w.json = json.NewDecoder(io.TeeReader(w.source, &w.ahead))
+func (w *walker) startIn(text []byte, line int64) {
+	w.inMemory.Reset(text)
+	w.start(&w.inMemory, line)
 }
 
 // readJSON reads any number of JSON values. After broken JSON or other text, it goes on at the next line.
-func (d *decoder) readJSON(r io.Reader, outer envelope) error {
-	w := d.newWalker(r, outer)
+func readJSON(l *level, r io.Reader) error {
+	w := &l.walker
+	w.start(r, 1)
 	for damage := 0; damage < maxDamage; {
-		// More moves past the white space before the value.
-		w.json.More()
-		start := w.line()
-		seenBefore := w.objects + d.recognized
+		opened := w.opened + l.recognized
 		err := w.value()
 		if err == nil {
 			continue
 		}
-		if w.source.failure != nil {
+		if l.stop != nil || w.source.failure != nil {
 			return w.source.failure
 		}
-		if _, stops := errors.AsType[stopError](err); stops {
-			return err
-		}
-		if w.objects+d.recognized > seenBefore {
-			d.skip(w.lineOfDamage(start))
+		if w.opened+l.recognized > opened {
+			l.skip(w.line())
 			damage++
 		}
-		if !w.resume(start) {
+		if !w.skipLine() {
 			return w.source.failure
 		}
 	}
 	return fmt.Errorf("line %d: the JSON is broken in %d places, so the rest was not read", w.line(), maxDamage)
 }
 
-// line returns the line that the decoder has reached.
+// line returns the line on which the latest token ended.
 func (w *walker) line() int64 {
-	passed := w.ahead.Next(int(w.json.InputOffset() - w.offset))
-	w.offset += int64(len(passed))
-	w.lineAtOffset += int64(bytes.Count(passed, []byte("\n")))
-	return w.lineAtOffset
+	return w.source.line - int64(bytes.Count(w.tokens.UnreadBuffer(), []byte("\n")))
 }
 
-// startRecord lets go of all that has been decoded.
-func (w *walker) startRecord() {
-	w.line()
-	w.source.startRecord()
-}
-
-// lineOfDamage blames the line that was cut short, though the break may only show on the next.
-func (w *walker) lineOfDamage(start int64) int64 {
-	if line := w.line(); line > start+1 {
-		return line
-	}
-	return start
-}
-
-// resume starts anew after a broken value that began on this line, and reports whether any input is left.
-func (w *walker) resume(start int64) bool {
-	movedOn := w.line() > start
-	ahead := w.ahead.Bytes()
-	w.source.unread(ahead)
-	w.startDecoding()
-	if movedOn && bytes.HasPrefix(ahead, []byte("{")) {
-		return true
-	}
-	w.lineAtOffset++
-	return w.source.skipLine()
-}
-
-// value reads an object, or an array of objects or lines.
-func (w *walker) value() error {
-	token, err := w.json.Token()
-	switch {
-	case err != nil:
-		return err
-	case token == json.Delim('{'):
-		return w.topObject()
-	case token != json.Delim('['):
-		return errDamaged
-	}
-	for w.json.More() {
-		if err := w.element(); err != nil {
-			return err
+// skipLine starts anew after the next newline, and reports whether there is one.
+func (w *walker) skipLine() bool {
+	line := w.line()
+	unread := bytes.Clone(w.tokens.UnreadBuffer())
+	for {
+		if _, rest, found := scan.CutByte(unread, '\n'); found {
+			w.start(io.MultiReader(bytes.NewReader(rest), w.source.r), line+1)
+			return true
 		}
+		w.source.room = MaxRecord
+		unread = make([]byte, largestRead)
+		n, err := w.source.Read(unread)
+		if n == 0 && err != nil {
+			return false
+		}
+		unread = unread[:n]
 	}
-	return w.close()
 }
 
-// element reads an object, or a bare line as `--query events[].message` leaves it.
-func (w *walker) element() error {
-	w.startRecord()
-	token, err := w.json.Token()
-	if err != nil {
-		return err
-	}
-	if token == json.Delim('{') {
+// value reads an object, or an array of objects or of bare lines, as `--query events[].message` leaves them.
+func (w *walker) value() error {
+	w.reset()
+	if w.tokens.PeekKind() != '[' {
 		return w.topObject()
 	}
-	line, isText := token.(string)
-	if !isText {
+	return w.array(func() error {
+		if w.tokens.PeekKind() != '"' {
+			return w.topObject()
+		}
+		text, err := w.tokens.ReadValue()
+		if err == nil {
+			w.bareLine(jsonscan.Unescape(&w.text, text[1:len(text)-1]), w.line())
+		}
+		return err
+	})
+}
+
+// array calls element for each element of the array that comes next.
+func (w *walker) array(element func() error) error {
+	_, err := w.tokens.ReadToken()
+	for err == nil && w.stop == nil && w.tokens.PeekKind() != ']' {
+		w.source.room = MaxRecord
+		err = element()
+	}
+	if err != nil || w.stop != nil {
 		return errDamaged
 	}
-	return w.decoder.bareLine([]byte(line), w.line(), w.outer)
+	_, err = w.tokens.ReadToken()
+	return err
 }
 
 // topObject reads an object that is in no batch, and notes it if it is of no use.
 func (w *walker) topObject() error {
-	line := w.line()
-	before := w.decoder.recognized + w.batches
-	if err := w.object(nil, 0); err != nil {
-		return err
+	w.source.room = MaxRecord
+	before := w.recognized + w.batches
+	err := w.object(0)
+	if err == nil && w.recognized+w.batches == before && w.depth == 0 {
+		w.skip(w.line())
 	}
-	if w.decoder.recognized+w.batches == before && w.outer.depth == 0 {
-		w.decoder.skip(line)
-	}
-	return nil
+	return errors.Join(err, w.stop)
 }
 
 // waitingBatch came before the member that says whose records it holds.
 type waitingBatch struct {
 	batch batch
-	data  json.RawMessage
+	text  []byte
 	line  int64
 }
 
-// object reads the rest of an object, which is a record unless it holds some.
-func (w *walker) object(parent *record, depth int) error {
-	w.objects++
-	w.startRecord()
-	r := newRecord(parent)
-	before := w.decoder.recognized
-	var waiting []waitingBatch
-	for w.json.More() {
-		token, err := w.json.Token()
-		if err != nil {
-			return err
-		}
-		key, _ := token.(string)
-		line := w.line()
-		b, isBatch := batchIn(r, key)
-		_, writerKnown := r.fields[b.after]
-		if isBatch && (b.after == "" || writerKnown) {
-			if err := w.batch(r, b, depth+1); err != nil {
-				return err
-			}
-			continue
-		}
-		var value json.RawMessage
-		if err := w.json.Decode(&value); err != nil {
-			return err
-		}
-		if isBatch {
-			waiting = append(waiting, waitingBatch{batch: b, data: value, line: line})
-		} else {
-			r.addJSON(key, value, line)
-		}
+// object reads an object, which is a record unless it holds some.
+func (w *walker) object(depth int) error {
+	if token, err := w.tokens.ReadToken(); err != nil || token.Kind() != '{' {
+		return errDamaged
 	}
-	if err := w.close(); err != nil {
+	w.opened++
+	fields, derived, start := len(w.fields), len(w.derived), len(w.objects)
+	before := w.recognized
+	w.objects = append(w.objects, '{')
+	waiting, err := w.members(depth, fields)
+	if err != nil {
 		return err
 	}
 	for _, late := range waiting {
-		inner := w.decoder.newWalker(bytes.NewReader(late.data), w.outer)
-		inner.lineAtOffset = late.line
+		inner := &walker{level: w.level}
+		inner.startIn(late.text, late.line)
 		w.batches++
-		if err := inner.batch(r, late.batch, depth+1); err != nil {
+		if err := inner.batch(late.batch, depth+1); err != nil {
 			return err
 		}
 	}
-	if w.decoder.recognized > before {
-		return nil
+	if w.recognized == before {
+		w.objects = append(w.objects, '}')
+		w.json = w.objects[start:]
+		w.first = fields
+		w.unwrap()
 	}
-	return w.decoder.record(r, w.outer)
+	w.fields = w.fields[:fields]
+	w.derived = w.derived[:derived]
+	w.objects = w.objects[:start]
+	return nil
+}
+
+// members reads an object to its end. Its fields begin at first.
+func (w *walker) members(depth, first int) (waiting []waitingBatch, err error) {
+	for w.tokens.PeekKind() != '}' {
+		name, err := w.tokens.ReadValue()
+		if err != nil || len(w.objects) > MaxRecord {
+			return nil, errDamaged
+		}
+		path := w.pathOf(nil, name[1:len(name)-1])
+		w.objects = append(append(appendComma(w.objects), name...), ':')
+		line := w.line()
+		b, isBatch := w.batchAt(path)
+		if isBatch && (b.after == "" || findIn(w.fields[first:], paths{b.after}).data != nil) {
+			w.objects = append(w.objects, "null"...)
+			if err := w.batch(b, depth+1); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		value, err := w.tokens.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		w.objects = append(w.objects, value...)
+		value = w.objects[len(w.objects)-len(value):]
+		if isBatch {
+			waiting = append(waiting, waitingBatch{batch: b, text: value, line: line})
+		} else {
+			w.addJSON(path, value, line)
+		}
+	}
+	_, err = w.tokens.ReadToken()
+	return waiting, err
 }
 
 // batch reads the value of a member that may hold records.
-func (w *walker) batch(parent *record, b batch, depth int) error {
-	if depth > maxBatchDepth {
+func (w *walker) batch(b batch, depth int) error {
+	switch kind := w.tokens.PeekKind(); {
+	case depth > maxBatchDepth:
 		return errDamaged
-	}
-	token, err := w.json.Token()
-	switch {
-	case err != nil:
-		return err
-	case token == json.Delim('{'):
-		return w.object(parent, depth)
-	case token != json.Delim('['):
-		return nil
+	case kind == '{':
+		return w.object(depth)
+	case kind != '[':
+		return w.tokens.SkipValue()
 	}
 	w.batches++
-	for w.json.More() {
-		if b.elements == objects {
-			err = w.batch(parent, b, depth+1)
-		} else {
-			err = w.row(parent, b.elements)
+	return w.array(func() error {
+		if b.cell == nil {
+			return w.batch(b, depth+1)
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return w.close()
+		return w.row(b)
+	})
 }
 
 // row reads a record that is written as an array.
-func (w *walker) row(parent *record, kind elementKind) error {
-	w.startRecord()
-	var raw json.RawMessage
-	if err := w.json.Decode(&raw); err != nil {
+func (w *walker) row(b batch) error {
+	row, err := w.tokens.ReadValue()
+	if err != nil {
 		return err
 	}
-	line := w.line() - int64(bytes.Count(raw, []byte("\n")))
-	r := newRecord(parent)
-	// An array of any other form leaves the record empty, and so without a shape.
-	if kind == timeAndLine {
-		var values []json.RawMessage
-		_ = json.Unmarshal(raw, &values)
-		if len(values) >= 2 {
-			r.addJSON("timestamp", values[0], line)
-			r.addJSON("line", values[1], lineWithin(raw, values[1], line))
+	fields, derived := len(w.fields), len(w.derived)
+	w.first = fields
+	w.json = nil
+	firstLine := w.line() - int64(bytes.Count(row, []byte("\n")))
+	for element := range jsonscan.Elements(row) {
+		name, value := b.cell(len(w.fields)-fields, element)
+		if name == nil || len(w.fields) == maxFields {
+			break
 		}
-	} else {
-		var columns []struct {
-			Field string
-			Value json.RawMessage
-		}
-		_ = json.Unmarshal(raw, &columns)
-		for _, column := range columns {
-			r.addJSON(column.Field, column.Value, lineWithin(raw, column.Value, line))
-		}
+		before, _, _ := bytes.Cut(row, value)
+		line := firstLine + int64(bytes.Count(before, []byte("\n")))
+		w.add(field{path: w.pathOf(nil, name), data: value, escaped: true, line: line}, maxFieldDepth)
 	}
-	return w.decoder.record(r, w.outer)
-}
-
-// lineWithin returns the line of a part of some JSON that starts on this line.
-func lineWithin(whole, part []byte, line int64) int64 {
-	before, _, _ := bytes.Cut(whole, part)
-	return line + int64(bytes.Count(before, []byte("\n")))
-}
-
-// close reads the end of an object or an array.
-func (w *walker) close() error {
-	_, err := w.json.Token()
-	return err
+	w.unwrap()
+	w.fields = w.fields[:fields]
+	w.derived = w.derived[:derived]
+	return nil
 }

@@ -1,127 +1,117 @@
 package export
 
 import (
-	"bytes"
-	"errors"
+	"bufio"
+	"io"
+	"os"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// Result is what became of a line.
-type Result int
-
-// Damaged is a line of an export of which not all could be read.
-const (
-	NotAnExport Result = iota
-	Unwrapped
-	Damaged
-)
-
-// rememberedEntries is the least number of entries within which a live log's copies are noticed.
-const rememberedEntries = 1 << 14
-
-// Unwrapper reads an export that has a record or a batch on each line, as it arrives. The zero value is ready.
-type Unwrapper struct {
-	// recent and older hold the identities of the latest entries.
-	recent, older map[uint64]struct{}
+// Live is the parser.Unwrapper of one log that is read as it arrives. It leaves
+// out other programs' entries, and those that it has passed on before. The zero value is ready.
+type Live struct {
+	History
+	// level is nil until a line looks like an export's.
+	level *level
+	take  func(*parser.Entry)
+	// skipping is set after an entry that was left out. `aws logs tail` gives its further lines no prefix.
+	skipping bool
 }
 
-// MayUnwrap turns away the lines of ordinary logs after a few comparisons, and allocates nothing.
-func MayUnwrap(line []byte) bool {
-	if len(line) > 0 && scan.IsDigit(line[0]) {
-		_, _, found := cutPrefix(line, false, envelope{})
-		return found
+// Unwrap turns away the lines of ordinary logs after a few comparisons.
+func (v *Live) Unwrap(line []byte, take func(*parser.Entry)) parser.Unwrapped {
+	isJSON := scan.HasAnyPrefix(line, "{", "[{") && !parser.ReadsJSON(line)
+	if isJSON || len(line) > 0 && scan.IsDigit(line[0]) {
+		v.take = take
+		if result := v.read(line, isJSON); result != parser.NoExport {
+			return result
+		}
 	}
-	return scan.HasAnyPrefix(line, "{", "[{") && !isParsersJSON(line)
+	if !v.skipping {
+		return parser.NoExport
+	}
+	if len(line) > 0 && startsPlainLog(line, nil) {
+		v.skipping = false
+		return parser.NoExport
+	}
+	return parser.WholeExport
 }
 
-// Unwrap gives each entry in a line to yield, except copies of recent ones. An entry is valid
-// until yield returns.
-func (u *Unwrapper) Unwrap(line []byte, yield func(*Entry)) Result {
-	if !MayUnwrap(line) {
-		return NotAnExport
+func (v *Live) read(line []byte, isJSON bool) parser.Unwrapped {
+	if v.level == nil {
+		v.level = (&decoder{yield: v.pass}).newLevel(0)
 	}
-	if scan.IsDigit(line[0]) {
-		return u.unwrapText(line, yield)
+	l := v.level
+	l.singleLine = line[0] == '{'
+	l.recognized = 0
+	l.unread = 0
+	l.stop = nil
+	var err error
+	if isJSON {
+		l.walker.startIn(line, 1)
+		// Firehose writes its records with nothing between them.
+		for err == nil && l.walker.tokens.InputOffset() < int64(len(scan.TrimEnd(line))) {
+			err = l.walker.value()
+		}
+	} else if l.readPrefix(line, 1) && l.isSurelyPrefixed() {
+		l.unwrap()
 	}
-	d := u.newDecoder(yield)
-	d.singleLine = line[0] == '{'
-	w := d.newWalker(bytes.NewReader(line), envelope{})
-	err := w.value()
-	// Firehose writes its records with nothing between them.
-	for err == nil && w.json.More() {
-		err = w.value()
-	}
-	_, stopped := errors.AsType[stopError](err)
 	switch {
-	case d.recognized == 0 && !stopped:
-		return NotAnExport
-	case err != nil, d.unread > 0:
-		return Damaged
+	case l.recognized == 0:
+		return parser.NoExport
+	case err != nil, l.stop != nil, l.unread > 0:
+		return parser.DamagedExport
 	default:
-		return Unwrapped
+		return parser.WholeExport
 	}
 }
 
-func (u *Unwrapper) unwrapText(line []byte, yield func(*Entry)) Result {
-	message, e, found := cutPrefix(line, false, envelope{})
-	if !found {
-		return NotAnExport
+func (v *Live) pass(e *Entry) error {
+	skip := e.Foreign || !v.add(e)
+	// A record in JSON is whole, so nothing of it follows.
+	v.skipping = skip && v.level.json == nil
+	if !skip {
+		v.take(&e.Entry)
 	}
-	if err := u.newDecoder(yield).message(message, e); err != nil {
-		return Damaged
-	}
-	return Unwrapped
+	return nil
 }
 
-func (u *Unwrapper) newDecoder(yield func(*Entry)) *decoder {
-	return &decoder{yield: func(e *Entry) error {
-		mayBeCopy := !e.Foreign && e.identity != 0
-		if mayBeCopy {
-			isNew := u.remember(e.identity ^ uint64(e.Time.UnixNano()))
-			if !isNew {
+// BatchLimit lets a line that holds many records be as long as MaxRecord.
+func (v *Live) BatchLimit(head []byte) int {
+	if scan.HasAnyPrefix(head,
+		`{"resourceLogs":`, `{"records":`, `{"messageType":`, `{"logEvents":`, `{"events":`, `{"streams":`, `{"kind":"EventList"`, `[{"`) {
+		return MaxRecord
+	}
+	return 0
+}
+
+// MarksOf returns the Marks of a file that is going to be followed from its end, or nil if it is no export.
+// It reads only the start and the end.
+func MarksOf(path string) *Marks {
+	// Whoever follows the file reports an error.
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	var v Live
+	for _, start := range []int64{0, max(0, size-MaxRecord)} {
+		lines := bufio.NewScanner(io.NewSectionReader(file, start, MaxRecord))
+		lines.Buffer(nil, MaxRecord)
+		for number := 0; lines.Scan(); number++ {
+			v.Unwrap(lines.Bytes(), func(*parser.Entry) {})
+			if number > maxPreamble && v.marks.Latest == 0 {
 				return nil
 			}
 		}
-		yield(e)
-		return nil
-	}}
-}
-
-// remember notes an identity, and reports whether it is new.
-func (u *Unwrapper) remember(identity uint64) bool {
-	_, isRecent := u.recent[identity]
-	_, isOlder := u.older[identity]
-	if isRecent || isOlder {
-		return false
 	}
-	if u.recent == nil || len(u.recent) == rememberedEntries {
-		u.older = u.recent
-		u.recent = map[uint64]struct{}{}
+	// A writer's last entry may lie in the part that was not read.
+	for name, w := range v.marks.Writers {
+		w.Latest = v.marks.Latest
+		v.marks.Writers[name] = w
 	}
-	u.recent[identity] = struct{}{}
-	return true
-}
-
-// StartsBatch reports whether a line that starts with head holds many records, and so may be as long as MaxRecord.
-func StartsBatch(head []byte) bool {
-	return scan.HasAnyPrefix(head,
-		`{"resourceLogs":`, `{"records":`, `{"messageType":`, `{"logEvents":`, `{"events":`, `{"streams":`, `{"kind":"EventList"`, `[{"`)
-}
-
-// isParsersJSON recognizes, by their first or last bytes, the JSON lines that the parser reads itself.
-func isParsersJSON(line []byte) bool {
-	if isComponentJSON(line) {
-		return true
-	}
-	if scan.HasPrefix(line, `{"log":"`) {
-		// Docker ends each line of the log with a newline. Only the rare piece of a longer one is decoded to be sure.
-		const dockerTail = len(`\n","stream":"stderr","time":"2026-12-25T10:06:34.123456789+01:00"}`)
-		_, after, _ := scan.Cut(line[max(0, len(line)-dockerTail):], `\n","`)
-		return scan.HasAnyPrefix(after, `stream":`, `time":`)
-	}
-	// The journal's names are in capitals.
-	name, isObject := scan.CutPrefix(line, `{"`)
-	name = bytes.TrimLeft(name, "_")
-	return isObject && len(name) > 1 && scan.IsUpper(name[0]) && (scan.IsUpper(name[1]) || name[1] == '_')
+	return v.Marks()
 }

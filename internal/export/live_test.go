@@ -34,6 +34,7 @@ func served(t *testing.T, files map[string]string, componentOf func(name string)
 				source.Observe(event)
 			}
 		}
+		options.Exports = &export.Live{}
 		p := parser.New(options, observe)
 		for start := 0; start < len(text); start += chunkSize {
 			end := min(start+chunkSize, len(text))
@@ -43,6 +44,7 @@ func served(t *testing.T, files map[string]string, componentOf func(name string)
 			}
 			state := p.State()
 			unsettled := text[end-int(p.Unsettled()) : end]
+			options.Exports = &export.Live{}
 			p = parser.New(options, observe)
 			replaying = true
 			_, _ = p.Write(unsettled)
@@ -81,7 +83,7 @@ func TestEveryLiveShapeGivesThePlainLogsTotals(t *testing.T) {
 // parse returns the records that a parser counts by emitter and component, and its faults.
 func parse(text string) (records map[string]uint64, faults []parser.Fault) {
 	records = map[string]uint64{}
-	p := parser.New(parser.Options{}, func(event parser.Event) {
+	p := parser.New(parser.Options{Exports: &export.Live{}}, func(event parser.Event) {
 		switch e := event.(type) {
 		case *parser.Tally:
 			records[e.Emitter+" "+string(e.Component)] += e.Records[parser.Warning]

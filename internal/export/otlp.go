@@ -1,82 +1,68 @@
 package export
 
-import (
-	"encoding/json"
-	"strings"
-)
+import "github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 
-// otlpValue is OTLP's AnyValue, of which one member is set.
-type otlpValue struct {
-	String json.RawMessage `json:"stringValue"`
-	Bool   json.RawMessage `json:"boolValue"`
-	Double json.RawMessage `json:"doubleValue"`
-	Int    json.Number     `json:"intValue"`
-	Array  *struct {
-		Values []otlpValue `json:"values"`
-	} `json:"arrayValue"`
-	Object *struct {
-		Values []otlpPair `json:"values"`
-	} `json:"kvlistValue"`
-}
-
-type otlpPair struct {
-	Key   string    `json:"key"`
-	Value otlpValue `json:"value"`
-}
-
-// appendJSON appends the value as plain JSON.
-func (v *otlpValue) appendJSON(b []byte) []byte {
-	switch {
-	case v.String != nil:
-		return append(b, v.String...)
-	case v.Bool != nil:
-		return append(b, v.Bool...)
-	case v.Double != nil:
-		return append(b, v.Double...)
-	case v.Int != "":
-		return append(b, v.Int...)
-	case v.Array != nil:
-		b = append(b, '[')
-		for i, element := range v.Array.Values {
-			if i > 0 {
-				b = append(b, ',')
-			}
-			b = element.appendJSON(b)
-		}
-		return append(b, ']')
-	case v.Object != nil:
-		members := make([]member, len(v.Object.Values))
-		for i, pair := range v.Object.Values {
-			members[i] = member{key: pair.Key, value: pair.Value.appendJSON(nil)}
-		}
-		return appendObject(b, members)
-	default:
-		return append(b, "null"...)
-	}
-}
-
-// addAttributes adds the strings in a list of OTLP attributes as fields under path.
-func (r *record) addAttributes(path string, list field) {
-	var pairs []otlpPair
-	if err := json.Unmarshal(list.data, &pairs); err != nil {
-		return
-	}
-	for _, pair := range pairs {
-		if quoted := pair.Value.String; len(quoted) >= len(`""`) {
-			f := field{data: quoted[1 : len(quoted)-1], escaped: true, line: list.line}
-			r.add(path+"."+strings.ToLower(pair.Key), f, maxFieldDepth)
-		}
-	}
-}
+// maxOTLPDepth is deeper than any object that a component logs.
+const maxOTLPDepth = 32
 
 // otlpBody returns a record's body. One that the Collector has parsed becomes JSON again.
-func otlpBody(m *match) ([]byte, error) {
-	if body, found := m.record.own(paths{"body.stringvalue"}); found {
-		return body.text(), nil
+func otlpBody(l *level, body field) ([]byte, error) {
+	if value := jsonscan.NewObject(body.data); value.Next() && string(value.Key) == "stringValue" {
+		return jsonscan.Unescape(&l.text, value.Value), nil
 	}
-	var body otlpValue
-	if err := json.Unmarshal(m.text.data, &body); err != nil {
-		return nil, errDamaged
-	}
-	return body.appendJSON(nil), nil
+	l.text = appendOTLPValue(l.text[:0], body.data, 0)
+	return l.text, nil
 }
+
+// appendOTLPValue appends an AnyValue, which is an object with one member, as plain JSON.
+func appendOTLPValue(b, anyValue []byte, depth int) []byte {
+	value := jsonscan.NewObject(anyValue)
+	if !value.Next() || depth > maxOTLPDepth {
+		return append(b, "null"...)
+	}
+	switch string(value.Key) {
+	case "kvlistValue":
+		return appendOTLPPairs(b, memberOf(value.Value, "values"), depth+1)
+	case "arrayValue":
+		b = append(b, '[')
+		for element := range jsonscan.Elements(memberOf(value.Value, "values")) {
+			b = appendOTLPValue(appendComma(b), element, depth+1)
+		}
+		return append(b, ']')
+	case "stringValue", "bytesValue":
+		return appendQuoted(b, value.Value)
+	default:
+		// An integer loses the quotes that it came in.
+		return append(b, value.Value...)
+	}
+}
+
+// appendOTLPPairs appends a list of keys and values as a JSON object.
+func appendOTLPPairs(b, pairs []byte, depth int) []byte {
+	b = append(b, '{')
+	for pair := range jsonscan.Elements(pairs) {
+		b = appendQuoted(appendComma(b), memberOf(pair, "key"))
+		b = appendOTLPValue(append(b, ':'), memberOf(pair, "value"), depth)
+	}
+	return append(b, '}')
+}
+
+// memberOf returns a member's value, without the quotes of a string.
+func memberOf(object []byte, key string) []byte {
+	for members := jsonscan.NewObject(object); members.Next(); {
+		if string(members.Key) == key {
+			return members.Value
+		}
+	}
+	return nil
+}
+
+// appendComma appends a comma unless an object or an array has only just begun.
+func appendComma(b []byte) []byte {
+	if last := b[len(b)-1]; last == '{' || last == '[' {
+		return b
+	}
+	return append(b, ',')
+}
+
+func appendQuoted(b, escaped []byte) []byte { return append(append(append(b, '"'), escaped...), '"') }

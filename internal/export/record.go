@@ -2,9 +2,7 @@ package export
 
 import (
 	"bytes"
-	"encoding/json"
-	"slices"
-	"strings"
+	"iter"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
@@ -16,144 +14,148 @@ const (
 	maxFieldDepth = 5
 )
 
-// record is a JSON object or a row of a CSV file. A field's path is in lower case, with a dot
-// between the levels, so that nested JSON and the dotted columns of its CSV form read the same.
-type record struct {
-	fields map[string]field
-	// batch is the object in whose array this record stands. Its fields hold for this record too.
-	batch *record
-	// members are those of a JSON object, as they stand.
-	members []member
-}
-
-type member struct {
-	key   string
-	value json.RawMessage
-}
-
+// field is a value in a record. The zero field is absent.
 type field struct {
-	data []byte
+	// path is in lower case, with a dot between the levels, so that nested JSON
+	// and the dotted columns of its CSV form read the same.
+	path, data []byte
 	// escaped is set for the inside of a JSON string.
 	escaped bool
 	line    int64
 }
 
-func (f field) text() []byte {
+// text returns the field without escapes. If it has any, the result is built in *buffer.
+func (f field) text(buffer *[]byte) []byte {
 	if !f.escaped {
 		return f.data
 	}
-	var buffer []byte
-	return jsonscan.Unescape(&buffer, f.data)
+	return jsonscan.Unescape(buffer, f.data)
 }
 
 // paths are the places in which one thing may stand. The first that is there wins.
 type paths []string
 
-func newRecord(batch *record) *record {
-	return &record{fields: make(map[string]field, 16), batch: batch}
+// record is a JSON object, a row of a table or a prefixed line. One value serves for all the records of a file.
+type record struct {
+	// fields starts with those of the batches around the record, which hold for it too. Its own begin at first.
+	fields []field
+	first  int
+	// json is the whole record, if it is a JSON object.
+	json []byte
+	// derived holds the paths, and the values that are not in the input as they stand.
+	derived []byte
+	scratch []byte
 }
 
-// own returns a field of the record itself.
-func (r *record) own(candidates paths) (field, bool) {
-	for _, path := range candidates {
-		if f, found := r.fields[path]; found {
-			return f, true
-		}
-	}
-	return field{}, false
+// reset drops all fields, those of batches too.
+func (r *record) reset() {
+	*r = record{fields: r.fields[:0], derived: scan.Recycle(r.derived), scratch: r.scratch}
 }
 
 // find returns a field of the record or of its batches that is not empty.
-func (r *record) find(candidates ...string) (field, bool) {
-	for ; r != nil; r = r.batch {
-		for _, path := range candidates {
-			if f := r.fields[path]; len(f.data) > 0 {
-				return f, true
+func (r *record) find(candidates ...string) field { return findIn(r.fields, candidates) }
+
+func findIn(fields []field, candidates paths) field {
+	for _, path := range candidates {
+		for i := len(fields) - 1; i >= 0; i-- {
+			if f := &fields[i]; string(f.path) == path && len(f.data) > 0 {
+				return *f
 			}
 		}
 	}
-	return field{}, false
+	return field{}
 }
 
 // get returns the text of what find finds.
 func (r *record) get(candidates ...string) string {
-	f, _ := r.find(candidates...)
-	return strings.TrimSpace(string(f.text()))
+	return string(bytes.TrimSpace(r.find(candidates...).text(&r.scratch)))
 }
 
-// under returns the fields whose paths start with prefix, by the rest of their paths.
-func (r *record) under(prefix string) map[string]string {
-	found := map[string]string{}
-	for path, f := range r.fields {
-		if name, ok := strings.CutPrefix(path, prefix); ok && len(f.data) > 0 {
-			found[name] = string(f.text())
+// under yields the texts of the fields whose paths start with prefix, by the rest of their paths.
+func (r *record) under(prefix string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, f := range r.fields {
+			name, found := scan.CutPrefix(f.path, prefix)
+			if found && len(f.data) > 0 && !yield(string(name), string(f.text(&r.scratch))) {
+				return
+			}
 		}
 	}
-	return found
 }
 
-// addJSON adds a member whose value is valid JSON.
-func (r *record) addJSON(key string, value json.RawMessage, line int64) {
-	if len(r.members) == maxFields {
+// pathOf returns the path of a member of the object at parent, which is empty for the record itself.
+func (r *record) pathOf(parent, name []byte) []byte {
+	start := len(r.derived)
+	if len(parent) > 0 {
+		r.derived = append(append(r.derived, parent...), '.')
+	}
+	r.derived = append(r.derived, jsonscan.Unescape(&r.scratch, name[:min(len(name), scan.MaxText)])...)
+	path := r.derived[start:]
+	for i := len(parent); i < len(path); i++ {
+		if scan.IsUpper(path[i]) {
+			path[i] += 'a' - 'A'
+		}
+	}
+	return path
+}
+
+// addText adds a field that is no JSON string.
+func (r *record) addText(name string, text []byte, line int64) {
+	r.add(field{path: r.pathOf(nil, []byte(name)), data: text, line: line}, 0)
+}
+
+// addJSON adds a field whose value is valid JSON.
+func (r *record) addJSON(path, value []byte, line int64) {
+	f := field{path: path, data: value, line: line}
+	if string(value) == "null" {
 		return
 	}
-	value = onOneLine(value)
-	r.members = append(r.members, member{key: key, value: value})
-	switch {
-	case scan.HasPrefix(value, `"`):
-		r.add(strings.ToLower(key), field{data: value[1 : len(value)-1], escaped: true, line: line}, 0)
-	case string(value) != "null":
-		r.add(strings.ToLower(key), field{data: value, line: line}, 0)
+	if value[0] == '"' {
+		f.data = value[1 : len(value)-1]
+		f.escaped = true
 	}
+	r.add(f, 0)
 }
-
-// wholeFields are never split: they are lines, or the bodies of requests.
-var wholeFields = []string{"@message", "message", "line", "requestobject", "responseobject", "request", "response"}
-
-// quotedObjects hold JSON as a string in Azure's records and tables.
-var quotedObjects = []string{"properties", "user", "objectref", "responsestatus", "annotations"}
 
 // add adds a field and, if it is a JSON object, those inside it.
-func (r *record) add(path string, f field, depth int) {
-	if len(r.fields) >= maxFields {
+func (r *record) add(f field, depth int) {
+	// Azure's CLI writes None for a column that a row lacks.
+	if len(r.fields) >= maxFields || string(f.data) == "None" {
 		return
 	}
-	r.fields[path] = f
-	if depth == maxFieldDepth {
+	r.fields = append(r.fields, f)
+	if depth == maxFieldDepth || len(f.data) == 0 || f.data[0] != '{' && f.data[0] != '[' {
 		return
 	}
-	name := path[strings.LastIndexByte(path, '.')+1:]
-	isObject := scan.HasPrefix(f.data, "{")
-	switch {
-	case name == "attributes" && scan.HasPrefix(f.data, "["):
-		r.addAttributes(path, f)
-	case isObject && f.escaped && slices.Contains(quotedObjects, name):
-		r.addMembers(path, field{data: f.text(), line: f.line}, depth)
-	case isObject && !f.escaped && !slices.Contains(wholeFields, name):
-		r.addMembers(path, f, depth)
-	}
-}
-
-func (r *record) addMembers(path string, f field, depth int) {
-	object := jsonscan.NewObject(onOneLine(f.data))
-	for object.Next() {
-		if object.Kind == jsonscan.Literal && string(object.Value) == "null" {
-			continue
+	for members := jsonscan.NewObject(r.objectIn(f)); members.Next() && len(r.fields) < maxFields; {
+		isString := members.Kind == jsonscan.String
+		if isString || string(members.Value) != "null" {
+			r.add(field{path: r.pathOf(f.path, members.Key), data: members.Value, escaped: isString, line: f.line}, depth+1)
 		}
-		key := field{data: object.Key, escaped: true}.text()
-		inner := field{data: object.Value, escaped: object.Kind == jsonscan.String, line: f.line}
-		r.add(path+"."+strings.ToLower(string(key)), inner, depth+1)
 	}
 }
 
-// onOneLine takes the indentation out of JSON. Other text stays as it is.
-func onOneLine(text []byte) []byte {
-	if bytes.IndexByte(text, '\n') < 0 {
-		return text
+// objectIn returns the JSON object whose members are fields too, or nil.
+func (r *record) objectIn(f field) []byte {
+	start := len(r.derived)
+	switch name := f.path[bytes.LastIndexByte(f.path, '.')+1:]; string(name) {
+	case "@message", "message", "line", "body", "requestobject", "responseobject", "request", "response":
+		// These are lines, or the bodies of requests.
+		return nil
+	case "properties", "user", "objectref", "responsestatus", "annotations":
+		// Azure puts these objects in strings.
+		if f.escaped {
+			r.derived = append(r.derived, f.text(&r.scratch)...)
+			return r.derived[start:]
+		}
+	case "attributes":
+		if f.data[0] == '[' {
+			r.derived = appendOTLPPairs(r.derived, f.data, 0)
+			return r.derived[start:]
+		}
 	}
-	var compact bytes.Buffer
-	if err := json.Compact(&compact, text); err != nil {
-		return text
+	if f.escaped {
+		return nil
 	}
-	return compact.Bytes()
+	return f.data
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -9,14 +10,72 @@ import (
 	"slices"
 )
 
-// maxMerged is how many runs are read at once.
-const maxMerged = 32
+// item is an entry as it is sorted.
+type item struct {
+	header
+	text []byte
+}
 
-// runFile is a temporary file of sorted runs of items. The zero value has no file yet.
-type runFile struct {
-	file *os.File
-	size int64
-	runs []*io.SectionReader
+// size is about the memory that the item takes.
+func (it *item) size() int { return len(it.text) + 2*headerSize }
+
+// header is all numbers, so that it is quick to store.
+type header struct {
+	// time is the export's and own the record's, in Unix nanoseconds or 0.
+	time, own int64
+	// position counts the entries of the file.
+	file, position, line int64
+	// hash is that of the entry, and trace that of its trace's ID or 0.
+	hash, trace   int64
+	flags, length int64
+}
+
+const headerSize = 9 * 8
+
+func (h *header) words() [headerSize / 8]*int64 {
+	return [...]*int64{&h.time, &h.own, &h.file, &h.position, &h.line, &h.hash, &h.trace, &h.flags, &h.length}
+}
+
+type flag int64
+
+const (
+	isPartial flag = 1 << iota
+	hasRoughTime
+	isUnique
+	startsRecord
+)
+
+func (h *header) has(f flag) bool { return h.flags&int64(f) != 0 }
+
+func (h *header) set(f flag, on bool) {
+	if on {
+		h.flags |= int64(f)
+	}
+}
+
+// appendRun appends sorted items in the form in which they are stored.
+func appendRun(b []byte, items []item) []byte {
+	for i := range items {
+		for _, word := range items[i].words() {
+			b = binary.LittleEndian.AppendUint64(b, uint64(*word))
+		}
+		b = append(b, items[i].text...)
+	}
+	return b
+}
+
+func keepInMemory(items []item) (*io.SectionReader, error) {
+	run := appendRun(nil, items)
+	return io.NewSectionReader(bytes.NewReader(run), 0, int64(len(run))), nil
+}
+
+// spool is a temporary file of runs. The zero value has no file yet.
+type spool struct {
+	file   *os.File
+	size   int64
+	buffer []byte
+	// err is that of reading.
+	err error
 }
 
 func diskError(err error) error {
@@ -24,108 +83,82 @@ func diskError(err error) error {
 	return errors.New("sorting a large export needs temporary space; set TMPDIR to a directory with room: " + err.Error())
 }
 
-// write adds a run.
-func (f *runFile) write(items []item) error {
-	return f.writeFrom(func(yield func(item) error) error {
-		for _, it := range items {
-			if err := yield(it); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// writeFrom adds the run that produce yields.
-func (f *runFile) writeFrom(produce func(yield func(item) error) error) error {
-	if f.file == nil {
+func (s *spool) write(items []item) (*io.SectionReader, error) {
+	if s.file == nil {
 		file, err := os.CreateTemp("", "kubelog-export-")
 		if err != nil {
-			return diskError(err)
+			return nil, diskError(err)
 		}
-		f.file = file
+		s.file = file
 		// Where the system allows this, not even a kill leaves log text behind.
 		_ = os.Remove(file.Name())
 	}
-	section := io.NewOffsetWriter(f.file, f.size)
-	w := bufio.NewWriterSize(section, 64<<10)
-	err := produce(func(it item) error {
-		// An error of w comes again from its next call.
-		_ = binary.Write(w, binary.LittleEndian, &it.itemHeader)
-		_, err := w.Write(it.text)
-		return err
-	})
-	if err == nil {
-		err = w.Flush()
+	s.buffer = appendRun(s.buffer[:0], items)
+	if _, err := s.file.WriteAt(s.buffer, s.size); err != nil {
+		return nil, diskError(err)
 	}
-	if err != nil {
-		return diskError(err)
-	}
-	length, _ := section.Seek(0, io.SeekCurrent)
-	f.runs = append(f.runs, io.NewSectionReader(f.file, f.size, length))
-	f.size += length
-	return nil
+	run := io.NewSectionReader(s.file, s.size, int64(len(s.buffer)))
+	s.size += run.Size()
+	return run, nil
 }
 
-// mergeAll yields the items of all the runs in order.
-func (f *runFile) mergeAll(yield func(item) error) error {
-	for len(f.runs) > maxMerged {
-		first := f.runs[:maxMerged]
-		f.runs = f.runs[maxMerged:]
-		if err := f.writeFrom(func(write func(item) error) error { return merge(first, write) }); err != nil {
-			return err
-		}
+func (s *spool) close() {
+	if s.file != nil {
+		s.file.Close()
+		_ = os.Remove(s.file.Name())
+		s.file = nil
 	}
-	return merge(f.runs, yield)
 }
 
-// cursor is a run and its next item.
+// cursor is a run and the header of its next item, whose text is still unread.
 type cursor struct {
-	r    *bufio.Reader
-	next item
+	run  *bufio.Reader
+	next header
 }
 
-func merge(runs []*io.SectionReader, yield func(item) error) error {
+// advance reads the next header. It fails with io.EOF at the end of the run.
+func (c *cursor) advance() error {
+	stored, err := c.run.Peek(headerSize)
+	if err != nil {
+		return err
+	}
+	for i, word := range c.next.words() {
+		*word = int64(binary.LittleEndian.Uint64(stored[8*i:]))
+	}
+	_, err = c.run.Discard(headerSize)
+	return err
+}
+
+// merge yields the items of all the runs in order, until yield returns false. A text is valid until then.
+func (s *Sorter) merge(runs []*io.SectionReader, yield func(item) bool) error {
+	const allBuffers, smallestBuffer, largestBuffer = 2 << 20, 2 << 10, 64 << 10
 	// cursors are in the order of their next items.
 	var cursors []*cursor
-	advance := func(c *cursor) error {
-		err := binary.Read(c.r, binary.LittleEndian, &c.next.itemHeader)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return diskError(err)
-		}
-		c.next.text = make([]byte, c.next.Length)
-		if _, err := io.ReadFull(c.r, c.next.text); err != nil {
-			return diskError(err)
-		}
-		at, _ := slices.BinarySearchFunc(cursors, c, func(a, b *cursor) int { return compareItems(a.next, b.next) })
-		cursors = slices.Insert(cursors, at, c)
-		return nil
-	}
 	for _, run := range runs {
-		if err := advance(&cursor{r: bufio.NewReaderSize(run, 16<<10)}); err != nil {
+		size := min(max(smallestBuffer, allBuffers/len(runs)), largestBuffer)
+		c := &cursor{run: bufio.NewReaderSize(io.NewSectionReader(run, 0, run.Size()), size)}
+		if err := c.advance(); err != nil {
 			return err
 		}
+		cursors = append(cursors, c)
 	}
+	slices.SortFunc(cursors, func(a, b *cursor) int { return s.compare(&a.next, &b.next) })
+	var text []byte
 	for len(cursors) > 0 {
 		first := cursors[0]
-		cursors = slices.Delete(cursors, 0, 1)
-		if err := yield(first.next); err != nil {
+		text = slices.Grow(text[:0], int(first.next.length))[:first.next.length]
+		if _, err := io.ReadFull(first.run, text); err != nil || !yield(item{header: first.next, text: text}) {
 			return err
 		}
-		if err := advance(first); err != nil {
+		switch err := first.advance(); {
+		case errors.Is(err, io.EOF):
+			cursors = cursors[1:]
+		case err != nil:
 			return err
+		}
+		for i := 1; i < len(cursors) && s.compare(&cursors[i].next, &cursors[i-1].next) < 0; i++ {
+			cursors[i-1], cursors[i] = cursors[i], cursors[i-1]
 		}
 	}
 	return nil
-}
-
-func (f *runFile) close() {
-	if f.file != nil {
-		f.file.Close()
-		_ = os.Remove(f.file.Name())
-		f.file = nil
-	}
 }

@@ -1,181 +1,236 @@
 package export
 
-import "strings"
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
 
 // shape says where the parts of an entry stand in one kind of record. Paths are in lower case.
 type shape struct {
+	name string
 	// marks tell the shape from others: the record or its batch has one path of each.
 	marks []paths
 	// text holds the line. A record without it is not of this shape.
 	text paths
 	// restore makes the line, where it is not just the text.
-	restore func(*match) ([]byte, error)
+	restore func(l *level, text field) ([]byte, error)
 	time    paths
-	writer  writerPaths
+	labels  labelPaths
 	// id names a record in a shape whose exports can hold it twice.
 	id paths
-	// partial is "P" in a piece of a long line.
-	partial paths
 	// parserReads marks a shape that is no export where it stands on a line of its own.
 	parserReads bool
+	// isLine is set if the record is the component's own line, so that there is nothing further inside it.
+	isLine bool
 }
 
 var (
-	azureWriter = writerPaths{
-		category: paths{"category"},
-		pod:      paths{"properties.pod", "podname", "pod_s", "pod"},
-	}
-	cloudWatchWriter = writerPaths{stream: paths{"logstreamname", "logstream", "@logstream"}}
+	cloudWatchStream = paths{"logstreamname", "logstream", "@logstream"}
+	cloudWatchLabels = labelsAt(labelTable{streamLabel: cloudWatchStream})
 	cloudWatchTime   = paths{"timestamp", "@timestamp"}
-	googleWriter     = labelsUnder("resource.labels.")
+	googleLabels     = labelsUnder("resource.labels.")
+	azureLabels      = labelsAt(labelTable{categoryLabel: {"category"}, podLabel: {"properties.pod", "podname", "pod_s", "pod"}})
+	azureTime        = paths{"time", "timegenerated"}
+	lokiTime         = paths{"tsns", "timestamp", "date", "time"}
 	shipperTime      = paths{"time", "@timestamp", "timestamp", "date"}
 	// A shipper that has parsed a line puts its members beside its own, so only those under "kubernetes" are labels.
-	parsedLineWriter = labelsUnder("kubernetes.")
-	lokiTime         = paths{"tsns", "timestamp", "date", "time"}
+	parsedLineLabels = labelsUnder("kubernetes.")
 )
 
 // shapes is tried in order, so a shape stands before those with fewer marks.
 var shapes = []shape{
-	// EKS: a subscription's record as Lambda gets it.
-	{text: paths{"awslogs.data"}, restore: unpackSubscription},
-	// EKS: a subscription's record.
-	{marks: []paths{{"messagetype"}}, text: paths{"message"}, restore: subscriptionMessage, time: cloudWatchTime, writer: cloudWatchWriter},
-	// EKS: filter-log-events, and the console's CSV of several streams.
-	{marks: []paths{cloudWatchWriter.stream}, text: paths{"message"}, time: cloudWatchTime, writer: cloudWatchWriter, id: paths{"eventid"}},
-	// EKS: Logs Insights, and get-query-results.
-	{text: paths{"@message"}, time: cloudWatchTime, writer: cloudWatchWriter},
-
-	// GKE: an audit entry.
+	{name: "CloudWatch subscription for Lambda", text: paths{"awslogs.data"}, restore: unpackSubscription},
 	{
-		text: paths{"protopayload.methodname"}, restore: googleAuditEvent,
-		time: paths{"timestamp"}, writer: googleWriter, id: paths{"insertid"},
+		name: "CloudWatch subscription", marks: []paths{{"messagetype"}}, text: paths{"message"}, restore: subscriptionMessage,
+		time: cloudWatchTime, labels: cloudWatchLabels,
 	},
-	// GKE: a component's entry.
 	{
-		marks: []paths{{"resource.type", "logname", "insertid", "sourcelocation.file"}},
-		text:  paths{"jsonpayload.message", "textpayload"}, restore: googleLine,
-		time: paths{"timestamp"}, writer: googleWriter, id: paths{"insertid"},
+		name: "CloudWatch event", marks: []paths{cloudWatchStream}, text: paths{"message"},
+		time: cloudWatchTime, labels: cloudWatchLabels, id: paths{"eventid"},
 	},
-	// GKE: an entry without a line, of some other service.
-	{marks: []paths{{"insertid"}}, text: paths{"logname"}, restore: foreignRecord},
+	{name: "Logs Insights", text: paths{"@message"}, time: cloudWatchTime, labels: cloudWatchLabels},
 
-	// AKS: a diagnostic record, AzureDiagnostics or AKSControlPlane.
-	{marks: []paths{{"category"}}, text: paths{"properties.log"}, time: paths{"time", "timegenerated"}, writer: azureWriter},
-	{text: paths{"log_s"}, time: paths{"time", "timegenerated"}, writer: azureWriter},
-	{marks: []paths{{"timegenerated", "podname"}}, text: paths{"message"}, time: paths{"timegenerated"}, writer: azureWriter},
-	// AKS: AKSAudit and AKSAuditAdmin.
 	{
-		marks: []paths{{"stagereceivedtime", "timegenerated"}}, text: paths{"auditid"}, restore: azureAuditEvent,
-		time: paths{"stagereceivedtime", "timegenerated"}, writer: azureWriter,
+		name: "GKE audit entry", text: paths{"protopayload.methodname"}, restore: googleAuditEvent,
+		time: paths{"timestamp"}, labels: googleLabels, id: paths{"insertid"},
+	},
+	{
+		name: "GKE entry", marks: []paths{{"resource.type", "logname", "insertid", "sourcelocation.file"}},
+		text: paths{"jsonpayload.message", "textpayload"}, restore: googleLine,
+		time: paths{"timestamp"}, labels: googleLabels, id: paths{"insertid"},
+	},
+	{name: "entry of another Google service", marks: []paths{{"insertid"}}, text: paths{"logname"}, restore: foreignRecord},
+
+	{name: "AKS diagnostic record", marks: []paths{{"category"}}, text: paths{"properties.log"}, time: azureTime, labels: azureLabels},
+	{name: "AzureDiagnostics", text: paths{"log_s"}, time: azureTime, labels: azureLabels},
+	{name: "AKSControlPlane", marks: []paths{{"timegenerated", "podname"}}, text: paths{"message"}, time: azureTime, labels: azureLabels},
+	{
+		name: "AKSAudit", marks: []paths{{"stagereceivedtime", "timegenerated"}}, text: paths{"auditid"}, restore: azureAuditEvent,
+		time: paths{"stagereceivedtime", "timegenerated"}, labels: azureLabels,
 	},
 
-	// OTLP.
 	{
-		marks: []paths{{"timeunixnano", "observedtimeunixnano", "body.stringvalue"}}, text: paths{"body"}, restore: otlpBody,
-		time: paths{"timeunixnano", "observedtimeunixnano"}, writer: labelsUnder("attributes.", "resource.attributes."),
+		name: "OTLP", marks: []paths{{"timeunixnano", "observedtimeunixnano", "scope", "resource"}}, text: paths{"body"}, restore: otlpBody,
+		time: paths{"timeunixnano", "observedtimeunixnano"}, labels: labelsUnder("attributes.", "resource.attributes."),
 	},
 
-	// Elasticsearch: a hit, which holds a record of another shape.
-	{text: paths{"_source"}},
-	// Elastic's Kubernetes integration: a parsed audit event.
 	{
-		text: paths{"kubernetes.audit.auditid"}, restore: parsedAuditEvent("kubernetes.audit."),
-		writer: writerPaths{host: paths{"host.name", "agent.name"}},
+		name: "Elastic's audit event", text: paths{"kubernetes.audit.auditid"}, restore: elasticAuditEvent,
+		labels: labelsAt(labelTable{hostLabel: {"host.name", "agent.name"}}),
+	},
+	{
+		name: "parsed audit event", marks: []paths{{"stage"}, {"verb"}}, text: paths{"auditid"}, restore: parsedAuditEvent,
+		labels: parsedLineLabels, parserReads: true, isLine: true,
+	},
+	{
+		name: "parsed record of klog or zap", marks: []paths{{"ts"}}, text: paths{"msg"}, restore: wholeRecord,
+		time: paths{"ts"}, labels: parsedLineLabels, parserReads: true, isLine: true,
+	},
+	{
+		name: "journal entry", marks: []paths{{"__realtime_timestamp"}}, text: paths{"message"}, time: paths{"__realtime_timestamp"},
+		labels: labelsAt(labelTable{programLabel: {"syslog_identifier"}, hostLabel: {"_hostname"}}), parserReads: true,
 	},
 
-	// An audit event or a record of klog or zap, parsed by a shipper or standing in an array.
-	{marks: []paths{{"stage"}, {"verb"}}, text: paths{"auditid"}, restore: parsedAuditEvent(""), writer: parsedLineWriter},
-	{marks: []paths{{"ts"}}, text: paths{"msg"}, restore: loggerRecord, time: paths{"ts"}, writer: parsedLineWriter},
-	// An entry of the journal.
-	{
-		marks: []paths{{"__realtime_timestamp"}}, text: paths{"message"}, time: paths{"__realtime_timestamp"},
-		writer: writerPaths{program: paths{"syslog_identifier"}, host: paths{"_hostname"}}, parserReads: true,
-	},
+	{name: "Loki", marks: []paths{lokiTime}, text: paths{"line"}, time: lokiTime, labels: labelsUnder("labels.", "fields.", "stream.", "")},
+	{name: "Grafana's data frame", marks: []paths{{"labels"}, lokiTime}, text: paths{"body"}, time: lokiTime, labels: labelsUnder("labels.")},
 
-	// Loki: logcli, query_range, and the downloads of Grafana Explore.
-	{marks: []paths{lokiTime}, text: paths{"line"}, time: lokiTime, writer: labelsUnder("labels.", "fields.", "stream.", "")},
-	{marks: []paths{{"labels"}, lokiTime}, text: paths{"body"}, time: lokiTime, writer: labelsUnder("labels.")},
-
-	// Fluent Bit, Fluentd, Vector, Filebeat, and CloudWatch without a stream's name.
 	{
+		name:  "Fluent Bit, Fluentd, Vector or Filebeat",
 		marks: []paths{{"kubernetes", "@timestamp", "timestamp", "date", "_p", "logtag"}}, text: paths{"message", "log"},
-		time: shipperTime, writer: labelsUnder("kubernetes.", ""), partial: paths{"_p", "logtag"},
+		restore: shippedLine, time: shipperTime, labels: labelsUnder("kubernetes.", ""),
 	},
-	// Docker's json-file driver.
-	{marks: []paths{{"stream"}}, text: paths{"log"}, restore: dockerLine, time: paths{"time"}, parserReads: true},
-	// Any shipper's record that has only a line and its time.
-	{marks: []paths{{"time"}}, text: paths{"message", "log"}, time: shipperTime, writer: labelsUnder("")},
+	{name: "Docker", marks: []paths{{"stream"}}, text: paths{"log"}, restore: dockerLine, time: paths{"time"}, parserReads: true},
+	{name: "a line and its time", marks: []paths{{"time"}}, text: paths{"message", "log"}, time: shipperTime, labels: labelsUnder("")},
 }
 
-// shapeOf returns the shape of a record and its text, or nil.
+// shapeOf returns the shape of a record and its text, or nil. A query over several tables gives each
+// row the columns of all, so an empty text counts only if no shape finds one that is not.
 func shapeOf(r *record) (*shape, field) {
+	own := r.fields[r.first:]
 	for i := range shapes {
-		s := &shapes[i]
-		text, found := r.own(s.text)
-		if found && s.isMarked(r) {
-			return s, text
+		if text := findIn(own, shapes[i].text); text.data != nil && shapes[i].isMarked(r) {
+			return &shapes[i], text
+		}
+	}
+	for i := range shapes {
+		isText := func(f field) bool { return slices.Contains(shapes[i].text, string(f.path)) }
+		if slices.ContainsFunc(own, isText) && shapes[i].isMarked(r) {
+			return &shapes[i], field{}
 		}
 	}
 	return nil, field{}
 }
 
 func (s *shape) isMarked(r *record) bool {
-	for _, mark := range s.marks {
-		if _, found := r.find(mark...); !found {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.marks, func(mark paths) bool { return r.find(mark...).data == nil })
 }
-
-// elementKind is the form of the records in a batch.
-type elementKind int
-
-const (
-	objects     elementKind = iota
-	namedValues             // [{"field": NAME, "value": VALUE}, ...]
-	timeAndLine             // [TIME, LINE]
-)
 
 // batch is a member of a JSON object that holds records or further batches. It is read as a stream.
 type batch struct {
-	elements elementKind
+	// cell is set if the records are arrays. It gives an element's name and escaped text, or no name after the last.
+	cell func(index int, element []byte) (name, text []byte)
 	// after is a member that says whose records these are. The batch waits for it in memory.
 	after string
-	// apiGroup, if set, must start the object's apiVersion, which precedes the member.
-	apiGroup string
 }
 
-// batches is keyed by the member's name, in lower case.
-var batches = map[string]batch{
-	// CloudWatch
-	"events":    {},
-	"logevents": {after: "logstream"},
-	"results":   {elements: namedValues},
-	// Cloud Logging's API
-	"entries": {},
-	// Event Hubs
-	"records": {},
-	// Elasticsearch
-	"hits": {},
-	// Loki
-	"data":    {},
-	"streams": {},
-	"result":  {},
-	"values":  {elements: timeAndLine, after: "stream"},
-	// The EventList that an audit webhook gets
-	"items": {apiGroup: "audit.k8s.io/"},
-	// OTLP
-	"resourcelogs": {},
-	"scopelogs":    {after: "resource"},
-	"logrecords":   {},
-}
-
-// batchIn returns the batch that a member is, given the members of its object so far.
-func batchIn(r *record, key string) (b batch, isBatch bool) {
-	b, isBatch = batches[strings.ToLower(key)]
-	if b.apiGroup != "" && !strings.HasPrefix(r.get("apiversion"), b.apiGroup) {
+// batchAt returns the batch that a member is, given the members of its object so far.
+func (r *record) batchAt(path []byte) (b batch, isBatch bool) {
+	switch string(path) {
+	case "events", // CloudWatch
+		"entries",         // Cloud Logging's API
+		"records",         // Event Hubs
+		"hits", "_source", // Elasticsearch
+		"data", "streams", "result", // Loki
+		"resourcelogs", "logrecords": // OTLP
+		return batch{}, true
+	case "scopelogs": // OTLP
+		return batch{after: "resource"}, true
+	case "logevents": // a CloudWatch subscription
+		return batch{after: "logstream"}, true
+	case "results": // Logs Insights
+		return batch{cell: namedCell}, true
+	case "values": // Loki
+		return batch{cell: timeOrLineCell, after: "stream"}, true
+	case "items": // what an audit webhook gets
+		return batch{}, scan.HasPrefix(r.find("apiversion").data, "audit.k8s.io/")
+	default:
 		return batch{}, false
 	}
-	return b, isBatch
+}
+
+// namedCell reads {"field": NAME, "value": TEXT}.
+func namedCell(_ int, element []byte) (name, text []byte) {
+	return memberOf(element, "field"), memberOf(element, "value")
+}
+
+// timeOrLineCell reads an element of [TIME, LINE].
+func timeOrLineCell(index int, element []byte) (name, text []byte) {
+	text = bytes.TrimSuffix(scan.TrimPrefix(element, `"`), []byte(`"`))
+	switch index {
+	case 0:
+		return []byte("timestamp"), text
+	case 1:
+		return []byte("line"), text
+	default:
+		return nil, nil
+	}
+}
+
+// unpackSubscription returns the record that Lambda gets gzipped and in base64.
+func unpackSubscription(l *level, text field) ([]byte, error) {
+	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text.text(&l.text))))
+	if err != nil {
+		return nil, errDamaged
+	}
+	inner, err := io.ReadAll(io.LimitReader(unzipped, MaxRecord))
+	if err != nil || !jsontext.Value(inner).IsValid(lenient...) {
+		return nil, errDamaged
+	}
+	return inner, nil
+}
+
+// subscriptionMessage leaves out the messages with which CloudWatch tests a destination.
+func subscriptionMessage(l *level, text field) ([]byte, error) {
+	if string(l.find("messagetype").data) == "CONTROL_MESSAGE" {
+		return nil, nil
+	}
+	return text.text(&l.text), nil
+}
+
+// foreignRecord names a category that is no component.
+func foreignRecord(l *level, text field) ([]byte, error) {
+	l.envelope.labels[categoryLabel] = []byte("another service")
+	return text.text(&l.text), nil
+}
+
+// shippedLine checks a shipper's mark for a piece of a line, which it may leave on the line that it has joined.
+func shippedLine(l *level, text field) ([]byte, error) {
+	const longestPiece = 16 << 10
+	line := text.text(&l.text)
+	if string(l.find("_p", "logtag").data) == "P" {
+		l.envelope.partial = len(line) <= longestPiece && !jsontext.Value(line).IsValid(lenient...)
+	}
+	return line, nil
+}
+
+// dockerLine marks a line without its newline as a piece.
+func dockerLine(l *level, text field) ([]byte, error) {
+	line := text.text(&l.text)
+	l.envelope.partial = !scan.HasSuffix(line, "\n")
+	return line, nil
+}
+
+// wholeRecord is for a line of JSON that a shipper has parsed. The parser reads its members in any order.
+func wholeRecord(l *level, _ field) ([]byte, error) {
+	if l.json == nil {
+		return nil, errDamaged
+	}
+	return l.json, nil
 }

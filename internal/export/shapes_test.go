@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/exporttest"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 const aLine = "W0310 09:00:01.000000       1 a.go:1] text"
@@ -56,7 +57,7 @@ func TestWhoseEntryItIs(t *testing.T) {
 		{file: tail("kube-controller-manager-0a"), want: "kube-controller-manager kube-controller-manager-0a"},
 		{file: tail("authenticator-0a"), want: foreign},
 		{file: tail("cloud-controller-manager-0a"), want: foreign},
-		{file: tail("i-0123"), want: " i-0123"},
+		{file: tail("i-0123"), want: "unknown i-0123"},
 		{path: "task/kube-scheduler-0a/000000", file: "2026-03-10T09:00:01.000Z LINE", want: "kube-scheduler kube-scheduler-0a"},
 		{path: "task/authenticator-0a/000000", file: "2026-03-10T09:00:01.000Z LINE", want: foreign},
 		{file: azure("kube-scheduler"), want: "kube-scheduler p-1/kube-scheduler"},
@@ -73,9 +74,9 @@ func TestWhoseEntryItIs(t *testing.T) {
 		{file: loki(`"namespace":"kube-system","pod":"metrics-1","container":"apiserver"`), want: foreign},
 		{file: loki(`"pod":"etcd-operator-5d"`), want: foreign},
 		{file: loki(`"pod":"coredns-5d"`), want: foreign},
-		{file: loki(`"filename":"/var/log/containers/etcd-0_shop_etcd-0a1b.log"`), want: foreign},
+		{file: loki(`"filename":"/var/log/containers/etcd-0_shop_etcd-0a1b2c3d4e5f.log"`), want: foreign},
 		{file: loki(`"unit":"kubelet.service"`), want: foreign},
-		{file: loki(`"unit":"k3s.service","host":"cp1"`), want: " cp1/k3s.service"},
+		{file: loki(`"unit":"k3s.service","host":"cp1"`), want: "unknown cp1/k3s.service"},
 		{file: loki(`"cluster":"prod","pod":"etcd-cp1"`), want: "etcd prod/etcd-cp1"},
 		{file: loki(`"node_name":"cp1","container":"kube-apiserver"`), want: "kube-apiserver cp1/kube-apiserver"},
 		// A tenant cannot pass for the control plane by printing a shipper's record.
@@ -86,7 +87,7 @@ func TestWhoseEntryItIs(t *testing.T) {
 		},
 	} {
 		e := readOne(t, c.path, c.file)
-		got := e.Component + " " + e.Instance
+		got := string(e.Component) + " " + e.Writer
 		if e.Foreign {
 			got = foreign
 		}
@@ -97,7 +98,7 @@ func TestWhoseEntryItIs(t *testing.T) {
 }
 
 func TestOtherLogsAreNoExports(t *testing.T) {
-	var unwrapper export.Unwrapper
+	var unwrapper export.Live
 	for _, line := range []string{
 		aLine,
 		"2026-03-10T09:00:01.123Z stderr F " + aLine,
@@ -123,7 +124,7 @@ func TestOtherLogsAreNoExports(t *testing.T) {
 		if export.Detect([]byte(line+"\n")) != nil {
 			t.Errorf("Detect takes %s", line)
 		}
-		if unwrapper.Unwrap([]byte(line), func(*export.Entry) { t.Errorf("an entry in %s", line) }) != export.NotAnExport {
+		if unwrapper.Unwrap([]byte(line), func(*parser.Entry) { t.Errorf("an entry in %s", line) }) != parser.NoExport {
 			t.Errorf("Unwrap takes %s", line)
 		}
 	}
@@ -243,10 +244,10 @@ func TestTextAroundAnExportIsPassedOver(t *testing.T) {
 func TestALiveLogsCopiesCountOnce(t *testing.T) {
 	audit := interleaved(t, labLogs[2])[:5]
 	all := exporttest.Forms["AKS storage"].Write(audit)
-	var unwrapper export.Unwrapper
+	var unwrapper export.Live
 	entries := 0
 	for line := range strings.Lines(all + strings.ReplaceAll(all, `"kube-audit"`, `"kube-audit-admin"`)) {
-		unwrapper.Unwrap([]byte(line), func(*export.Entry) { entries++ })
+		unwrapper.Unwrap([]byte(strings.TrimSpace(line)), func(*parser.Entry) { entries++ })
 	}
 	if entries != len(audit) {
 		t.Errorf("got %d entries, want %d", entries, len(audit))

@@ -1,76 +1,57 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
-	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 const (
 	// runSize is how much is sorted in memory at a time.
-	runSize = 8 << 20
-	// itemOverhead is about what an item takes besides its text.
-	itemOverhead = 128
-	// maxLogs is how many instances are told apart. Further ones share the log of their file.
+	runSize = 4 << 20
+	// maxLogs is how many writers are told apart. Further ones share the log of their file.
 	maxLogs = 1000
 )
 
-// Log is the entries of one instance, from all the files.
+// Log is the entries of one writer, from all the files.
 type Log struct {
-	// Name is that of the first file that had an entry, and of the instance.
+	// Name is that of the first file and of the writer.
 	Name string
-	// Component and Instance are empty if the export does not say.
-	Component, Instance string
-	// Audit is set for a log of audit events.
-	Audit bool
+	// Files are those that had entries.
+	Files []string
+	// Writer and Node are empty, and Component is unknown, if the export does not say.
+	Writer, Node string
+	Component    identity.Component
+
+	sorter *Sorter
+	// items have not been written to a run yet.
+	items []item
+	runs  []*io.SectionReader
+	// latest is the last item that was added, with the last own time that was.
+	latest header
 }
 
 type logKey struct {
 	// file is set if nothing else tells the log from another file's.
-	file, instance, component string
-	audit                     bool
+	file, writer string
+	component    identity.Component
 }
 
-// Sorter puts the entries of any number of exports back in the order in which each instance wrote
+// Sorter puts the entries of any number of exports back in the order in which each writer wrote
 // them. What does not fit in memory goes to a temporary file. Close removes that.
 type Sorter struct {
 	runSize int
 	logs    []*Log
-	logIDs  map[logKey]uint32
-	files   []*sortedFile
-	// items have not been written to a run yet, and size is how much memory they take.
-	items []item
+	byKey   map[logKey]*Log
+	files   []sortedFile
+	// texts holds those of the items that are in no run yet, and size is the memory that these take.
+	texts []byte
 	size  int
-	runs  runFile
-}
-
-// NewSorter returns an empty Sorter.
-func NewSorter() *Sorter { return &Sorter{runSize: runSize, logIDs: map[logKey]uint32{}} }
-
-// item is an entry as it is sorted.
-type item struct {
-	itemHeader
-	text []byte
-}
-
-// itemHeader has a fixed size, and exported fields, for encoding/binary.
-type itemHeader struct {
-	Log, File uint32
-	// Time is in Unix nanoseconds, or 0.
-	Time int64
-	// Position orders the entries of a file that share a time. It is negative in a file that is newest first.
-	Position           int64
-	Line               int64
-	Identity           uint64
-	Length             uint32
-	Partial, RoughTime bool
-}
-
-func compareItems(a, b item) int {
-	return cmp.Or(cmp.Compare(a.Log, b.Log), cmp.Compare(a.Time, b.Time), cmp.Compare(a.File, b.File), cmp.Compare(a.Position, b.Position))
+	spool spool
 }
 
 // sortedFile is a file that has been added.
@@ -80,183 +61,170 @@ type sortedFile struct {
 	// It is settled, and changes no more, once some of the file's entries have been sorted.
 	trend   int
 	settled bool
+	entries int64
 }
 
-// reading is the state of one Add.
-type reading struct {
-	id       uint32
-	file     *sortedFile
-	position int64
-	latest   map[uint32]latestEntry
-	// records counts the entries that start a log record, and foreign is the first other program seen.
-	records int
-	foreign string
-}
-
-type latestEntry struct {
-	time  int64
-	stamp []byte
-}
+// NewSorter returns an empty Sorter.
+func NewSorter() *Sorter { return &Sorter{runSize: runSize, byKey: map[logKey]*Log{}} }
 
 // Contents is what an export held.
 type Contents struct {
 	// HasRecords is set if it has records that may be the control plane's.
 	HasRecords bool
-	// Description says what it is otherwise, and completes "it looks like".
-	Description string
+	// OtherProgram names the first writer that was left out, if there was one.
+	OtherProgram string
 }
 
 // Add reads an export. The entries before an error, and those after a damaged record, count all the same.
-func (s *Sorter) Add(name string, format *Format, r io.Reader) (Contents, error) {
+func (s *Sorter) Add(name string, format *Format, r io.Reader) (contents Contents, err error) {
 	// A file's direction is judged from its entries in one run, so it gets room for many.
 	if s.size > s.runSize/2 {
-		if err := s.spill(); err != nil {
+		if err := s.spill(s.spool.write); err != nil {
 			return Contents{}, err
 		}
 	}
-	state := &reading{id: uint32(len(s.files)), file: &sortedFile{name: name}, latest: map[uint32]latestEntry{}}
-	s.files = append(s.files, state.file)
-	err := format.Read(name, r, func(e *Entry) error { return s.add(state, e) })
-	switch {
-	case state.records > 0:
-		return Contents{HasRecords: true}, err
-	case state.foreign != "":
-		return Contents{Description: fmt.Sprintf("an export that holds only the logs of other programs, such as %s", state.foreign)}, err
-	default:
-		return Contents{Description: "an export with no line of a control-plane component"}, err
-	}
+	s.files = append(s.files, sortedFile{name: name})
+	err = format.Read(name, r, func(e *Entry) error {
+		if e.Foreign {
+			contents.OtherProgram = cmp.Or(contents.OtherProgram, e.Writer)
+			return nil
+		}
+		contents.HasRecords = contents.HasRecords || e.glance.StartsRecord
+		return s.add(e)
+	})
+	return contents, err
 }
 
-func (s *Sorter) add(state *reading, e *Entry) error {
-	if e.Foreign {
-		state.foreign = cmp.Or(state.foreign, e.Instance, "another service")
-		return nil
+// add takes an entry of the last file.
+func (s *Sorter) add(e *Entry) error {
+	file := &s.files[len(s.files)-1]
+	file.entries++
+	log := s.logOf(file.name, e)
+	it := item{header: headerOf(e)}
+	it.file = int64(len(s.files) - 1)
+	it.position = file.entries
+
+	if log.latest.file != it.file || log.Files == nil {
+		log.Files = append(log.Files, file.name)
+		log.latest = header{}
 	}
-	if startsRecord(withoutJournalHeader(e.Text)) {
-		state.records++
-	}
-	state.position++
-	it := item{text: bytes.Clone(e.Text), itemHeader: itemHeader{
-		Log:       s.logID(state.file.name, e),
-		File:      state.id,
-		Position:  state.position,
-		Line:      e.Line,
-		Identity:  e.identity,
-		Length:    uint32(len(e.Text)),
-		Partial:   e.Partial,
-		RoughTime: e.roughTime,
-	}}
 	// An entry without a time stays beside the one before it.
-	it.Time = state.latest[it.Log].time
-	if !e.Time.IsZero() {
-		it.Time = e.Time.UnixNano()
+	it.time = cmp.Or(it.time, log.latest.time)
+	own := cmp.Or(it.own, log.latest.own)
+	if !file.settled && log.latest.position > 0 {
+		file.trend += cmp.Or(cmp.Compare(it.time, log.latest.time), cmp.Compare(own, cmp.Or(log.latest.own, own)))
 	}
-	state.noteTrend(it)
-	s.items = append(s.items, it)
-	s.size += len(it.text) + itemOverhead
+	log.latest = it.header
+	log.latest.own = own
+
+	s.texts = append(s.texts, e.Text...)
+	it.text = s.texts[len(s.texts)-len(e.Text):]
+	log.items = append(log.items, it)
+	s.size += it.size()
 	if s.size >= s.runSize {
-		return s.spill()
+		return s.spill(s.spool.write)
 	}
 	return nil
 }
 
-// noteTrend notes whether time rose or fell with this item.
-func (r *reading) noteTrend(it item) {
-	previous, found := r.latest[it.Log]
-	stamp := ownStamp(it.text)
-	if stamp == nil {
-		stamp = previous.stamp
+func headerOf(e *Entry) header {
+	h := header{line: e.Line, hash: int64(e.hash), length: int64(len(e.Text))}
+	if !e.Time.IsZero() {
+		h.time = e.Time.UnixNano()
 	}
-	if found && !r.file.settled {
-		order := cmp.Compare(it.Time, previous.time)
-		if order == 0 && previous.stamp != nil {
-			order = bytes.Compare(stamp, previous.stamp)
-		}
-		r.file.trend += order
+	if !e.glance.Time.IsZero() {
+		h.own = e.glance.Time.UnixNano()
 	}
-	r.latest[it.Log] = latestEntry{time: it.Time, stamp: stamp}
+	if len(e.glance.Trace) > 0 {
+		h.trace = int64(xxhash.Sum64(e.glance.Trace))
+	}
+	h.set(isPartial, e.Partial)
+	h.set(hasRoughTime, e.RoughTime)
+	h.set(isUnique, e.unique)
+	h.set(startsRecord, e.glance.StartsRecord)
+	return h
 }
 
-func (s *Sorter) logID(file string, e *Entry) uint32 {
-	key := logKey{instance: e.Instance, component: e.Component, audit: isAuditEvent(e.Text) && !e.Partial}
-	if id, found := s.logIDs[key]; found {
-		return id
+func (s *Sorter) logOf(file string, e *Entry) *Log {
+	key := logKey{writer: e.Writer, component: e.Component}
+	if e.glance.IsAudit {
+		key.component = identity.Audit
 	}
-	if key.instance == "" || len(s.logs) >= maxLogs {
-		key.file = file
-		key.instance = ""
+	if log := s.byKey[key]; log != nil {
+		return log
 	}
-	if id, found := s.logIDs[key]; found {
-		return id
+	if key.writer == "" || len(s.logs) >= maxLogs {
+		key = logKey{file: file, component: key.component}
 	}
-	log := &Log{Name: file, Component: key.component, Instance: key.instance, Audit: key.audit}
-	if key.instance != "" {
-		log.Name += ":" + key.instance
+	if log := s.byKey[key]; log != nil {
+		return log
 	}
-	if key.audit {
+	log := &Log{Name: file, Writer: key.writer, Component: key.component, sorter: s}
+	if key.writer != "" {
+		log.Name += ":" + key.writer
+		log.Node = e.Node
+	}
+	if e.glance.IsAudit {
 		log.Name += ":audit"
 	}
-	id := uint32(len(s.logs))
 	s.logs = append(s.logs, log)
-	s.logIDs[key] = id
-	return id
+	s.byKey[key] = log
+	return log
 }
 
-func (s *Sorter) sortItems() {
-	for i := range s.items {
-		it := &s.items[i]
-		file := s.files[it.File]
-		file.settled = true
-		if file.trend < 0 {
-			it.Position = -it.Position
-		}
+// compare puts the entries that share a time in the order of their file, turned round if that is newest first.
+func (s *Sorter) compare(a, b *header) int {
+	switch {
+	case a.time != b.time:
+		return cmp.Compare(a.time, b.time)
+	case a.file != b.file:
+		return cmp.Compare(a.file, b.file)
+	case s.files[a.file].trend < 0:
+		return cmp.Compare(b.position, a.position)
+	default:
+		return cmp.Compare(a.position, b.position)
 	}
-	slices.SortFunc(s.items, compareItems)
 }
 
-// spill moves the items to a run.
-func (s *Sorter) spill() error {
-	s.sortItems()
-	err := s.runs.write(s.items)
-	clear(s.items)
-	s.items = s.items[:0]
+// spill makes a run of each log's items.
+func (s *Sorter) spill(store func([]item) (*io.SectionReader, error)) error {
+	for _, log := range s.logs {
+		if len(log.items) == 0 {
+			log.items = nil
+			continue
+		}
+		slices.SortFunc(log.items, func(a, b item) int { return s.compare(&a.header, &b.header) })
+		run, err := store(log.items)
+		if err != nil {
+			return err
+		}
+		log.runs = append(log.runs, run)
+		// The room is kept only while the writer goes on filling it.
+		if 2*len(log.items) < cap(log.items) {
+			log.items = nil
+		}
+		log.items = log.items[:0]
+	}
+	if len(s.files) > 0 {
+		s.files[len(s.files)-1].settled = true
+	}
+	s.texts = s.texts[:0]
 	s.size = 0
-	return err
-}
-
-// Replay gives out each entry once, log after log, until yield fails. Within a log they are oldest
-// first, with the lines of each trace together. file is the name that Add was given. Call it once.
-func (s *Sorter) Replay(yield func(log *Log, file string, e *Entry) error) error {
-	var entry Entry
-	j := newJoiner(func(it item) error {
-		log := s.logs[it.Log]
-		entry = Entry{Component: log.Component, Text: it.text, Partial: it.Partial, Line: it.Line, roughTime: it.RoughTime}
-		if it.Time != 0 {
-			entry.Time = time.Unix(0, it.Time).UTC()
-		}
-		return yield(log, s.files[it.File].name, &entry)
-	})
-	if err := s.inOrder(j.add); err != nil {
-		return err
-	}
-	return j.flush()
-}
-
-func (s *Sorter) inOrder(yield func(item) error) error {
-	if len(s.runs.runs) > 0 {
-		if err := s.spill(); err != nil {
-			return err
-		}
-		return s.runs.mergeAll(yield)
-	}
-	s.sortItems()
-	for _, it := range s.items {
-		if err := yield(it); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 
+// Logs ends the adding, and returns the logs in the order in which they first appeared.
+func (s *Sorter) Logs() []*Log {
+	_ = s.spill(keepInMemory) // That cannot fail.
+	s.texts = nil
+	for _, log := range s.logs {
+		log.items = nil
+	}
+	return s.logs
+}
+
+// Err returns the error that cut the entries of a log short, if there was one.
+func (s *Sorter) Err() error { return s.spool.err }
+
 // Close removes the temporary file, if there is one.
-func (s *Sorter) Close() { s.runs.close() }
+func (s *Sorter) Close() { s.spool.close() }

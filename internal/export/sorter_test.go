@@ -16,7 +16,7 @@ import (
 type replayed struct {
 	// texts and places, which are FILE:LINE, are keyed by the log's name.
 	texts, places map[string][]string
-	// problems holds the errors of Add, and its descriptions of unused files.
+	// problems holds the errors of Add.
 	problems []string
 }
 
@@ -30,19 +30,18 @@ func replay(t testing.TB, sorter *export.Sorter, files ...string) replayed {
 		if format == nil {
 			t.Fatalf("not taken for an export:\n%.300s", file)
 		}
-		contents, err := sorter.Add(fmt.Sprint(i), format, strings.NewReader(file))
+		_, err := sorter.Add(fmt.Sprint(i), format, strings.NewReader(file))
 		if err != nil {
 			got.problems = append(got.problems, err.Error())
-		} else if !contents.HasRecords {
-			got.problems = append(got.problems, contents.Description)
 		}
 	}
-	err := sorter.Replay(func(log *export.Log, file string, e *export.Entry) error {
-		got.texts[log.Name] = append(got.texts[log.Name], string(e.Text))
-		got.places[log.Name] = append(got.places[log.Name], fmt.Sprintf("%s:%d", file, e.Line))
-		return nil
-	})
-	if err != nil {
+	for _, log := range sorter.Logs() {
+		for e := range log.Entries {
+			got.texts[log.Name] = append(got.texts[log.Name], string(e.Text))
+			got.places[log.Name] = append(got.places[log.Name], fmt.Sprintf("%s:%d", e.File, e.Line))
+		}
+	}
+	if err := sorter.Err(); err != nil {
 		t.Fatal(err)
 	}
 	return got
@@ -67,7 +66,7 @@ func TestShuffledTracesComeBackAsTheyWereWritten(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			log := labLog{path: "versions/kube-apiserver-" + version + ".log", pod: "kube-apiserver-0a1b"}
 			lines := slices.DeleteFunc(interleaved(t, log), func(l labLine) bool { return !strings.Contains(l.Text, "Trace[") })
-			// Three files, and runs so small that they are merged in two passes.
+			// Three files, and many small runs.
 			var files []string
 			for part := range slices.Chunk(exporttest.Orders["shuffled"](lines), len(lines)/3+1) {
 				files = append(files, exporttest.Forms["EKS logs tail"].Write(part))

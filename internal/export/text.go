@@ -7,18 +7,20 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// prefix is a shape in which each message follows its time. Further lines of a message have no prefix.
+// prefix is a way of writing each message after its time. Further lines of a message have no prefix.
 type prefix struct {
-	// pattern is the time and the character after it; see fits.
+	// pattern is the time and the character after it. 0 is any digit, and + is either sign.
 	pattern string
 	// timeAt is where the time starts in the pattern.
 	timeAt int
-	// cutWriter takes off what stands between the time and the message.
-	cutWriter func(rest []byte) (w writer, message []byte, found bool)
+	// cutWriter takes off what stands between the time and the message, and adds it to the record as labels.
+	cutWriter func(r *record, rest []byte) (message []byte, found bool)
 }
 
 var prefixes = []prefix{
@@ -41,79 +43,96 @@ var prefixes = []prefix{
 	{pattern: "0000000000000\t0000-00-00T00:00:00.000Z\t", timeAt: len("0000000000000\t")},
 }
 
-// cutPrefix takes the prefix off a line. Other logs start with a time too, so unless the file is
-// known to be an export, the writer or the message must look right as well.
-func cutPrefix(line []byte, isExport bool, outer envelope) (message []byte, e envelope, found bool) {
-	for i := range prefixes {
-		p := &prefixes[i]
-		if !fits(line, p.pattern) {
-			continue
-		}
-		e = outer
-		e.depth++
-		e.time = field{data: line[p.timeAt : len(p.pattern)-1]}
-		message = line[len(p.pattern):]
-		if p.cutWriter != nil {
-			e.writer, message, found = p.cutWriter(message)
-			if !found {
-				continue
-			}
-		}
-		named := p.cutWriter != nil && (e.writer.stream == "" || isEKSStream(e.writer.stream))
-		if isExport || named || startsRecord(message) || scan.HasAnyPrefix(message, "\t", " >") {
-			return message, e, true
+func (p *prefix) fits(text []byte) bool {
+	if len(text) < len(p.pattern) {
+		return false
+	}
+	// Patterns differ at their ends, so most text is turned away at once.
+	for i := len(p.pattern) - 1; i >= 0; i-- {
+		c, want := text[i], p.pattern[i]
+		matches := c == want || want == '0' && scan.IsDigit(c) || want == '+' && c == '-'
+		if !matches {
+			return false
 		}
 	}
-	return nil, envelope{}, false
+	return true
 }
 
+// readPrefix makes a record of Loki's shape from a message that has a prefix, and reports whether it has one.
+func (r *record) readPrefix(text []byte, line int64) bool {
+	for i := range prefixes {
+		p := &prefixes[i]
+		if !p.fits(text) {
+			continue
+		}
+		r.reset()
+		message, found := text[len(p.pattern):], true
+		if p.cutWriter != nil {
+			message, found = p.cutWriter(r, message)
+		}
+		if found {
+			r.addText("timestamp", text[p.timeAt:len(p.pattern)-1], line)
+			r.addText("line", message, line)
+			return true
+		}
+	}
+	return false
+}
+
+// isSurelyPrefixed is for a line that readPrefix has read. Other logs start with a time too, so
+// the message or the writer must look right as well.
+func (r *record) isSurelyPrefixed() bool {
+	message := r.find("line").data
+	return parser.StartsRecord(message) || scan.HasAnyPrefix(message, "\t", " >") ||
+		r.find("labels").data != nil || isEKSStream(r.get("log_stream"))
+}
+
+func startsWithPrefix(line, _ []byte) bool {
+	var r record
+	return r.readPrefix(line, 0) && r.isSurelyPrefixed()
+}
+
+var eksStreamID = regexp.MustCompile(`-[0-9a-f]{4,}$`)
+
 // cutStream takes off the name of a CloudWatch stream.
-func cutStream(rest []byte) (writer, []byte, bool) {
+func cutStream(r *record, rest []byte) (message []byte, found bool) {
 	name, message, _ := scan.CutByte(rest, ' ')
 	if len(name) == 0 || bytes.ContainsAny(name, `:"{`) {
-		return writer{}, nil, false
+		return nil, false
 	}
 	// In a journal the host stands here, and "PROGRAM[PID]:" or "PROGRAM:" follows.
 	program, _, _ := scan.CutByte(message, ' ')
-	if scan.HasSuffix(program, ":") && !scan.HasPrefix(program, "Trace[") && !eksStreamID.Match(name) {
-		return writer{}, nil, false
+	if scan.HasSuffix(program, ":") && !parser.StartsRecord(message) && !eksStreamID.Match(name) {
+		return nil, false
 	}
-	return writer{stream: string(name)}, message, true
+	r.addText("log_stream", name, 0)
+	return message, true
 }
 
 // cutTag takes off the tag before a record of Fluentd. That of a container's log ends in its path, with dots for slashes.
-func cutTag(rest []byte) (writer, []byte, bool) {
+func cutTag(r *record, rest []byte) (message []byte, found bool) {
 	tag, message, _ := scan.CutByte(rest, '\t')
-	var w writer
-	if _, name, found := scan.Cut(tag, "var.log.containers."); found {
-		w.file = "/var/log/containers/" + string(name)
+	if _, name, isContainer := scan.Cut(tag, "var.log.containers."); isContainer {
+		r.addText("filename", append([]byte("/var/log/containers/"), name...), 0)
 	}
-	return w, message, scan.HasPrefix(message, "{")
+	return message, scan.HasPrefix(message, "{")
 }
 
-var (
-	eksStreamID = regexp.MustCompile(`-[0-9a-f]{4,}$`)
-	labelSet    = regexp.MustCompile(`^\{((?:\w+="(?:[^"\\]|\\.)*"(?:, )?)*)\} +`)
-	label       = regexp.MustCompile(`(\w+)="((?:[^"\\]|\\.)*)"`)
-	logcliPaths = labelsUnder("")
-	colourCode  = regexp.MustCompile("\x1b\\[[0-9;]*m")
-)
-
-// cutLabels takes off the labels of a Loki stream.
-func cutLabels(rest []byte) (writer, []byte, bool) {
-	if !scan.HasPrefix(rest, "{") {
-		return writer{}, nil, false
+// cutLabels takes off the {name="value", ...} of a Loki stream.
+func cutLabels(r *record, rest []byte) (message []byte, found bool) {
+	r.addText("labels", []byte("{}"), 0)
+	pairs, found := scan.CutPrefix(rest, "{")
+	for found && !scan.HasPrefix(pairs, "}") {
+		var name, value []byte
+		name, pairs, found = scan.Cut(scan.TrimPrefix(pairs, ", "), `="`)
+		found = found && !bytes.ContainsAny(name, `" `)
+		value, pairs, _ = scan.CutQuoted(pairs)
+		r.add(field{path: r.pathOf([]byte("labels"), name), data: value, escaped: true}, maxFieldDepth)
 	}
-	set := labelSet.FindSubmatch(rest)
-	if set == nil {
-		return writer{}, nil, false
-	}
-	r := newRecord(nil)
-	for _, pair := range label.FindAllSubmatch(set[1], maxFields) {
-		r.fields[string(pair[1])] = field{data: pair[2], escaped: true}
-	}
-	return logcliPaths.read(r, writer{}), rest[len(set[0]):], true
+	return bytes.TrimLeft(scan.TrimPrefix(pairs, "}"), " "), found && scan.HasPrefix(pairs, "} ")
 }
+
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // withoutColour takes out what `aws logs tail` and logcli write to a terminal.
 func withoutColour(line []byte) []byte {
@@ -123,42 +142,68 @@ func withoutColour(line []byte) []byte {
 	return colourCode.ReplaceAll(line, nil)
 }
 
-// readText reads messages that each start with a prefix or, if bare is set, with a record.
-func (d *decoder) readText(r io.Reader, bare bool, outer envelope) error {
+func readPrefixed(l *level, r io.Reader) error {
+	starts := func(text []byte) bool { return l.readPrefix(scan.TrimIndent(text), 0) }
+	return readMessages(l, r, starts, func(message []byte, line int64) {
+		l.readPrefix(scan.TrimIndent(message), line)
+		l.unwrap()
+	})
+}
+
+// readBare reads messages that have nothing around them, but newlines or tabs between them.
+func readBare(l *level, r io.Reader) error {
+	starts := func(text []byte) bool { return l.glancer.At(text, time.Time{}).StartsRecord }
+	return readMessages(l, r, starts, func(page []byte, line int64) {
+		for len(page) > 0 {
+			var message []byte
+			message, page = cutTabbed(page)
+			l.bareLine(message, line)
+		}
+	})
+}
+
+// cutTabbed cuts text at the first tab that stands for a newline, since a record follows it.
+func cutTabbed(text []byte) (message, rest []byte) {
+	for i := 1; i < len(text); i++ {
+		if text[i] == '\t' && text[i-1] != '\n' && parser.StartsRecord(text[i+1:]) {
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, nil
+}
+
+// startsTabbed reports whether a line is several records with tabs between them.
+func startsTabbed(line, _ []byte) bool {
+	_, second := cutTabbed(line)
+	_, third := cutTabbed(second)
+	return parser.StartsRecord(line) && third != nil
+}
+
+// readMessages gives take each line that starts a message, together with the lines after it that do not.
+func readMessages(l *level, r io.Reader, starts func([]byte) bool, take func(message []byte, line int64)) error {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, MaxRecord)
 	var message []byte
-	var current envelope
-	var number int64
-	for lines.Scan() {
-		number++
-		line := withoutColour(lines.Bytes())
-		start, e, found := cutPrefix(scan.TrimIndent(line), true, outer)
-		if bare {
-			start = line
-			e = envelope{depth: 1}
-			found = startsRecord(line) || journalHeader.Match(line)
-		}
-		if !found {
-			if current.line > 0 && len(message) < MaxRecord {
-				message = append(append(message, '\n'), line...)
+	var line, firstLine int64
+	for line = 1; l.stop == nil && lines.Scan(); line++ {
+		text := withoutColour(lines.Bytes())
+		if !starts(text) {
+			if firstLine > 0 && len(message) < MaxRecord {
+				message = append(append(message, '\n'), text...)
 			}
 			continue
 		}
-		if err := d.message(message, current); err != nil {
-			return err
+		if firstLine > 0 {
+			take(message, firstLine)
 		}
-		message = append(message[:0], start...)
-		current = e
-		current.line = number
-		// The time lies in the scanner's buffer.
-		current.time.data = bytes.Clone(e.time.data)
+		message = append(message[:0], text...)
+		firstLine = line
 	}
-	if err := d.message(message, current); err != nil {
-		return err
+	if firstLine > 0 {
+		take(message, firstLine)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: %w", number+1, errTooLarge)
+		return fmt.Errorf("line %d: %w", line, errTooLarge)
 	}
 	return lines.Err()
 }

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // moment is a time that an export gives.
@@ -34,8 +37,8 @@ var (
 )
 
 // timeError names the value that could not be used, and the remedy.
-func timeError(f field, cause error) error {
-	return fmt.Errorf("line %d: %.60q %w; export again with times in UTC and ISO 8601, as JSON has them", f.line, f.text(), cause)
+func timeError(f field, line int64, cause error) error {
+	return fmt.Errorf("line %d: %.60q %w; export again with times in UTC and ISO 8601, as JSON has them", line, f.text(new([]byte)), cause)
 }
 
 // isPlausible keeps out times that mean "none", and those that do not fit in nanoseconds.
@@ -50,6 +53,9 @@ type clock struct {
 	searching bool
 	// sawNumericDate is set once a date had the year last.
 	sawNumericDate bool
+	// latest is the last time that was read, from latestText. The lines of a trace share one.
+	latest     moment
+	latestText []byte
 }
 
 var (
@@ -63,12 +69,24 @@ var (
 )
 
 // parse reads a time. line is the log line that it belongs to, whose klog header can tell the day from the month.
-func (c *clock) parse(text string, line []byte) (moment, error) {
-	at, err := c.parseAnyYear(text, line)
-	if err == nil && !isPlausible(at.Time) {
+func (c *clock) parse(text, line []byte) (moment, error) {
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 {
 		return moment{}, errUnreadableTime
 	}
-	return at, err
+	if bytes.Equal(text, c.latestText) {
+		return c.latest, nil
+	}
+	at, err := c.parseAnyYear(string(text), line)
+	if err != nil || !isPlausible(at.Time) {
+		return moment{}, cmp.Or(err, errUnreadableTime)
+	}
+	// While the order of dates is being searched for, the next line may tell more about the same time.
+	if !c.searching {
+		c.latest = at
+		c.latestText = append(c.latestText[:0], text...)
+	}
+	return at, nil
 }
 
 func (c *clock) parseAnyYear(text string, line []byte) (moment, error) {
@@ -77,6 +95,9 @@ func (c *clock) parseAnyYear(text string, line []byte) (moment, error) {
 	}
 	if at, err := time.Parse(time.RFC3339, text); err == nil {
 		return moment{Time: at}, nil
+	}
+	if at, err := time.Parse(time.DateTime, text); err == nil {
+		return moment{Time: at, rough: true}, nil
 	}
 	// Browsers put a narrow space before AM.
 	text = strings.Join(strings.Fields(text), " ")
@@ -138,15 +159,10 @@ func (c *clock) parseNumeric(first, second, third, timeOfDay string, line []byte
 
 // isTimeOf reports whether a line's own time is within a day of at.
 func isTimeOf(line []byte, at moment) bool {
-	if _, near := klogTimeNear(line, at.Time); near {
-		return true
-	}
-	stamp := strings.Trim(string(ownStamp(line)), `"`)
-	own, ok := parseEpoch(stamp)
-	if !ok {
-		own.Time, _ = time.Parse(time.RFC3339, stamp)
-	}
-	return own.Sub(at.Time).Abs() <= 24*time.Hour
+	var glancer parser.Glancer
+	glance := glancer.At(line, at.Time)
+	// An audit event may have been put together with the very time that is in question.
+	return !glance.IsAudit && glance.Time.Sub(at.Time).Abs() <= 24*time.Hour
 }
 
 func parseDateAndTime(dateLayout, date, timeOfDay string) (moment, bool) {

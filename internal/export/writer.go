@@ -1,111 +1,205 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
-	"regexp"
+	"path"
+	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
-// The components, as the parser names them.
+// label is one of the things that a record may say about the program that wrote its line.
+type label int
+
 const (
-	apiServer         = "kube-apiserver"
-	etcd              = "etcd"
-	controllerManager = "kube-controller-manager"
-	scheduler         = "kube-scheduler"
+	streamLabel   label = iota // CloudWatch's
+	categoryLabel              // the name that AKS or GKE has for the component
+	clusterLabel
+	namespaceLabel
+	podLabel
+	containerLabel
+	fileLabel
+	programLabel
+	hostLabel
+	labelCount
 )
 
-const maxInstance = 256
+// labels holds the values, still escaped. Any may be empty.
+type labels [labelCount][]byte
 
-// writerPaths says where a shape names the program that wrote a line.
-type writerPaths struct {
-	stream, category, cluster, namespace, pod, container, file, program, host paths
+// labelTable has the paths of each label, best first.
+type labelTable [labelCount]paths
+
+// usualLabels are the names that log stores and shippers use.
+var usualLabels = labelTable{
+	streamLabel: {
+		"cloudwatch.log.stream", "aws.log.stream.names", "log_stream", "__aws_cloudwatch_log_stream", "aws.cloudwatch.log_stream",
+	},
+	categoryLabel:  {"component_name"},
+	clusterLabel:   {"cluster", "cluster_name", "k8s.cluster.name", "k8s_cluster_name"},
+	namespaceLabel: {"namespace", "namespace_name", "pod_namespace", "k8s.namespace.name", "k8s_namespace_name"},
+	podLabel:       {"pod_name", "pod.name", "k8s.pod.name", "k8s_pod_name", "pod"},
+	containerLabel: {"container_name", "container.name", "k8s.container.name", "k8s_container_name", "container"},
+	fileLabel:      {"filename", "log.file.path", "file"},
+	programLabel:   {"unit", "component", "app", "service.name", "service_name", "job"},
+	hostLabel:      {"node_name", "node.name", "k8s.node.name", "host.name", "hostname", "node", "host", "instance"},
 }
 
-// labelsUnder returns the usual names of Kubernetes labels, under each of the prefixes.
-func labelsUnder(prefixes ...string) writerPaths {
-	under := func(names ...string) paths {
-		var all paths
-		for _, prefix := range prefixes {
-			for _, name := range names {
-				all = append(all, prefix+name)
+// labelPaths is a labelTable by path, since a record has fewer fields than the table has paths.
+type labelPaths map[string]rankedLabel
+
+type rankedLabel struct {
+	label label
+	rank  int
+}
+
+func labelsAt(table labelTable) labelPaths { return table.under("") }
+
+// labelsUnder returns the usual labels under each of the prefixes, of which the first is best.
+func labelsUnder(prefixes ...string) labelPaths { return usualLabels.under(prefixes...) }
+
+func (t *labelTable) under(prefixes ...string) labelPaths {
+	all := labelPaths{}
+	for _, prefix := range slices.Backward(prefixes) {
+		for l, names := range t {
+			for _, name := range slices.Backward(names) {
+				all[prefix+name] = rankedLabel{label: label(l), rank: len(all)}
 			}
 		}
-		return all
 	}
-	return writerPaths{
-		stream:    under("cloudwatch.log.stream", "log_stream", "__aws_cloudwatch_log_stream", "aws.cloudwatch.log_stream"),
-		category:  under("component_name"),
-		cluster:   under("cluster", "cluster_name", "k8s.cluster.name", "k8s_cluster_name"),
-		namespace: under("namespace", "namespace_name", "pod_namespace", "k8s.namespace.name", "k8s_namespace_name"),
-		pod:       under("pod_name", "pod.name", "k8s.pod.name", "k8s_pod_name", "pod"),
-		container: under("container_name", "container.name", "k8s.container.name", "k8s_container_name", "container"),
-		file:      under("filename", "log.file.path", "file"),
-		program:   under("unit", "component", "app", "service.name", "service_name", "job"),
-		host:      under("node_name", "node.name", "k8s.node.name", "host.name", "hostname", "node", "host", "instance"),
+	return all
+}
+
+// read sets the labels that the record gives.
+func (p labelPaths) read(r *record, values *labels) {
+	var ranks [labelCount]int
+	for i := range r.fields {
+		f := &r.fields[i]
+		found, isLabel := p[string(f.path)]
+		// "container" is a name in one shape and an object in another.
+		if isLabel && len(f.data) > 0 && f.data[0] != '{' && found.rank >= ranks[found.label] {
+			ranks[found.label] = found.rank
+			values[found.label] = f.data[:min(len(f.data), scan.MaxText)]
+		}
 	}
 }
 
-// writer is what a record says about the program that wrote its line. Any part may be empty.
+// writer is the program that wrote a line.
 type writer struct {
-	// stream is CloudWatch's, and category is the name that AKS or GKE has for the component.
-	stream, category                         string
-	cluster, namespace, pod, container, file string
-	program, host                            string
-	// foreign is set by a shape that can tell another program, whatever the names above say.
+	// name is empty if the export does not tell writers apart. No two components get the same.
+	name      string
+	hash      uint64
+	component identity.Component
+	node      string
+	// foreign is set if the writer is known to be no part of the control plane.
 	foreign bool
 }
 
-// read returns outer with the names that the record gives.
-func (p *writerPaths) read(r *record, outer writer) writer {
-	name := func(candidates paths, otherwise string) string {
-		// "container" is a name in one shape and an object in another.
-		if found := r.get(candidates...); found != "" && found[0] != '{' {
-			return found
-		}
-		return otherwise
-	}
-	return writer{
-		stream:    name(p.stream, outer.stream),
-		category:  name(p.category, outer.category),
-		cluster:   name(p.cluster, outer.cluster),
-		namespace: name(p.namespace, outer.namespace),
-		pod:       name(p.pod, outer.pod),
-		container: name(p.container, outer.container),
-		file:      name(p.file, outer.file),
-		program:   name(p.program, outer.program),
-		host:      name(p.host, outer.host),
-	}
+// writers remembers what labels mean, since a few sets of them stand on all records.
+type writers struct {
+	known map[string]*writer
+	key   []byte
 }
 
-// componentNames holds the names of containers, units, AKS's categories and GKE's components.
-var componentNames = map[string]string{
-	apiServer:            apiServer,
-	"apiserver":          apiServer,
-	"kube-audit":         apiServer,
-	"kube-audit-admin":   apiServer,
-	etcd:                 etcd,
-	"etcd-manager":       etcd,
-	controllerManager:    controllerManager,
-	"controller-manager": controllerManager,
-	scheduler:            scheduler,
-	"scheduler":          scheduler,
+func (ws *writers) of(values *labels, ofAuditEvent bool) *writer {
+	const maxKnown = 4096
+	ws.key = ws.key[:0]
+	for _, value := range values {
+		ws.key = append(append(ws.key, value...), 0)
+	}
+	if ofAuditEvent {
+		ws.key = append(ws.key, 0)
+	}
+	if w := ws.known[string(ws.key)]; w != nil {
+		return w
+	}
+	if ws.known == nil || len(ws.known) == maxKnown {
+		ws.known = map[string]*writer{}
+	}
+	w := namesOf(values).writer(ofAuditEvent)
+	ws.known[string(ws.key)] = w
+	return w
 }
 
-var (
-	podLogPath = regexp.MustCompile(`/pods/([^_/]+)_([^_/]+)_[^_/]+/([^/]+)/\d+\.log|` +
-		`/containers/([^_/]+)_([^_/]+)_([^/]+)-[0-9a-f]+\.log`)
-	// helperPod matches the pods that are named after a component which they only look after.
-	helperPod = regexp.MustCompile(`^(etcd|kube-[a-z-]+)-(operator|guard|backup|defrag|proxy)`)
-)
+// names are labels as text.
+type names [labelCount]string
 
-// componentOfPrefix recognizes an EKS stream or a static pod, both named COMPONENT-SUFFIX.
-func componentOfPrefix(name string) string {
-	for _, component := range []string{apiServer, etcd, controllerManager, scheduler} {
-		if name == component || strings.HasPrefix(name, component+"-") {
-			return component
+func namesOf(values *labels) *names {
+	var n names
+	var buffer []byte
+	for l, value := range values {
+		// The Collector gives a stream's name in an array.
+		for first := range jsonscan.Elements(value) {
+			value = bytes.Trim(first, `"`)
+			break
+		}
+		n[l] = string(bytes.TrimSpace(jsonscan.Unescape(&buffer, value)))
+	}
+	if file := identity.Locate(n[fileLabel]); n[containerLabel] == "" && file.Container != "" {
+		n[namespaceLabel] = file.Namespace
+		n[podLabel] = file.Pod
+		n[containerLabel] = file.Container
+	}
+	return &n
+}
+
+func (n *names) writer(ofAuditEvent bool) *writer {
+	w := &writer{component: identity.Unknown, foreign: true}
+	if isTenant := n[namespaceLabel] != "" && !identity.IsSystemNamespace(n[namespaceLabel]); !isTenant {
+		w.component, w.foreign = n.component()
+		// Only an apiserver writes audit events, though a sidecar or an agent may be what prints them.
+		if ofAuditEvent && n.name(identity.Unknown) != "" {
+			w.component = identity.APIServer
+			w.foreign = false
 		}
 	}
-	return ""
+	w.name = n.name(w.component)
+	w.hash = xxhash.Sum64String(w.name)
+	_, node := identity.OfPod(cmp.Or(n[podLabel], n[streamLabel]))
+	w.node = scan.Text([]byte(cmp.Or(node, n[hostLabel])))
+	return w
+}
+
+// component goes by the most exact name. foreign is set if that shows another program.
+func (n *names) component() (component identity.Component, foreign bool) {
+	switch {
+	case isOtherEKSStream(n[streamLabel]):
+		component = identity.Unknown
+	case n[categoryLabel] != "":
+		component = identity.OfProgram(n[categoryLabel])
+	case n[containerLabel] != "":
+		component = identity.OfContainer(n[containerLabel])
+	case n[podLabel] != "":
+		component, _ = identity.OfPod(n[podLabel])
+	default:
+		// Such labels may name a distribution, a whole job or a machine, so most values say nothing.
+		program := strings.TrimSuffix(path.Base(n[programLabel]), ".service")
+		component, _ = identity.OfPod(n[streamLabel])
+		if component == identity.Unknown {
+			component = identity.OfProgram(program)
+		}
+		return component, identity.IsOtherProgram(program)
+	}
+	return component, component == identity.Unknown
+}
+
+func (n *names) name(component identity.Component) string {
+	own := cmp.Or(n[podLabel], n[streamLabel])
+	program := string(component)
+	if component == identity.Unknown {
+		program = cmp.Or(n[containerLabel], n[programLabel], n[fileLabel], n[categoryLabel])
+	}
+	if own != "" && (component == identity.Unknown || strings.Contains(own, program)) {
+		program = ""
+	}
+	parts := slices.DeleteFunc([]string{n[clusterLabel], cmp.Or(own, n[hostLabel]), program}, func(part string) bool { return part == "" })
+	return scan.Text([]byte(strings.Join(parts, "/")))
 }
 
 func isOtherEKSStream(name string) bool {
@@ -113,86 +207,6 @@ func isOtherEKSStream(name string) bool {
 }
 
 func isEKSStream(name string) bool {
-	return strings.HasPrefix(name, "kube-") && componentOfPrefix(name) != "" || isOtherEKSStream(name)
+	component, node := identity.OfPod(name)
+	return strings.HasPrefix(name, "kube-") && component != identity.Unknown && node != "" || isOtherEKSStream(name)
 }
-
-// IsSystemNamespace reports whether a namespace can hold the control plane. A
-// tenant's pod must not pass for part of it, whatever its name.
-func IsSystemNamespace(namespace string) bool {
-	return namespace == "kube-system" || strings.HasPrefix(namespace, "openshift-")
-}
-
-// withPodOfFile fills in the pod from the path of the file that a shipper read.
-func (w writer) withPodOfFile() writer {
-	if w.container != "" || w.file == "" {
-		return w
-	}
-	if m := podLogPath.FindStringSubmatch(w.file); m != nil {
-		w.namespace = cmp.Or(m[1], m[5])
-		w.pod = cmp.Or(m[2], m[4])
-		w.container = cmp.Or(m[3], m[6])
-	}
-	return w
-}
-
-func (w writer) isTenant() bool { return w.namespace != "" && !IsSystemNamespace(w.namespace) }
-
-// component returns the writer's component, or none. foreign is set if the writer is known to be another program.
-func (w writer) component() (component string, foreign bool) {
-	switch {
-	case w.foreign, w.isTenant(), isOtherEKSStream(w.stream):
-		return "", true
-	case w.category != "":
-		component = componentNames[w.category]
-	case w.container != "":
-		// An aggregated apiserver's container is often just "apiserver", so the short names do not count.
-		if componentOfPrefix(w.container) != "" {
-			component = componentNames[w.container]
-		}
-	case w.pod != "":
-		if !helperPod.MatchString(w.pod) {
-			component = componentOfPrefix(w.pod)
-		}
-	case w.program != "":
-		// Such a label may name a distribution or a whole job, so most values say nothing.
-		program := strings.TrimSuffix(w.program[strings.LastIndexByte(w.program, '/')+1:], ".service")
-		return componentNames[program], strings.Contains(program, "kubelet") || strings.Contains(program, "kube-proxy")
-	default:
-		return componentOfPrefix(w.stream), false
-	}
-	return component, component == ""
-}
-
-// instance names the writer. No two components get the same name.
-func (w writer) instance(component string) string {
-	own := cmp.Or(w.pod, w.stream)
-	program := cmp.Or(component, w.container, w.program, w.file)
-	var parts []string
-	for _, part := range []string{w.cluster, cmp.Or(own, w.host)} {
-		if part != "" {
-			parts = append(parts, part)
-		}
-	}
-	if program != "" && (own == "" || !strings.Contains(own, component)) {
-		parts = append(parts, program)
-	}
-	name := strings.Join(parts, "/")
-	return name[:min(len(name), maxInstance)]
-}
-
-// describe sets the entry's component and instance. Its text must be set.
-func (w writer) describe(e *Entry) {
-	w = w.withPodOfFile()
-	e.Component, e.Foreign = w.component()
-	if isAuditEvent(e.Text) && !w.isTenant() {
-		// Only an apiserver writes these, though a sidecar or an agent may be what prints them.
-		e.Foreign = false
-		if e.Component == "" && w.instance("") != "" {
-			e.Component = apiServer
-		}
-	}
-	e.Instance = w.instance(e.Component)
-}
-
-// isAzureAudit reports whether the entry is in one of the two categories of AKS that overlap.
-func (w writer) isAzureAudit() bool { return strings.HasPrefix(w.category, "kube-audit") }

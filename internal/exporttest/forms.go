@@ -396,7 +396,7 @@ var Forms = map[string]Form{
 		return []string{l.zoneless(), compact(fluentRecord(l))}
 	})},
 	"Fluentd's file": {Live: true, Write: textLines(func(l Line) string {
-		tag := "kubernetes.var.log.containers." + l.Pod + "_kube-system_" + l.Component + "-0a1b.log"
+		tag := "kubernetes.var.log.containers." + l.Pod + "_kube-system_" + l.Component + "-0a1b2c3d4e5f.log"
 		return l.Time.Format(time.RFC3339) + "\t" + tag + "\t" + compact(object{"log": l.Text + "\n", "stream": "stderr"})
 	})},
 	"a line and its time": {Anonymous: true, Live: true, Write: jsonLines(func(l Line) object {

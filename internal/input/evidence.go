@@ -1,11 +1,11 @@
 package input
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -24,8 +24,6 @@ type evidence struct {
 	dated time.Time
 }
 
-var klogHeader = regexp.MustCompile(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} `)
-
 // examineFile first looks at the content alone, so that a file's name cannot
 // mislead it. What a program prints before its logger starts may be a record only
 // to a parser that knows the program.
@@ -36,7 +34,7 @@ func examineFile(e *entry, head []byte) evidence {
 		found = examine(head, guess)
 	}
 	if guess == parser.Etcd {
-		found.hasKlogHeader = klogHeader.Match(head[:min(len(head), bufferSize)])
+		found.hasKlogHeader = parser.IndexKlogHeader(head[:min(len(head), bufferSize)]) >= 0
 	}
 	return found
 }
@@ -45,7 +43,7 @@ func examine(head []byte, component parser.Component) evidence {
 	var found evidence
 	// With a date before Kubernetes, any later year must come from the log itself.
 	beforeKubernetes := time.Date(firstKubernetesYear-2, time.June, 1, 0, 0, 0, 0, time.UTC)
-	p := parser.New(parser.Options{Component: component, Date: beforeKubernetes}, found.take)
+	p := parser.New(parser.Options{Component: component, Date: beforeKubernetes, Exports: &export.Live{}}, found.take)
 	for chunk := range slices.Chunk(head, bufferSize) {
 		_, _ = p.Write(chunk)
 		if found.isComplete() {

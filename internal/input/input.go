@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"iter"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -59,8 +60,8 @@ type File struct {
 	Origin    Origin
 	// Place is what the path, or an export, says about the node.
 	Place identity.Place
-	// Places is set for a part of a log that an export held. It has one for each line.
-	Places []Place
+	// Entries takes the place of Reader for a log that exports held. It gives the whole log, and can be read again.
+	Entries iter.Seq[*parser.Entry]
 }
 
 // Origin is set for the logs of a bundle, which may hold several views of one program's records.

@@ -83,6 +83,6 @@ func ComponentOfFile(path string) parser.Component {
 	// Whoever follows the file reports an error.
 	head, _ := io.ReadAll(io.LimitReader(file, bufferSize))
 	found := examine(head, parser.UnknownComponent)
-	found.hasKlogHeader = klogHeader.Match(head)
+	found.hasKlogHeader = parser.IndexKlogHeader(head) >= 0
 	return weigh(guess, found)
 }

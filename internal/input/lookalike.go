@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"unicode/utf8"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // lookalike is something that gets taken for a log.
@@ -36,10 +38,6 @@ var lookalikes = []lookalike{
 	{pattern: regexp.MustCompile(`(?i)\A\W*<(!doctype|html|\?xml)`), what: "HTML or XML; save the raw log"},
 	{pattern: regexp.MustCompile(`\A\s*(\{\s*"|\[\s*\{)`), what: "JSON, but not that of a log or of a known export"},
 	{
-		pattern: regexp.MustCompile(`\S.*(` + klogHeader.String() + `|audit\.k8s\.io/v1)`),
-		what:    "log lines inside a prefix, quotes or columns of an unknown form; save the bare lines, or export them as JSON",
-	},
-	{
 		pattern: regexp.MustCompile(`\A"?(@timestamp|@logStream|TimeGenerated)\b`),
 		what:    "an export without the column of the log lines, such as @message, Message or log_s",
 	},
@@ -60,6 +58,9 @@ func describe(head []byte) string {
 		if l.pattern.Match(start) {
 			return l.what
 		}
+	}
+	if parser.IndexKlogHeader(start) > 0 || bytes.Contains(start, []byte("audit.k8s.io/v1")) {
+		return "log lines inside a prefix, quotes or columns of an unknown form; save the bare lines, or export them as JSON"
 	}
 	return "text of some other kind"
 }

@@ -7,6 +7,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"iter"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
@@ -156,8 +157,23 @@ func (o *Object) takeBareValue(text []byte, enter bool) {
 	o.rest = text[end:]
 }
 
+// Elements yields the elements of an array as they stand. Other text has none.
+func Elements(array []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		rest, more := scan.CutPrefix(array, "[")
+		for more {
+			rest = rest[skipSpace(rest, 0):]
+			end := bareValueEnd(rest)
+			if end == 0 || !yield(rest[:end]) {
+				return
+			}
+			rest, more = scan.CutPrefix(rest[skipSpace(rest, end):], ",")
+		}
+	}
+}
+
 func skipSpace(text []byte, i int) int {
-	for i < len(text) && (text[i] == ' ' || text[i] == '\t') {
+	for i < len(text) && text[i] <= ' ' {
 		i++
 	}
 	return i
@@ -198,7 +214,7 @@ func bareValueEnd(b []byte) int {
 				return i
 			}
 			depth--
-		case ',', ' ':
+		case ',', ' ', '\t', '\r', '\n':
 			if depth == 0 {
 				return i
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -41,6 +42,8 @@ type savedSource struct {
 	Parser  *parser.State `json:"parser"`
 	Label   string        `json:"label,omitempty"`
 	Content content       `json:"content,omitempty"`
+	// Export is set for a log that is an export.
+	Export *export.Marks `json:"export,omitempty"`
 }
 
 type droppedSource struct {

@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
@@ -58,6 +59,9 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		f.parser.restore(*resumed.Parser)
 		f.recognition = newRecognition(resumed.Content)
 	}
+	if f.replay == 0 {
+		f.parser.restoreMarks(resumed.Export)
+	}
 	return f
 }
 
@@ -71,10 +75,15 @@ func (f *feed) count(event parser.Event) {
 }
 
 func (f *feed) Preview(chunk tailer.Chunk) {
+	var marks *export.Marks
+	if f.source.Kind != tailer.Container {
+		marks = export.MarksOf(f.source.Path)
+	}
 	f.pipeline.lock()
 	defer f.pipeline.unlock()
 	options := f.options
 	options.Date = chunk.Modified
+	options.Exports = &export.Live{}
 	preview := parser.New(options, func(event parser.Event) {
 		f.recognition.observe(event)
 		f.counts.Learn(event)
@@ -84,12 +93,16 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	preview.Close()
 	// The component and the year carry over to the lines that will count.
 	f.parser.restore(preview.State())
+	f.parser.restoreMarks(marks)
 }
 
 func (f *feed) Consume(chunk tailer.Chunk) {
 	f.pipeline.lock()
 	defer f.pipeline.unlock()
 	f.parser.setDate(chunk.Modified)
+	if chunk.Position != nil && chunk.Position.Offset == 0 && f.replay == 0 {
+		f.parser.beginFile()
+	}
 	fresh := f.replayCounted(chunk.Data)
 	f.recognition.read(fresh)
 	f.parser.write(fresh)
@@ -111,6 +124,8 @@ func (f *feed) replayCounted(data []byte) []byte {
 	f.replay -= n
 	if f.replay == 0 {
 		f.parser.restore(*f.resumed.Parser)
+		// Any earlier, the marks would have kept the entries of an open trace from the parser.
+		f.parser.restoreMarks(f.resumed.Export)
 	}
 	return data[n:]
 }
@@ -134,6 +149,9 @@ func (f *feed) End() {
 	defer f.pipeline.unlock()
 	f.parser.close()
 	// After a gap there is no place to go on from until the next file comes.
+	if f.replay > 0 {
+		f.parser.restoreMarks(f.resumed.Export)
+	}
 	f.replay = 0
 	f.settled = nil
 	f.settle(0)
@@ -191,5 +209,6 @@ func (f *feed) saved() savedSource {
 		Parser:   new(f.parser.state()),
 		Label:    f.source.Label,
 		Content:  f.recognition.content,
+		Export:   f.parser.marks(),
 	}
 }

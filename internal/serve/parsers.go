@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -18,19 +19,44 @@ type parsers struct {
 	emit func(parser.Event)
 	// all holds the main parser, and then the one for matches if there is one.
 	all []*parser.Parser
+	// exports holds the Unwrapper of each.
+	exports []*export.Live
 }
 
 // newParsers takes nil for killedRunRules unless they differ from those in the options.
 func newParsers(options parser.Options, killedRunRules *catalog.Catalog, emit func(parser.Event)) *parsers {
 	p := &parsers{emit: emit}
 	if killedRunRules == nil {
-		p.all = []*parser.Parser{parser.New(options, emit)}
+		p.all = []*parser.Parser{p.newParser(options, emit)}
 		return p
 	}
-	forMatches := parser.New(options, p.emitMatches)
-	options.Catalog = killedRunRules
-	p.all = []*parser.Parser{parser.New(options, p.emitFromMain), forMatches}
+	oldOptions := options
+	oldOptions.Catalog = killedRunRules
+	p.all = []*parser.Parser{p.newParser(oldOptions, p.emitFromMain), p.newParser(options, p.emitMatches)}
 	return p
+}
+
+func (p *parsers) newParser(options parser.Options, emit func(parser.Event)) *parser.Parser {
+	live := &export.Live{}
+	p.exports = append(p.exports, live)
+	options.Exports = live
+	return parser.New(options, emit)
+}
+
+// marks says how far the log has got, if it is an export.
+func (p *parsers) marks() *export.Marks { return p.exports[0].Marks() }
+
+func (p *parsers) restoreMarks(marks *export.Marks) {
+	for _, live := range p.exports {
+		live.Restore(marks)
+	}
+}
+
+// beginFile says that a file starts, which a shipper may fill with what it has sent before.
+func (p *parsers) beginFile() {
+	for _, live := range p.exports {
+		live.BeginAgain()
+	}
 }
 
 func isMatch(event parser.Event) bool {

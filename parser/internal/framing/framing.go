@@ -46,15 +46,14 @@ type Frame struct {
 	Multiline bool
 	// Exported is set for an entry of an export, whose emitters come and go.
 	Exported bool
-	// Consumed is set for a line of an export. Its entries have gone to Reader.OnEntry, and nothing is left.
-	Consumed bool
+	// Node is that of an entry, if the export names it.
+	Node string
 }
 
 // framings are tried in order. Each reports whether the line is of its
 // framing, and only then sets Reader.frame.
 var framings = [...]func(r *Reader, line []byte) bool{
 	readCRI,
-	readExport,
 	readDocker,
 	readJournalJSON,
 	readTalos,
@@ -63,13 +62,10 @@ var framings = [...]func(r *Reader, line []byte) bool{
 	readStern,
 	readJournal,
 	readKubectl,
-	readForeignRest,
 }
 
-// Reader reads the frames of one log. Set OnEntry first.
+// Reader reads the frames of one log. The zero value is ready.
 type Reader struct {
-	// OnEntry takes the frame of each entry in a line of an export.
-	OnEntry func(*Frame)
 	// Kind is that of the latest frame. Lines that could be framed or not are judged by it.
 	Kind Kind
 
@@ -80,14 +76,13 @@ type Reader struct {
 	content, emitter []byte
 	// unwrapped and attributes do so for Unwrap.
 	unwrapped, attributes []byte
-	export                exportState
 }
 
 // Read returns the frame of a line that is not empty, or nil if it has none.
 // The caller sets cut if it knows that the end of the line is missing.
 func (r *Reader) Read(line []byte, cut bool) *Frame {
 	r.cut = cut
-	if r.export.inForeign || !record.StartsLikeKlogText(line) {
+	if !record.StartsLikeKlogText(line) {
 		for _, read := range &framings {
 			if read(r, line) {
 				r.Kind = r.frame.Kind
@@ -98,6 +93,23 @@ func (r *Reader) Read(line []byte, cut bool) *Frame {
 	r.frame = Frame{}
 	return nil
 }
+
+// OfEntry returns the frame for an entry of an export. Its writer and container may be empty.
+func (r *Reader) OfEntry(writer, container string, text []byte) *Frame {
+	r.Kind = Viewer
+	r.frame = Frame{Kind: Viewer, Content: text, Multiline: true, Exported: true}
+	if writer != "" {
+		r.emitter = append(append(r.emitter[:0], writer...), container...)
+		r.frame.Emitter = r.emitter[:len(writer)]
+		if container != "" {
+			r.frame.Container = r.emitter[len(writer):]
+		}
+	}
+	return &r.frame
+}
+
+// IsUsualJSON recognizes a line of Docker or of the journal by its first and last bytes.
+func IsUsualJSON(line []byte) bool { return isWholeDockerLine(line) || isUsualJournalJSON(line) }
 
 // Latest returns the frame of the line that was read last. It is empty if that had none.
 func (r *Reader) Latest() *Frame { return &r.frame }

@@ -122,6 +122,13 @@ func startsLikeJournalJSON(line []byte) bool {
 	return found && len(key) > 1 && (key[1] == '_' || scan.IsUpper(key[1]))
 }
 
+// isUsualJournalJSON is stricter, since the columns of an export may start with a capital too.
+func isUsualJournalJSON(line []byte) bool {
+	name, isObject := scan.CutPrefix(line, `{"`)
+	name = bytes.TrimLeft(name, "_")
+	return isObject && len(name) > 1 && scan.IsUpper(name[0]) && (scan.IsUpper(name[1]) || name[1] == '_')
+}
+
 // journalMessage decodes a string, or the array of numbers by which the journal gives text that is not printable.
 func (r *Reader) journalMessage(member *jsonscan.Object) []byte {
 	if member.Kind != jsonscan.Array {

@@ -108,3 +108,13 @@ func StartsLikeRuntime(line []byte) bool {
 	}
 	return len(line) > 0
 }
+
+// isWholeDockerLine goes by the newline with which Docker ends each line of the log, and by the members after it.
+func isWholeDockerLine(line []byte) bool {
+	const tail = len(`\n","stream":"stderr","time":"2026-12-25T10:06:34.123456789+01:00"}`)
+	if !scan.HasPrefix(line, dockerStart) {
+		return false
+	}
+	_, after, _ := scan.Cut(line[max(0, len(line)-tail):], `\n","`)
+	return scan.HasAnyPrefix(after, `stream":`, `time":`)
+}

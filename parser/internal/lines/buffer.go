@@ -2,18 +2,15 @@
 // editors and ticket systems do to lines.
 package lines
 
-import (
-	"github.com/kubelogexporter/kubelog_exporter/internal/export"
-	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
-)
+import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
 
 // Max is the length from which only the head of a line is read.
 const Max = 1 << 20
 
 // Buffer holds a line whose end has not arrived. The zero value is empty.
 type Buffer struct {
-	// TakesBatches lets a line that holds a batch of an export's records grow to export.MaxRecord.
-	TakesBatches bool
+	// Limit, if set, may give a line that starts with head more room than Max.
+	Limit func(head []byte) int
 
 	held []byte
 	// skipping is set from SkipRest until the end of the line.
@@ -49,8 +46,8 @@ func (b *Buffer) Add(data []byte) (excess []byte) {
 		return nil
 	}
 	excess = b.addUpTo(Max, data)
-	if len(excess) > 0 && b.TakesBatches && export.StartsBatch(b.held) {
-		return b.addUpTo(export.MaxRecord, excess)
+	if len(excess) > 0 && b.Limit != nil {
+		return b.addUpTo(b.Limit(b.held), excess)
 	}
 	return excess
 }

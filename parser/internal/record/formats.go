@@ -54,6 +54,21 @@ func Starts(line []byte) bool {
 		startsLikeCapnslog(line) || startsLikeRaft(line) || startsLikeLogrus(line) || startsLikeLogrusTerminal(line)
 }
 
+// IsUsualJSON recognizes a record of klog, zap or the audit log by its first members.
+func IsUsualJSON(line []byte) bool {
+	if rest, found := scan.CutPrefix(line, `{"level":"`); found {
+		_, rest, _ = scan.CutByte(rest, '"')
+		rest, found = scan.CutPrefix(rest, `,"ts":`)
+		_, rest, _ = scan.CutByte(rest, ',')
+		return found && scan.HasAnyPrefix(rest, `"caller":`, `"logger":`)
+	}
+	if rest, found := scan.CutPrefix(line, `{"ts":`); found {
+		// zap's time is a string, and its level must come first.
+		return !scan.HasPrefix(rest, `"`)
+	}
+	return audit.HasUsualStart(line)
+}
+
 // SeverityOfLetter reads the letter by which klog and capnslog give a level.
 func SeverityOfLetter(letter byte) Severity {
 	switch letter {

@@ -24,7 +24,8 @@ func decodeJSON(r *Record, line []byte) Result {
 		own.take(r, &o)
 	}
 	r.members = line[len(line)-o.Unread():]
-	if own.stamp == nil || own.sawOther {
+	lacksLevel := own.level == nil && clock.DatedStamp(own.stamp).Format != clock.Epoch
+	if own.stamp == nil || own.sawOther || lacksLevel || r.Caller == nil {
 		r.members = line[1:]
 		for o.Next() {
 			own.take(r, &o)
