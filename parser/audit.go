@@ -120,15 +120,17 @@ func (p *Parser) holdsPartOfAuditEvent() bool {
 func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 	r := &p.audit.request
 	*r = AuditedRequest{
-		Origin:     origin,
-		AuditID:    e.ID[:min(len(e.ID), scan.MaxText)],
-		User:       p.auditName(e.User),
-		Verb:       auditVerb(e.Verb),
-		Resource:   Resource{Group: p.auditName(e.Group), Name: p.auditName(e.Resource)},
-		Code:       e.Code,
-		Outcome:    outcomeOfStatus(e.Code),
-		Webhooks:   r.Webhooks[:0],
-		Deprecated: e.Deprecated,
+		Origin:      origin,
+		AuditID:     e.ID[:min(len(e.ID), scan.MaxText)],
+		User:        p.auditName(e.User),
+		Verb:        auditVerb(e.Verb),
+		Resource:    Resource{Group: p.auditName(e.Group), Name: p.auditName(e.Resource)},
+		Subresource: p.auditName(e.Subresource),
+		Stored:      e.Stored(),
+		Code:        e.Code,
+		Outcome:     outcomeOfStatus(e.Code),
+		Webhooks:    r.Webhooks[:0],
+		Deprecated:  e.Deprecated,
 	}
 	if e.Deprecated {
 		r.RemovedRelease = p.auditName(e.RemovedRelease)
@@ -142,6 +144,9 @@ func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 }
 
 func (p *Parser) auditName(escaped []byte) string {
+	if len(escaped) == 0 {
+		return ""
+	}
 	return p.names.Get(jsonscan.Unescape(&p.audit.unescaped, escaped))
 }
 
@@ -266,10 +271,12 @@ func (p *Parser) readAuditDetail(e *audit.Event, r *AuditedRequest) {
 		Address:      p.auditName(peer),
 		ForwardedFor: p.auditName(forwardedFor),
 		Impersonated: p.auditName(e.Impersonated),
-		Subresource:  p.auditName(e.Subresource),
 		Namespace:    p.auditName(e.Namespace),
 	}
 	if r.Cause != "" {
 		r.Detail.Path = scan.Text(jsonscan.Unescape(&p.audit.unescaped, e.Path()))
+	}
+	if r.Stored {
+		r.Detail.Name = jsonscan.Unescape(&p.audit.unescaped, e.Name)
 	}
 }

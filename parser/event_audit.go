@@ -24,8 +24,11 @@ type AuditedRequest struct {
 	// Verb is a verb of the API, the HTTP method in lower case, or "other".
 	Verb string
 	// Resource is zero for a URL that names none, such as /readyz.
-	Resource Resource
-	Outcome  Outcome
+	Resource    Resource
+	Subresource string
+	Outcome     Outcome
+	// Stored says that the request wrote to etcd, which a dry run or a review does not.
+	Stored bool
 	// Code is the HTTP status, or 0 if the log does not give it.
 	Code int
 
@@ -58,8 +61,9 @@ type AuditDetail struct {
 	ForwardedFor string
 	// Impersonated is the user that the caller acted as.
 	Impersonated string
-	Subresource  string
 	Namespace    string
+	// Name is that of the object, if the request was Stored and the apiserver did not generate it. Keep it with scan.Text.
+	Name []byte
 	// Path is the URL of a slow request, without its query.
 	Path string
 }

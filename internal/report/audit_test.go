@@ -101,7 +101,7 @@ func TestThrottlingIsAWarningWhenItGoesOn(t *testing.T) {
 		for i := range count {
 			audit.request(float64(i)*test.apart, fmt.Sprint("user-", i%test.users), func(e *parser.AuditedRequest) {
 				e.Outcome = parser.OutcomeThrottled
-				e.Detail.Subresource = test.subresource
+				e.Subresource = test.subresource
 			})
 		}
 		expectAll(t, name, verdicts(logs.Report()), test.want...)

@@ -149,7 +149,7 @@ func (a *audited) takeTrouble(user string, e *parser.AuditedRequest, o occurrenc
 	switch e.Outcome {
 	case parser.OutcomeThrottled:
 		// An eviction gets a 429 from a PodDisruptionBudget, in every drain.
-		if e.Detail.Subresource != "eviction" {
+		if e.Subresource != "eviction" {
 			a.throttled.add(key{name: user}, o)
 			a.throttledTrack.addCaptioned(o, caption)
 		}
@@ -216,8 +216,8 @@ func (a *audited) nameCallers(traces []Trace) {
 // auditedResource gives "pods", "deployments.apps/scale" or facts.NoResource.
 func auditedResource(e *parser.AuditedRequest) string {
 	name := cmp.Or(resourceName(e.Resource), facts.NoResource)
-	if e.Detail.Subresource != "" {
-		return name + "/" + e.Detail.Subresource
+	if e.Subresource != "" {
+		return name + "/" + e.Subresource
 	}
 	return name
 }

@@ -28,6 +28,7 @@ type Event struct {
 	Resource    []byte
 	Subresource []byte
 	Namespace   []byte
+	Name        []byte
 
 	Code int
 
@@ -170,7 +171,7 @@ func decodeUser(members *jsonscan.Object) (name []byte) {
 func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 	e.Resource = members.TakeString(`"resource":"`)
 	e.Namespace = members.TakeString(`,"namespace":"`)
-	members.TakeString(`,"name":"`)
+	e.Name = members.TakeString(`,"name":"`)
 	members.TakeString(`,"uid":"`)
 	e.Group = members.TakeString(`,"apiGroup":"`)
 	members.TakeString(`,"apiVersion":"`)
@@ -187,6 +188,8 @@ func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 			e.Subresource = members.Value
 		case "namespace":
 			e.Namespace = members.Value
+		case "name":
+			e.Name = members.Value
 		}
 	}
 }

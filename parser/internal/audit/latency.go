@@ -116,24 +116,9 @@ func (e *Event) Shares() Shares {
 
 // mayHaveWritten reports whether the request can have got as far as a write to etcd.
 func (e *Event) mayHaveWritten() bool {
-	switch string(e.Verb) {
-	case "create", "update", "patch", "delete", "deletecollection":
-	default:
-		return false
-	}
 	refused := e.Code >= http.StatusBadRequest && e.Code < http.StatusInternalServerError && e.Code != http.StatusConflict
-	if refused || e.Admission().Rejection != NotRejected || scan.Contains(e.message, "conversion webhook for ") {
+	if refused || !e.asksToStore() {
 		return false
 	}
-	_, query, _ := scan.CutByte(e.uri, '?')
-	return e.isStored() && !scan.Contains(query, "dryRun=All")
-}
-
-// isStored is false for the resources that are only questions, such as a TokenReview.
-func (e *Event) isStored() bool {
-	switch string(e.Group) {
-	case "authentication.k8s.io", "authorization.k8s.io":
-		return false
-	}
-	return len(e.Resource) > 0 && string(e.Subresource) != "token"
+	return e.Admission().Rejection == NotRejected && !scan.Contains(e.message, "conversion webhook for ")
 }

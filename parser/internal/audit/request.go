@@ -50,6 +50,26 @@ func (e *Event) LongRunning() bool {
 	return e.startsEarly() || e.Code == http.StatusSwitchingProtocols
 }
 
+// Stored reports whether the request succeeded in a write to etcd.
+func (e *Event) Stored() bool {
+	return e.Code >= http.StatusOK && e.Code < http.StatusMultipleChoices && e.asksToStore()
+}
+
+// asksToStore is false for a read, a dry run, and the resources that are only questions, such as a TokenReview.
+func (e *Event) asksToStore() bool {
+	switch string(e.Verb) {
+	case "create", "update", "patch", "delete", "deletecollection":
+	default:
+		return false
+	}
+	switch string(e.Group) {
+	case "authentication.k8s.io", "authorization.k8s.io":
+		return false
+	}
+	_, query, _ := scan.CutByte(e.uri, '?')
+	return len(e.Resource) > 0 && string(e.Subresource) != "token" && !scan.Contains(query, "dryRun=All")
+}
+
 // Time returns when the event was logged, or zero.
 func (e *Event) Time() time.Time {
 	if e.staged.IsZero() {
