@@ -231,6 +231,13 @@ type TxnLogging struct {
 	Origin
 }
 
+// EtcdSize is what a record of etcd says about its database, in bytes. What it does not say is zero.
+type EtcdSize struct {
+	Origin
+	// Size is that of the file, which is what the Quota limits. InUse is what a defragmentation would leave.
+	Size, InUse, Quota int64
+}
+
 // Malformed is input that was skipped, in whole or in part.
 type Malformed struct {
 	Origin

@@ -108,6 +108,8 @@ func brief(event Event) string {
 		return strings.TrimSpace(fmt.Sprintf("match %s %s", e.Rule.Name, e.Subject))
 	case *Start:
 		return fmt.Sprintf("start %s %s", e.Component, e.Version)
+	case *EtcdSize:
+		return fmt.Sprintf("size %d in use %d quota %d", e.Size, e.InUse, e.Quota)
 	case *TxnLogging:
 		return "logs txns"
 	case *Malformed:

@@ -22,11 +22,35 @@ var etcdReaders = indexReaders([]reader{
 	{prefix: "sync duration of ", read: slowFsyncText},
 	{prefix: "starting an etcd server", read: etcdStart},
 	{prefix: etcdTextBanner, read: etcdStartText},
+	{prefix: "enabled backend quota", read: etcdSize},
+	{prefix: "message exceeded backend quota", read: etcdSize},
+	{prefix: "finished scheduled compaction", read: etcdSize},
+	{prefix: "defragmenting", read: etcdSize},
+	{prefix: "finished defragmenting directory", read: etcdSize},
 })
 
 const etcdTextBanner = "etcd Version: "
 
-func etcdStart(p *Parser, r *record.Record) { p.start(Etcd, r.Attr("etcd-version")) }
+func etcdStart(p *Parser, r *record.Record) {
+	p.start(Etcd, r.Attr("etcd-version"))
+	etcdSize(p, r)
+}
+
+func etcdSize(p *Parser, r *record.Record) {
+	number := func(key string) int64 {
+		n, _ := scan.LeadingNumber(r.RawAttr(key))
+		return n
+	}
+	size := EtcdSize{
+		Origin: p.origin(),
+		Size:   number("current-db-size-bytes"),
+		InUse:  number("current-db-size-in-use-bytes"),
+		Quota:  max(number("quota-size-bytes"), number("quota-backend-bytes")),
+	}
+	if size.Size > 0 || size.Quota > 0 {
+		p.emit(&size)
+	}
+}
 
 func etcdStartText(p *Parser, r *record.Record) { p.start(Etcd, r.Message[len(etcdTextBanner):]) }
 

@@ -37,7 +37,7 @@ type field uint8
 const (
 	// total is a counter, or a histogram's sum.
 	total = field(len(metrics.Buckets) + 1)
-	// highest is a gauge that never falls.
+	// highest is a gauge, which takes the highest of a step's samples.
 	highest = total + 1
 )
 

@@ -107,8 +107,8 @@ func (w writer) metric(id metrics.ID, set *metrics.Set[seriesID]) {
 			return
 		}
 	}
-	// The time of the last line is the one gauge that has a history.
-	if metric.Type == metrics.Gauge && id != metrics.SourceLastLine {
+	// Only a gauge that events give samples of has a history.
+	if metric.Type == metrics.Gauge && id != metrics.SourceLastLine && id != metrics.EtcdSize {
 		w.gauge(id, metric)
 		return
 	}
@@ -139,6 +139,9 @@ func (w writer) series(metric *metrics.Metric, series *metrics.Series[seriesID])
 
 	var values [highest + 1]float64
 	for at := range w.plan.times(birth) {
+		if len(pending) > 0 && dueAt(pending[0]) <= at {
+			values[highest] = 0
+		}
 		for len(pending) > 0 && dueAt(pending[0]) <= at {
 			f := pending[0].field
 			values[f] = f.combine(values[f], pending[0].value)

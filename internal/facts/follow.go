@@ -44,6 +44,10 @@ func (s *Source) follow(event parser.Event, origin *parser.Origin, position Posi
 		if position != After {
 			s.reader.noteLatency(p, e)
 		}
+	case *parser.EtcdSize:
+		if position != After {
+			p.Database.note(e, s.reader.mode)
+		}
 	case *parser.Start:
 		s.startRun(p, e)
 	}

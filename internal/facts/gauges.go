@@ -23,7 +23,7 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 		labels := metrics.LabelValues{string(component)}
 		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: labels, Value: unixSeconds(t)})
 	}
-	return slices.Concat(gauges, r.sourceGauges(), r.problemGauges(), versionGauges(running))
+	return slices.Concat(gauges, r.sourceGauges(), r.problemGauges(), versionGauges(running), databaseGauges(running))
 }
 
 // stateGauge returns a series for each state of a metric: 1 for the current one, and 0 for the others.

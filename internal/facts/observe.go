@@ -30,6 +30,10 @@ func (s *Source) Observe(event parser.Event) {
 		r.sample(metrics.WebhookFailures, 1, e.Webhook, string(e.Mode), string(e.Reason))
 	case *parser.EtcdSlow:
 		r.readEtcdSlow(e)
+	case *parser.EtcdSize:
+		if e.Size > 0 {
+			r.sample(metrics.EtcdSize, float64(e.Size))
+		}
 	case *parser.AuditedRequest:
 		r.readAudit(e)
 	case *parser.Match:

@@ -47,6 +47,8 @@ type Process struct {
 	Flagged time.Time `json:"flagged,omitzero"`
 	// EtcdFailures is what the process has lately logged of failing to reach etcd.
 	EtcdFailures etcdFailures `json:"etcd_failures,omitzero"`
+	// Database is set for etcd.
+	Database Database `json:"database,omitzero"`
 	// Latency is set for an audit log.
 	Latency latencyEvidence `json:"audit_latency,omitzero"`
 

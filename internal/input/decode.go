@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -11,38 +12,48 @@ import (
 
 // decode turns bytes into UTF-8 text with plain spaces and line ends, which a
 // copy from a web page or a terminal may have lost.
-func decode(stored io.Reader) io.Reader {
-	text := transform.NewReader(stored, unicode.BOMOverride(transform.Nop))
-	return transform.NewReader(text, plainSpacing{})
+func decode(stored *bufio.Reader) io.Reader {
+	// A transform.Reader copies everything twice, so only a text that may start with a byte order mark gets one.
+	first, err := stored.Peek(1)
+	switch {
+	case err != nil:
+		return &stickyReader{err: err}
+	case first[0] >= utf8.RuneSelf:
+		return plainSpacing{bufio.NewReader(transform.NewReader(stored, unicode.BOMOverride(transform.Nop)))}
+	default:
+		return plainSpacing{stored}
+	}
 }
 
 const noBreakSpace = "\u00a0"
 
 // plainSpacing turns each no-break space into a space, and each carriage return
-// that ends a line by itself into a newline. runes.Map cannot see what follows a
-// carriage return, and decodes every rune.
-type plainSpacing struct{ transform.NopResetter }
+// that ends a line by itself into a newline.
+type plainSpacing struct{ source *bufio.Reader }
 
-func (plainSpacing) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	if len(src) > len(dst) {
-		src = src[:len(dst)]
-		atEOF = false
-		err = transform.ErrShortDst
+func (s plainSpacing) Read(p []byte) (int, error) {
+	n, err := s.source.Read(p)
+	if n == 0 {
+		return 0, err
 	}
-	if n := len(src); n > 0 && !atEOF && (src[n-1] == '\r' || src[n-1] == noBreakSpace[0]) {
-		// What this byte means depends on the next.
-		src = src[:n-1]
-		if err == nil {
-			err = transform.ErrShortSrc
-		}
+	// What the last byte means can depend on the next.
+	var next []byte
+	if err == nil && (p[n-1] == '\r' || p[n-1] == noBreakSpace[0]) {
+		next, err = s.source.Peek(1)
 	}
-	text := src
-	if bytes.Contains(text, []byte(noBreakSpace)) {
-		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
+	if p[n-1] == noBreakSpace[0] && hasPrefix(next, noBreakSpace[1:]) {
+		p[n-1] = ' '
+		_, _ = s.source.Discard(1)
 	}
-	written = copy(dst, text)
-	replaceLoneReturns(dst[:written])
-	return written, len(src), err
+	if bytes.Contains(p[:n], []byte(noBreakSpace)) {
+		n = copy(p, bytes.ReplaceAll(p[:n], []byte(noBreakSpace), []byte(" ")))
+	}
+	text := p[:n]
+	if hasPrefix(next, "\n") {
+		text = bytes.TrimSuffix(text, []byte("\r"))
+	}
+	replaceLoneReturns(text)
+	return n, err
 }
 
 func replaceLoneReturns(text []byte) {

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"io"
 	"strings"
 	"testing"
@@ -9,23 +10,17 @@ import (
 
 func TestSpacingIsPlainWhereverItStands(t *testing.T) {
 	const odd, plain = "a\u00a0b\rc\r\nd\r\r\n\u00a9\u00a0\r", "a b\nc\r\nd\n\r\n\u00a9 \n"
-	const transformBuffer = 4096
-	offsets := []int{0, headSize + 1}
-	for offset := transformBuffer - len(odd); offset <= transformBuffer; offset++ {
-		offsets = append(offsets, offset)
-	}
-	for _, offset := range offsets {
-		padding := strings.Repeat("x", offset)
-		text, err := io.ReadAll(decode(strings.NewReader(padding + odd)))
-		must(t, err)
-		if end := strings.TrimPrefix(string(text), padding); end != plain {
-			t.Errorf("after %d bytes: got %.100q, want %q", offset, end, plain)
+	for cut := range len(odd) {
+		stored := io.MultiReader(strings.NewReader(odd[:cut]), strings.NewReader(odd[cut:]))
+		if err := iotest.TestReader(decode(bufio.NewReader(stored)), []byte(plain)); err != nil {
+			t.Errorf("in small reads, cut at %d: %v", cut, err)
 		}
-	}
-	text, err := io.ReadAll(decode(iotest.OneByteReader(strings.NewReader(odd))))
-	must(t, err)
-	if string(text) != plain {
-		t.Errorf("byte by byte: got %q, want %q", text, plain)
+		stored = io.MultiReader(strings.NewReader(odd[:cut]), strings.NewReader(odd[cut:]))
+		text, err := io.ReadAll(decode(bufio.NewReader(stored)))
+		must(t, err)
+		if string(text) != plain {
+			t.Errorf("cut at %d: got %q, want %q", cut, text, plain)
+		}
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	EtcdRequestDuration
 	EtcdApplyDuration
 	EtcdFsyncDuration
+	EtcdSize
+	EtcdQuota
 	LogLines
 	Starts
 	ComponentInfo
@@ -129,6 +131,14 @@ func fixedRows() []Metric {
 		EtcdFsyncDuration: {
 			Name: "kubelog_etcd_server_fsync_duration_seconds", Type: Histogram,
 			Help: "Duration in etcd's slow fsync warnings, which are logged from 1 s.",
+		},
+		EtcdSize: {
+			Name: "kubelog_etcd_server_db_size_bytes", Type: Gauge,
+			Help: "The size of etcd's database at its latest compaction or defragmentation; absent until etcd has logged it.",
+		},
+		EtcdQuota: {
+			Name: "kubelog_etcd_server_quota_bytes", Type: Gauge,
+			Help: "The size at which etcd refuses writes; absent if its start was rotated away.",
 		},
 		LogLines: {
 			Name: "kubelog_log_lines_total", Type: Counter,

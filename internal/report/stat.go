@@ -22,12 +22,13 @@ type stat struct {
 }
 
 func (s *stat) add(o occurrence) {
-	one := o.sample()
-	if s.count == 0 || earliestFirst(one, s.first) < 0 {
+	// Most occurrences are plainly later than the first, and no slower than the slowest.
+	isLater := s.count > 0 && o.span.Start > s.span.End && !s.first.span.IsZero() && !s.slowest.span.IsZero()
+	if s.count == 0 || !isLater && earliestFirst(o.sample(), s.first) < 0 {
 		s.first = o.quoted()
 	}
-	if s.count == 0 || slowestFirst(one, s.slowest) < 0 {
-		s.slowest = one
+	if s.count == 0 || o.took > s.slowest.took || !isLater && slowestFirst(o.sample(), s.slowest) < 0 {
+		s.slowest = o.sample()
 	}
 	s.count++
 	if o.failed {
@@ -36,7 +37,9 @@ func (s *stat) add(o occurrence) {
 	s.micros += o.took.Microseconds()
 	s.span = s.span.Cover(o.span)
 	s.addWitness(o.by)
-	s.bursts.add(burst{Interval: o.span, count: 1, longest: o.took})
+	if s.bursts.limit > 0 {
+		s.bursts.add(burst{Interval: o.span, count: 1, longest: o.took})
+	}
 }
 
 // merge leaves other as it is, and shares no slice with it.

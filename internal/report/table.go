@@ -49,6 +49,8 @@ type table struct {
 
 	// file holds the rows of the file being read.
 	file stats
+	// recent holds some rows of file, which spares most events the hashing of a key.
+	recent *[recentRows]row
 	// exact holds those of the earlier files, until the table has overflowed.
 	exact      stats
 	overflowed bool
@@ -60,17 +62,36 @@ type table struct {
 
 // add takes a key of raw log text. A key that is in the table is clean, so most are never cleaned.
 func (t *table) add(k key, o occurrence) {
-	s := t.file[k]
-	if s == nil {
-		s = t.open(k.cleaned())
+	if t.recent == nil {
+		t.recent = new([recentRows]row)
 	}
-	s.add(o)
+	r := &t.recent[k.slot()]
+	if r.stat == nil || r.key != k {
+		s := t.file[k]
+		if s == nil {
+			s = t.open(k.cleaned())
+		}
+		*r = row{key: k, stat: s}
+	}
+	r.add(o)
+}
+
+const recentRows = 256
+
+// slot is a weak but cheap hash. A collision costs only a look in the map.
+func (k *key) slot() int {
+	hash := len(k.name)*61 + len(k.group)*29 + len(k.kind)*11 + len(k.value)*5
+	if k.name != "" {
+		hash += int(k.name[len(k.name)-1]) * 7
+	}
+	return hash % recentRows
 }
 
 func (t *table) open(k key) *stat {
 	if len(t.file) == t.limit && t.file[k] == nil {
 		kept := t.rest.keepHeaviest(t.file.appendTo(nil), t.limit/2)
 		clear(t.file)
+		clear(t.recent[:])
 		for _, r := range kept {
 			t.file[r.key] = r.stat
 		}
@@ -103,6 +124,7 @@ func (t *table) endFile() {
 		t.heaviest = t.rest.keepHeaviest(t.heaviest, t.limit)
 	}
 	t.file = nil
+	t.recent = nil
 }
 
 // isFolded reports whether some names count as "other". It must follow endFile.

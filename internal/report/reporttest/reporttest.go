@@ -128,11 +128,11 @@ func everyEvent(o parser.Origin, text string, took time.Duration) []parser.Event
 	}
 	audited := func(outcome parser.Outcome) parser.Event {
 		return &parser.AuditedRequest{
-			Origin: o, AuditID: []byte(text), User: text, Verb: "list", Resource: r, Outcome: outcome,
+			Origin: o, AuditID: []byte(text), User: text, Verb: "list", Resource: r, Subresource: text, Outcome: outcome,
 			Timing: parser.Annotated, Duration: took, Cause: parser.CauseQueue, EtcdWait: took, Deprecated: true, RemovedRelease: text,
 			Webhooks: []parser.WebhookResult{{Webhook: text, Outcome: parser.WebhookFailedOpen}},
 			Detail: parser.AuditDetail{
-				UserAgent: text, Address: text, ForwardedFor: text, Impersonated: text, Subresource: text, Namespace: text, Path: text,
+				UserAgent: text, Address: text, ForwardedFor: text, Impersonated: text, Namespace: text, Path: text,
 			},
 		}
 	}

@@ -31,11 +31,11 @@ func ParseDuration(b []byte, limit time.Duration) (time.Duration, bool) {
 	return d, true
 }
 
-// parseUsualDuration reads "1205ms", "301.52ms" and "1.2s", as every line of a trace
-// and every warning of etcd has them. FuzzParseUsualDuration holds it to
+// parseUsualDuration reads "1205ms", "92.2µs" and "1.2s", as traces, latency annotations
+// and etcd's warnings have them. FuzzParseUsualDuration holds it to
 // time.ParseDuration, and BenchmarkParseDuration compares their speed.
 func parseUsualDuration(b []byte) (time.Duration, bool) {
-	const largest, mostDecimalsOfSecond, mostDecimalsOfMillisecond = 1e9, 9, 6
+	const largest, mostDecimalsOfSecond, mostDecimalsOfMillisecond, mostDecimalsOfMicrosecond = 1e9, 9, 6, 3
 	whole, rest := scan.LeadingNumber(b)
 	if len(rest) == len(b) || whole > largest {
 		return 0, false
@@ -45,6 +45,8 @@ func parseUsualDuration(b []byte) (time.Duration, bool) {
 	switch {
 	case string(unit) == "ms" && decimals <= mostDecimalsOfMillisecond:
 		return time.Duration(whole)*time.Millisecond + fraction/1000, true
+	case string(unit) == "µs" && decimals <= mostDecimalsOfMicrosecond:
+		return time.Duration(whole)*time.Microsecond + fraction/1e6, true
 	case string(unit) == "s" && decimals <= mostDecimalsOfSecond:
 		return time.Duration(whole)*time.Second + fraction, true
 	default:
