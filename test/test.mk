@@ -11,7 +11,7 @@ LAB_VERSIONS ?= 1.25.3 1.29.4 1.30.3 1.31.4 1.32.3 1.33.4 1.34.3
 .PHONY: e2e e2e-prometheus3 test-lab test-lab-cluster test-lab-versions test-lab-latest
 
 e2e: build ## Run the end-to-end tests, the lab included (needs prometheus, promtool and micromamba)
-	test/install.sh helm kustomize $(LAB_PROGRAMS) >/dev/null
+	test/install.sh helm kustomize kubernetes-client $(LAB_PROGRAMS) >/dev/null
 	$(E2E_TEST) $(E2E_PACKAGES)
 
 e2e-prometheus3: build ## Run the alert and dashboard tests on Prometheus 3, built from source

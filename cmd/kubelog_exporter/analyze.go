@@ -34,11 +34,12 @@ type analyzeCommand struct {
 	auditUserNames bool
 	redact         bool
 	rules          *ruleFiles
+	cluster        *clusterFlags
 }
 
 func newAnalyzeCommand(app *kingpin.Application) command {
 	a := &analyzeCommand{}
-	clause := app.Command("analyze", "Read saved logs once, and write an incident report or metrics to standard output.")
+	clause := app.Command("analyze", "Read saved logs or a cluster's once, and write an incident report or metrics to standard output.")
 	clause.Flag("output", "What to write: a report as text, json or html; the totals as prom; or timestamped series as openmetrics.").
 		Default(outputText).EnumVar(&a.output, outputText, outputJSON, outputProm, outputHTML, outputOpenMetrics)
 	clause.Flag("since", "Leave out what happened before this time: "+analyze.TimeForms+".").PlaceHolder("TIME").StringVar(&a.since)
@@ -47,6 +48,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
 	clause.Flag("redact", "Replace addresses and the names of hosts, users, objects and files in the report with stand-ins.").
 		BoolVar(&a.redact)
+	a.cluster = addClusterFlags(clause)
 	a.rules = addRulesFlag(clause)
 	addUserNamesFlag(clause, &a.auditUserNames)
 	clause.Arg("path", `Log files, directories or archives. "-", or none, is standard input.`).StringsVar(&a.paths)
@@ -62,6 +64,28 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	if err := options.FindBundles(); err != nil {
+		return err
+	}
+	if err := a.cluster.check(options); err != nil {
+		return exitError{code: statusUsage, err: err}
+	}
+	if !a.cluster.enabled {
+		return a.analyze(ctx, std, options)
+	}
+
+	bundle, err := a.cluster.fetch(ctx, std, &options)
+	if err != nil {
+		return err
+	}
+	defer bundle.Close()
+	// The report is wanted even if the bundle cannot be kept.
+	saveErr := a.cluster.keep(bundle)
+	err = a.analyze(ctx, std, options)
+	return cmp.Or(saveErr, err)
+}
+
+func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analyze.Options) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(analyzeGCPercent)
 	}
@@ -77,6 +101,7 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 	}
 
 	var findings *report.Report
+	var err error
 	if result.Read > 0 {
 		if outputs.Report != nil {
 			findings = outputs.Report.Report()
@@ -104,9 +129,9 @@ func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
 		// kingpin turns a lone "-" into an empty argument.
 		options.Input.Paths = append(options.Input.Paths, cmp.Or(path, input.StdinPath))
 	}
-	if len(a.paths) == 0 {
+	if len(a.paths) == 0 && !a.cluster.enabled {
 		if !isPiped(std.in) {
-			return options, errors.New("analyze needs a log file, a directory or an archive, or a log on standard input; see --help")
+			return options, errors.New("analyze needs a log file, a directory or an archive, a log on standard input, or --cluster; see --help")
 		}
 		options.Input.Paths = []string{input.StdinPath}
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
 	"github.com/prometheus/common/version"
@@ -48,7 +49,7 @@ func main() {
 	if info, ok := debug.ReadBuildInfo(); ok && version.Version == "" {
 		version.Version = info.Main.Version
 	}
-	os.Exit(run(context.Background(), os.Args[1:], streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+	os.Exit(run(context.Background(), argumentsOf(os.Args), streams{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
 }
 
 func newApplication() (*kingpin.Application, []command) {
@@ -72,6 +73,10 @@ func run(ctx context.Context, args []string, std streams) int {
 	// kingpin would take a lone dash for an empty value.
 	if at := slices.Index(args, "-"); at > 0 && args[at-1] == "--source.file" {
 		args = slices.Concat(args[:at-1], []string{"--source.file=-"}, args[at+1:])
+	}
+	// kingpin would take the start of a command's name for an argument of serve.
+	if len(args) == 2 && args[0] == "--completion-bash" && !strings.HasPrefix(args[1], "-") {
+		args = args[:1]
 	}
 	if slices.Equal(args, []string{"--help-man"}) {
 		return statusOf(writeManPage(app), std.err)

@@ -8,6 +8,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
@@ -21,6 +22,8 @@ type Options struct {
 	Catalog *catalog.Catalog
 	// AuditUserNames lets the names of people into metrics. A report always has them.
 	AuditUserNames bool
+	// Manifests are those of the bundles among the input. AddBundle and FindBundles set them.
+	Manifests []cluster.Manifest
 }
 
 // Outputs are the sinks to fill. Those that are not wanted are nil.

@@ -51,7 +51,7 @@ func (b Bundle) CopyTo(out io.Writer) error {
 	return err
 }
 
-// Fetch returns a bundle with at least one log, ready to be read from its start.
+// Fetch returns a bundle with at least one log, ready to be read.
 // Logs that fail are noted in its manifest. An error says in one sentence what to do instead.
 func Fetch(ctx context.Context, options Options) (Bundle, error) {
 	k, err := newKubectl(options)

@@ -12,12 +12,20 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// argument is one of Options.Paths.
+// Opened is a regular file that is open already. Its offset is left alone.
+type Opened struct {
+	Name string
+	File *os.File
+}
+
+// argument is one of Options.Paths or Options.Opened.
 type argument struct {
 	name string
 	// stdin is set for standard input. Any other argument has an absolute path.
 	stdin io.Reader
 	path  string
+	// opened is set if the path only stands for the name.
+	opened *os.File
 	// info is nil if there is an err.
 	info fs.FileInfo
 	err  error
@@ -38,6 +46,10 @@ type argument struct {
 
 func newArguments(options Options) []*argument {
 	var arguments []*argument
+	for _, opened := range options.Opened {
+		info, err := opened.File.Stat()
+		arguments = append(arguments, &argument{name: opened.Name, path: "/" + opened.Name, opened: opened.File, info: info, err: err})
+	}
 	for _, name := range options.Paths {
 		if name == StdinPath {
 			arguments = append(arguments, &argument{name: "standard input", stdin: options.Stdin})

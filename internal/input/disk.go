@@ -136,4 +136,9 @@ func (e *entry) setFileInfo(info fs.FileInfo) {
 	}
 }
 
-func (e *entry) openFile() (io.ReadCloser, error) { return os.Open(e.name) }
+func (e *entry) openFile() (io.ReadCloser, error) {
+	if e.argument.opened != nil {
+		return io.NopCloser(io.NewSectionReader(e.argument.opened, 0, e.size)), nil
+	}
+	return os.Open(e.name)
+}

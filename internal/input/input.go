@@ -29,6 +29,11 @@ const bufferSize = 64 << 10
 type Options struct {
 	Paths []string
 	Stdin io.Reader
+	// Opened holds files that have no path, under the names to show for them.
+	Opened []Opened
+	// Expected, if set, is the name of a file that is no log and that the caller
+	// has read itself. It does not count as skipped.
+	Expected string
 	// Components, if set, says whose log some of the Paths are. Each must be a file.
 	Components map[string]parser.Component
 	// WrittenSince, if set, saves reading what is too old to matter. Of a pod log

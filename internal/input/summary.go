@@ -74,6 +74,9 @@ func (w *walker) problem(e *entry, err error) {
 }
 
 func (w *walker) skip(e *entry) {
+	if path.Base(e.path) == w.options.Expected {
+		return
+	}
 	if e.argument.skipped == 0 {
 		e.argument.firstSkipped = e.name
 	}

@@ -53,6 +53,8 @@ func Program(t testing.TB, name string) string {
 	switch name {
 	case "helm", "kustomize", "etcdctl":
 		return pinnedProgram(t, name, name)
+	case "kubectl":
+		return pinnedProgram(t, "kubernetes-client", name)
 	case "etcd":
 		if version == latest {
 			return pinnedProgram(t, "etcd-latest", name)
