@@ -44,6 +44,9 @@ func (p *Parser) auditEvent(e *audit.Event) {
 	}
 	p.audit.isAuditLog = true
 	origin := p.auditOrigin()
+	if p.isSieving() && p.isRepeatedAuditEvent(e, origin.Time) {
+		return
+	}
 	p.countAuditEvent(origin)
 	if e.Counts() {
 		p.emit(p.auditedRequest(e, origin))

@@ -30,6 +30,9 @@ type emitter struct {
 	temporaryEtcd bool
 	// exiting is set from a fatal record until the next record. What a program prints then is its stack or its usage.
 	exiting bool
+	// sieved counts the records that the Sieve has seen, and key is that of the last.
+	sieved int
+	key    []byte
 }
 
 func newEmitter(name string, c Component) *emitter {

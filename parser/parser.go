@@ -90,6 +90,7 @@ type Parser struct {
 	// othersOpen is whether a stream other than current is in mid-record.
 	othersOpen bool
 
+	sieve  sieving
 	rules  ruleState
 	echoes []echo
 	// clientLogs is set once the etcd client has logged a failed call.

@@ -19,6 +19,8 @@ type stream struct {
 	// traceOrigin is that of the open trace's header, without the time.
 	traceOrigin Origin
 	value       multilineValue
+	// inRepeat is set while the latest record is one that the Sieve has taken out.
+	inRepeat bool
 }
 
 func (p *Parser) addStream(who *emitter) *stream {

@@ -5,11 +5,15 @@ import "github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 // count adds a record to the tally and makes its stamp the current time.
 func (p *Parser) count(component Component, r *record.Record) {
 	t := &p.tally
-	if t.Component != component || p.options.TallyBySecond && !p.clock.SameSecond(r.Stamp) {
+	if t.Component != component || p.sieve.seesAll || p.options.TallyBySecond && !p.clock.SameSecond(r.Stamp) {
 		p.flushTally()
 		t.Component = component
 	}
 	p.clock.Set(r.Stamp, p.frameTime)
+	p.current.who.exiting = r.Severity == record.Fatal
+	if p.isSieving() && p.isRepeat(component, r) {
+		return
+	}
 	if !p.tallyOpen {
 		p.tallyOpen = true
 		t.Line = p.lineNo
@@ -17,7 +21,6 @@ func (p *Parser) count(component Component, r *record.Record) {
 		t.Writer = p.current.who.writer
 		t.First = p.clock.Now().Time()
 	}
-	p.current.who.exiting = r.Severity == record.Fatal
 	t.Records[r.Severity]++
 }
 

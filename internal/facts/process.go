@@ -97,7 +97,9 @@ func (p *Process) countRecords(tally *parser.Tally, window Window, position Posi
 	if p.Since.IsZero() {
 		p.Since = tally.First
 	}
-	p.Last = tally.Time
+	if tally.Time.After(p.Last) {
+		p.Last = tally.Time
+	}
 	if !p.Folded {
 		p.Learn(tally.Writer)
 	}

@@ -22,6 +22,8 @@ type Source struct {
 	status Status
 
 	processes []*Process
+	// aliases holds the emitters that stand for another.
+	aliases map[string]string
 	// current logged the last event, and most likely logs the next.
 	current *Process
 	// latest is the time of the last record in the window.
@@ -88,6 +90,9 @@ func (s *Source) processOf(component parser.Component, emitter string) *Process 
 	if p := s.current; p != nil && p.Component == component && p.Emitter == emitter {
 		return p
 	}
+	if alias, found := s.aliases[emitter]; found {
+		emitter = alias
+	}
 	s.current = s.findProcess(component, emitter)
 	if s.current != nil {
 		return s.current
@@ -126,6 +131,14 @@ func (s *Source) infer(component parser.Component) {
 	if !s.declared && (component == parser.APIServer || s.component == parser.UnknownComponent) {
 		s.component = component
 	}
+}
+
+// Alias gives the events of an emitter to the processes of another, for a copy of the log in another envelope.
+func (s *Source) Alias(emitter, of string) {
+	if s.aliases == nil {
+		s.aliases = map[string]string{}
+	}
+	s.aliases[emitter] = of
 }
 
 // SetFile names the file to which the lines of the following events refer. It

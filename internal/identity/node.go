@@ -114,7 +114,7 @@ func (n *naming) runsBesideAnother(logs []Log, i int) bool {
 	}
 	for j := range logs {
 		other := &logs[j]
-		isConcurrent := other.Component == log.Component && other.First < log.Last && log.First < other.Last
+		isConcurrent := other.Component == log.Component && max(log.First, other.First) < min(log.Last, other.Last)
 		if isConcurrent && len(n.hints[j]) > 0 && n.hints[j][0].name != n.hints[i][0].name && isAlike(log.Path, other.Path) {
 			return true
 		}

@@ -53,7 +53,9 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		resumed:     resumed,
 		recognition: newRecognition(noText),
 	}
+	f.counts.SetPlace(placeOf(source))
 	f.parser = newParsers(f.options, p.killedRunRules, f.count)
+	f.parser.assumeZone(p.zone)
 	if resumed.Parser != nil {
 		f.settled = &resumed.Position
 		f.parser.restore(*resumed.Parser)
@@ -88,12 +90,14 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 		f.recognition.observe(event)
 		f.counts.Learn(event)
 	})
+	preview.AssumeZone(f.pipeline.zone)
 	wholeLines := chunk.Data[:bytes.LastIndexByte(chunk.Data, '\n')+1]
 	_, _ = preview.Write(wholeLines)
 	preview.Close()
 	// The component and the year carry over to the lines that will count.
 	f.parser.restore(preview.State())
 	f.parser.restoreMarks(marks)
+	f.shareZone()
 }
 
 func (f *feed) Consume(chunk tailer.Chunk) {
@@ -106,6 +110,7 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 	fresh := f.replayCounted(chunk.Data)
 	f.recognition.read(fresh)
 	f.parser.write(fresh)
+	f.shareZone()
 	f.counts.CountBytes(len(fresh))
 	if chunk.Position != nil {
 		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))

@@ -93,6 +93,14 @@ func (p *parsers) restore(state parser.State) {
 	}
 }
 
+func (p *parsers) assumeZone(zone parser.Zone) {
+	for _, one := range p.all {
+		one.AssumeZone(zone)
+	}
+}
+
+func (p *parsers) dating() parser.Dating { return p.all[0].Dating() }
+
 func (p *parsers) setDate(date time.Time) {
 	for _, one := range p.all {
 		one.SetDate(date)

@@ -25,6 +25,8 @@ type Config struct {
 	// Counting gives the limits. Its catalog and clock are set by Open.
 	Counting collector.Options
 	Rules    RulesConfig
+	// Timezone is that of the records whose zone no log gives. Nil is UTC.
+	Timezone *time.Location
 	// StateDir holds the checkpoint, and is empty for none.
 	StateDir string
 	Logger   log.Logger
@@ -49,6 +51,8 @@ type Pipeline struct {
 	rules    *catalog.Catalog
 	// killedRunRules is set while lines are read again that a killed run counted by other rules.
 	killedRunRules *catalog.Catalog
+	// nodeOffset is the latest offset from UTC that a log has shown, other than none.
+	nodeOffset time.Duration
 	// changed is set while there is something to save.
 	changed bool
 
