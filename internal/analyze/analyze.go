@@ -43,7 +43,7 @@ type Result struct {
 
 // Run reads saved logs once. Every output takes the same facts.
 func Run(ctx context.Context, options Options, outputs Outputs) Result {
-	reading := facts.Options{Catalog: options.Catalog, Window: options.Window, AuditUserNames: options.AuditUserNames}
+	reading := facts.Options{Catalog: options.Catalog, Window: options.Window, AuditUserNames: options.AuditUserNames, Manifests: options.Manifests}
 	reader := facts.NewReader(reading, outputs.sinks()...)
 	files := &fileReader{
 		facts:    reader,

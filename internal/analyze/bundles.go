@@ -12,6 +12,8 @@ import (
 // AddBundle adds what was just fetched, under the name that its logs are to have.
 func (o *Options) AddBundle(name string, bundle cluster.Bundle) {
 	o.Input.Opened = append(o.Input.Opened, input.Opened{Name: name, File: bundle.File})
+	// The fetch has rounded what was asked for.
+	o.Window.Since = bundle.Manifest.Since
 	o.useManifests([]cluster.Manifest{bundle.Manifest})
 }
 
@@ -43,10 +45,10 @@ func (o *Options) useManifests(manifests []cluster.Manifest) {
 	}
 }
 
-// windowOf never begins before the bundle does, since the time before would pass for quiet.
+// windowOf fills in the bounds that were not asked for.
 func windowOf(manifest cluster.Manifest, asked facts.Window) facts.Window {
 	window := asked
-	if asked.Since.Before(manifest.Since) {
+	if asked.Since.IsZero() {
 		window.Since = manifest.Since
 	}
 	if asked.Until.IsZero() && !window.Since.After(manifest.Until) {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -27,6 +28,9 @@ type Manifest struct {
 type Container struct {
 	Node      string             `json:"node"`
 	Component identity.Component `json:"component"`
+	// Began is the start of the oldest run whose log the kubelet serves. It keeps
+	// two runs, and none of a pod that was replaced.
+	Began time.Time `json:"began,omitzero"`
 	// Exits are the ends of its runs that the pod still tells of, oldest first.
 	Exits []Exit `json:"exits,omitempty"`
 	// Flags is set for an apiserver.
@@ -75,3 +79,8 @@ const (
 	// Refused is any other failure, such as a log that the kubelet has deleted.
 	Refused FailureKind = "refused"
 )
+
+// HasFailed reports whether any of its logs is missing or lacks its end.
+func (c Container) HasFailed() bool {
+	return slices.ContainsFunc(c.Logs, func(log Log) bool { return log.Failure != nil })
+}

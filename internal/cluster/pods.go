@@ -108,7 +108,7 @@ func targetsOf(pods []pod) []target {
 				continue
 			}
 			t := target{namespace: p.Metadata.Namespace, pod: p.Metadata.Name, name: spec.Name, status: p.statusOf(spec.Name)}
-			t.Container = Container{Node: p.Spec.NodeName, Component: component, Exits: t.status.exits()}
+			t.Container = Container{Node: p.Spec.NodeName, Component: component, Began: t.status.began(), Exits: t.status.exits()}
 			if component == identity.APIServer {
 				t.Flags = flagsOf(slices.Concat(spec.Command, spec.Args), spec.Image)
 			}
@@ -144,10 +144,15 @@ func (p pod) statusOf(container string) containerStatus {
 	return containerStatus{}
 }
 
+func (s containerStatus) began() time.Time {
+	return cmp.Or(s.LastState.started(), s.State.started()).UTC()
+}
+
 func (s containerStatus) exits() []Exit {
 	var exits []Exit
 	for _, state := range []containerState{s.LastState, s.State} {
-		if end := state.Terminated; end != nil && !end.FinishedAt.IsZero() {
+		end := state.Terminated
+		if end != nil && !end.FinishedAt.IsZero() {
 			exits = append(exits, Exit{Time: end.FinishedAt.UTC(), Reason: end.Reason, Status: end.ExitCode})
 		}
 	}

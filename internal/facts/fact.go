@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -61,6 +62,8 @@ type Summary struct {
 	Window Window
 	// Processes are sorted by source, emitter and component.
 	Processes []*Process
+	// Manifests are those of the Options.
+	Manifests []cluster.Manifest
 	// Traces is the worst state of any apiserver, and is empty if there is none.
 	Traces TracesState
 	// StallObservable is whether a stall of zero means that there was none.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Now func() time.Time
 	// AuditUserNames lets the names of people into the user label; see UserLabel.
 	AuditUserNames bool
+	// Manifests say what the pods told of saved logs that were fetched from a cluster.
+	Manifests []cluster.Manifest
 }
 
 // Reader turns the events of any number of logs into facts. It is not safe for concurrent use.
@@ -40,6 +43,7 @@ type Reader struct {
 	sinks  []Sink
 
 	auditUserNames bool
+	manifests      []cluster.Manifest
 
 	sources map[string]*Source
 	// folded holds, by component, the stand-ins for the sources past MaxProcesses.
@@ -73,6 +77,7 @@ func NewReader(options Options, sinks ...Sink) *Reader {
 		lastLine: map[parser.Component]time.Time{},
 
 		auditUserNames: options.AuditUserNames,
+		manifests:      options.Manifests,
 	}
 }
 

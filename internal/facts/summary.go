@@ -15,6 +15,7 @@ func (r *Reader) Summary() *Summary {
 	slices.Sort(r.savedSlowTxns)
 	s := &Summary{
 		Window:          r.window,
+		Manifests:       r.manifests,
 		Stall:           r.stall.periods(),
 		Unavailable:     r.unavailable.periods(),
 		AuditStall:      r.auditStall.periods(),
@@ -97,6 +98,7 @@ func (r *Reader) describe(p *Process) *Process {
 	described.Runs = joinRuns(parts)
 	if p.Component == parser.APIServer {
 		judgeRuns(described.Runs, r.savedSlowTxns)
+		r.applyFlags(&described)
 	}
 	described.Run = described.Runs[0]
 	for _, run := range described.Runs {
