@@ -34,6 +34,8 @@ type Collector struct {
 	// descriptors and sets are indexed by metrics.ID. A gauge has no set.
 	descriptors []descriptor
 	sets        []*metrics.Set[value]
+	// lastHeld is when the last scrape with a hold was made, or else when the collector was.
+	lastHeld time.Time
 	// summary is set by Conclude.
 	summary *facts.Summary
 }
@@ -50,7 +52,7 @@ func New(options Options) *Collector {
 		created := time.Now()
 		options.Now = func() time.Time { return created }
 	}
-	c := &Collector{options: options}
+	c := &Collector{options: options, lastHeld: options.Now()}
 	c.Reset()
 	return c
 }

@@ -210,6 +210,23 @@ func TestZeroFirst(t *testing.T) {
 	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{failures("a"): 1, txns: 1})
 }
 
+func TestZeroIsHeldUntilAScrapeHasSeenIt(t *testing.T) {
+	b := newBench(collector.Options{})
+	source := b.Source("a", parser.APIServer)
+	source.Observe(failure("old"))
+	b.now = b.now.Add(time.Hour)
+	source.Observe(failure("missed"))
+	b.now = b.now.Add(5 * time.Minute)
+	scrapeOf(t, b).expect(t, scrape{failures("missed"): 1})
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{failures("old"): 1, failures("missed"): 0})
+	scrapeOf(t, b.held(time.Minute)).expect(t, scrape{failures("missed"): 1})
+
+	// Prometheus has seen this count, so a restart must not take it back.
+	again := restored(t, b)
+	again.now = b.now.Add(time.Second)
+	scrapeOf(t, again.held(time.Minute)).expect(t, scrape{failures("missed"): 1})
+}
+
 func TestTooLateIsCounted(t *testing.T) {
 	b := newBench(collector.Options{})
 	source, start := b.Source("a", parser.Etcd), b.now.Add(-48*time.Hour)

@@ -94,9 +94,7 @@ func (c *Collector) Scrape(summary *facts.Summary, hold time.Duration) Scrape {
 		canBeBornLate := set.Metric.Capped() || set.Metric.FromRules
 		for _, series := range set.Series {
 			s := scraped{descriptor: &c.descriptors[id], labels: series.Labels, created: series.Created}
-			// A birth far in the future is a clock that was set back, and must not hide a series for as long.
-			isHeld := canBeBornLate && now.Sub(series.Created).Abs() < hold
-			if !isHeld {
+			if !canBeBornLate || !c.isHeld(series.Created, now, hold) {
 				s.value = value{total: series.Data.total, histogram: series.Data.histogram.clone()}
 			}
 			for _, measured := range summary.Measured {
@@ -110,7 +108,20 @@ func (c *Collector) Scrape(summary *facts.Summary, hold time.Duration) Scrape {
 	for _, gauge := range summary.Gauges {
 		all = append(all, scraped{descriptor: &c.descriptors[gauge.Metric], labels: gauge.Labels, value: value{total: gauge.Value}})
 	}
+	if hold > 0 {
+		c.lastHeld = now
+	}
 	return all
+}
+
+// isHeld waits for one scrape to see the zero, since scrapes fail in the very
+// outages that matter. It does not wait for ever, or old events would pass for new.
+func (c *Collector) isHeld(born, now time.Time, hold time.Duration) bool {
+	const mostHolds = 10
+	// A birth far in the future is a clock that was set back, and must not hide a series for as long.
+	age := now.Sub(born).Abs()
+	neverScraped := born.After(c.lastHeld)
+	return age < hold || neverScraped && age/mostHolds < hold
 }
 
 func (c *Collector) seriesCount() int {

@@ -2,13 +2,12 @@ package metrics
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
 // Limits cap what a log can make a Set hold.
 type Limits struct {
-	// Series is per metric. Its zero series, and those that a cap folds events into, come on top.
+	// Series is per metric. It does not count the ZeroSeries, or the series labelled Other.
 	Series int
 	// Clients caps the values of a label that names clients.
 	Clients int
@@ -113,10 +112,6 @@ func (s *Set[T]) place(labels LabelValues, now time.Time) (series *Series[T], fo
 }
 
 func (s *Set[T]) create(labels LabelValues, now time.Time) *Series[T] {
-	// A label may be a small part of a long text, which the series must not keep alive.
-	for i := range labels {
-		labels[i] = strings.Clone(labels[i])
-	}
 	series := &Series[T]{Labels: labels, Created: now}
 	s.Series[labels] = series
 	return series
@@ -160,7 +155,7 @@ func (s *Set[T]) account(labels LabelValues, change int) {
 	}
 }
 
-// sweep drops idle series. A flood asks for it with every event, so it runs at most once a minute.
+// sweep drops idle series. At a cap it is called for every event, so it runs at most once a minute.
 func (s *Set[T]) sweep(now time.Time) {
 	if now.Before(s.nextSweep) {
 		return

@@ -17,7 +17,7 @@ const gzipSuffix = ".gz"
 // listedFile is one file of a log, as a listing of its directory saw it.
 type listedFile struct {
 	path string
-	// name is the file's name without gzipSuffix.
+	// name is the file's name without gzipSuffix. It is empty for one of Docker's rotated files, whose names shift.
 	name     string
 	run      int
 	rotation identity.Rotation
@@ -66,6 +66,8 @@ type family interface {
 	compare(a, b identity.Rotation) int
 	// identify says how to recognize a file once it is no longer written.
 	identify(*listedFile) (KnownFile, bool)
+	// rotatedElsewhere returns the earlier parts of a file that are not in dir, oldest first.
+	rotatedElsewhere(*listedFile) listing
 }
 
 // listFamily takes the plain file where there is a compressed one too, since
@@ -96,7 +98,12 @@ func listFamily(family family, problem func(path string, err error)) (listing, e
 	slices.SortFunc(files, func(a, b *listedFile) int {
 		return cmp.Or(cmp.Compare(a.run, b.run), family.compare(a.rotation, b.rotation), cmp.Compare(a.path, b.path))
 	})
-	return slices.CompactFunc(files, func(a, b *listedFile) bool { return a.name == b.name }), nil
+	var all listing
+	for _, file := range slices.CompactFunc(files, func(a, b *listedFile) bool { return a.name == b.name }) {
+		all = append(all, family.rotatedElsewhere(file)...)
+		all = append(all, file)
+	}
+	return all, nil
 }
 
 // containerFamily is the directory in which the kubelet keeps a container's logs.
@@ -119,11 +126,27 @@ func (containerFamily) compare(a, b identity.Rotation) int {
 // identify trusts the name of a rotated file. RUN.log can come back in a new
 // directory of the same name, when a manifest is changed and changed back.
 func (containerFamily) identify(file *listedFile) (KnownFile, bool) {
-	if file.rotated() {
+	if file.rotated() && file.name != "" {
 		return KnownFile{Name: file.name}, true
 	}
 	head, err := file.readHead()
-	return KnownFile{Name: file.name, Head: fingerprintOf(head)}, len(head) > 0 || err != nil
+	return KnownFile{Name: file.name, Head: fingerprintOf(head)}, len(head) > 0 || err != nil && file.name != ""
+}
+
+// rotatedElsewhere is for Docker, where RUN.log is a link to a file that Docker rotates in its own directory.
+func (containerFamily) rotatedElsewhere(link *listedFile) listing {
+	target, err := os.Readlink(link.path)
+	if err != nil || !filepath.IsAbs(target) {
+		return nil
+	}
+	// If they cannot be listed, a position in one of them is reported as a gap.
+	files, _ := listFamily(namedFamily(target), func(string, error) {})
+	files = files.only((*listedFile).rotated)
+	for _, file := range files {
+		file.name = ""
+		file.run = link.run
+	}
+	return files
 }
 
 // namedFamily is the path of a file, and stands also for what logrotate, lumberjack or Docker rotates it to.
@@ -145,6 +168,8 @@ func (n namedFamily) parse(name string) (identity.RunFile, bool) {
 }
 
 func (namedFamily) compare(a, b identity.Rotation) int { return a.Compare(b) }
+
+func (namedFamily) rotatedElsewhere(*listedFile) listing { return nil }
 
 // identify goes by content alone, because numbered names shift at each rotation.
 func (namedFamily) identify(file *listedFile) (KnownFile, bool) {

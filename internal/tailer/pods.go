@@ -51,6 +51,11 @@ func (t *Tailer) discoverInPod(namespace, pod string) []*follower {
 		if t.starting() && t.config.Saved == nil && t.config.Start != StartBeginning {
 			f.skipExisting()
 		}
+		// A saved log that was missing at start-up, as before its disk is mounted, must not count again.
+		if saved, found := t.config.Saved[f.source.ID]; found {
+			f.mark = &saved.Position
+			f.search = searchingDrained
+		}
 		f.scan()
 		found = append(found, f)
 	}

@@ -145,6 +145,28 @@ func TestDockerSymlink(t *testing.T) {
 	w.rename("docker/json.log", "docker/json.log.1")
 	w.append("docker/json.log", "c")
 	w.expect("bc")
+
+	w.stop()
+	w.append("docker/json.log", "d")
+	w.rename("docker/json.log.1", "docker/json.log.2")
+	w.rename("docker/json.log", "docker/json.log.1")
+	w.append("docker/json.log", "e")
+	w.expect("de")
+	w.stop()
+	w.append("docker/json.log", "f")
+	w.expect("f")
+}
+
+func TestLogThatWasMissingAtARestartGoesOn(t *testing.T) {
+	w := newWorld(t)
+	w.append(live, "a")
+	w.expect("a")
+	w.stop()
+	w.rename(apiserverDir, "unmounted")
+	w.expect("|", readfault.Gap)
+	w.append("unmounted/0.log", "b")
+	w.rename("unmounted", apiserverDir)
+	w.expect("b")
 }
 
 func TestNewPodDirectory(t *testing.T) {

@@ -184,7 +184,9 @@ func (f *follower) enqueue(added addition) {
 		first.skipTo(f.skip.size)
 	}
 	f.skip = nil
-	f.lastNewFile = time.Now()
+	if !f.tailer.starting() {
+		f.lastNewFile = time.Now()
+	}
 	for _, file := range added.files {
 		_ = level.Debug(f.faults.logger).Log("msg", "Opened log file", "path", file.path, "offset", file.position.Offset)
 		f.noteBirth(file)

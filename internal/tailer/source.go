@@ -63,11 +63,8 @@ type File struct {
 	Modified time.Time
 }
 
-// Files lists what is left of the source's log, oldest first. It may be called from any goroutine.
+// Files lists what is left of a named file's log, oldest first. It may be called from any goroutine.
 func (s Source) Files() ([]File, error) {
-	if s.Kind == Stream {
-		return nil, nil
-	}
 	listed, err := listFamily(s.family, func(string, error) {})
 	var files []File
 	for _, file := range s.ownFiles(listed) {

@@ -5,7 +5,7 @@ package intern
 import "github.com/kubelogexporter/kubelog_exporter/internal/scan"
 
 // Table remembers recent names. The zero value is empty.
-type Table [256]string
+type Table [1024]string
 
 // Get returns scan.Text(b), without allocating if it did so recently.
 func (t *Table) Get(b []byte) string {
@@ -30,6 +30,7 @@ func (t *Table) Recall(b []byte) (string, bool) {
 
 // slot uses a hash that is weak but cheap. A collision costs only an allocation.
 func (t *Table) slot(b []byte) *string {
-	hash := len(b)*41 + int(b[0])*13 + int(b[len(b)/2])*5 + int(b[len(b)-1])
+	n := len(b)
+	hash := n*41 + int(b[n/4])*131 + int(b[n/2])*29 + int(b[n*3/4])*7 + int(b[n-1])
 	return &t[uint(hash)%uint(len(t))]
 }

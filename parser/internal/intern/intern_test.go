@@ -8,8 +8,8 @@ import (
 
 func TestNamesThatCollideStayApart(t *testing.T) {
 	var table Table
-	// These have the same length, and the same first, middle and last byte.
-	for _, name := range []string{"a1b1c", "a2b2c", "a1b1c", ""} {
+	// These differ only in a byte that the hash leaves out.
+	for _, name := range []string{"1abcd", "2abcd", "1abcd", ""} {
 		if got := table.Get([]byte(name)); got != name {
 			t.Errorf("got %q, want %q", got, name)
 		}
