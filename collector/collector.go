@@ -34,7 +34,7 @@ type Collector struct {
 	// descriptors and sets are indexed by metrics.ID. A gauge has no set.
 	descriptors []descriptor
 	sets        []*metrics.Set[value]
-	// lastHeld is when the last scrape with a hold was made, or else when the collector was.
+	// lastHeld is when the last scrape with a hold was made, or else the last Reset.
 	lastHeld time.Time
 	// summary is set by Conclude.
 	summary *facts.Summary
@@ -52,7 +52,7 @@ func New(options Options) *Collector {
 		created := time.Now()
 		options.Now = func() time.Time { return created }
 	}
-	c := &Collector{options: options, lastHeld: options.Now()}
+	c := &Collector{options: options}
 	c.Reset()
 	return c
 }
@@ -63,6 +63,7 @@ func (c *Collector) Reset() {
 		Series:  cmp.Or(c.options.MaxSeries, metrics.DefaultSeriesLimit),
 		Clients: cmp.Or(c.options.MaxClients, metrics.DefaultClientLimit),
 	}
+	c.lastHeld = c.options.Now()
 	c.table = metrics.NewTable(c.options.Catalog)
 	c.definitions = c.table.Definitions()
 	c.descriptors = make([]descriptor, len(c.table.Metrics))
