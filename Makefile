@@ -11,7 +11,7 @@ BINARY  := bin/kubelog_exporter
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kubelog_exporter
 export KUBELOG_TOOLS := $(TOOLS)
 
-MODULES  := . dashboards deploy test test/programs/etcd
+MODULES  := . dashboards deploy test test/programs/etcd test/programs/etcdctl
 FUZZTIME ?= 30s
 
 .PHONY: help build run test test-race fuzz lint vulncheck generate
