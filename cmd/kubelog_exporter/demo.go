@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
-	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
@@ -32,7 +30,7 @@ func runDemo(ctx context.Context, e *exporter, std streams) error {
 	if err := e.web.check(); err != nil {
 		return exitError{code: statusUsage, err: err}
 	}
-	page, err := demoReport()
+	recorded, err := demoReport()
 	if err != nil {
 		return err
 	}
@@ -53,7 +51,7 @@ func runDemo(ctx context.Context, e *exporter, std streams) error {
 		replayed <- replay.Run(ctx)
 	}()
 	printDemoAddresses(std.out, &e.web)
-	e.fixedReport = page
+	e.fixedReport = recorded
 	e.sources = tailer.Config{PodsDir: podsDir, Start: tailer.StartBeginning}
 	err = e.run(ctx, std)
 	stop()
@@ -81,7 +79,7 @@ func printDemoAddresses(w io.Writer, flags *webFlags) {
 		base, flags.telemetryPath, base, web.ReportPath)
 }
 
-func demoReport() ([]byte, error) {
+func demoReport() (*report.Report, error) {
 	logs, err := demo.Logs()
 	if err != nil {
 		return nil, err
@@ -97,7 +95,5 @@ func demoReport() ([]byte, error) {
 		p.Close()
 	}
 	reader.Finish()
-	var page bytes.Buffer
-	err = render.HTML(&page, builder.Report())
-	return page.Bytes(), err
+	return builder.Report(), nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
@@ -31,8 +32,8 @@ type exporter struct {
 	rules        *ruleFiles
 	stateDir     string
 	enableReport bool
-	// fixedReport is a page for /report, or nil.
-	fixedReport []byte
+	// fixedReport is the demo's.
+	fixedReport *report.Report
 }
 
 func (e *exporter) registerFlags(clause *kingpin.CmdClause) {
@@ -66,6 +67,7 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 		TelemetryPath: e.web.telemetryPath,
 		ZeroFirstHold: e.web.zeroFirstHold,
 		FixedReport:   e.fixedReport,
+		RuleFiles:     rules.Patterns,
 		Logger:        slogger,
 	}
 	if e.enableReport {

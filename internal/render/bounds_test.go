@@ -23,7 +23,7 @@ func crowdedReport() *report.Report {
 	for i := range many {
 		lane := report.Lane{Kind: fmt.Sprint("kind_", i), Label: fmt.Sprint("Lane ", i)}
 		for minute := range 240 {
-			event := report.Event{Time: at(minute).Start, Message: message}
+			event := report.Event{Time: at(minute).Start, Message: message, Location: report.Location{Line: int64(i)}}
 			lane.Marks = append(lane.Marks, report.Mark{Period: at(minute), Count: 3, Events: []report.Event{event, event}})
 		}
 		r.Timeline = append(r.Timeline, lane)
@@ -43,7 +43,7 @@ func TestACrowdedPageIsBoundedAndKeepsEveryLane(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	expect(t, "lanes", strings.Count(page, "data-kind="), len(r.Timeline))
-	expectText(t, page, "1,800 of 216,000 events", "the first 200 of 300 rows", "the worst 200 of 300", "and 291 more warnings and 1 note")
+	expectText(t, page, "1,800 events; dense marks list only some", "the first 200 of 300 rows", "the worst 200 of 300", "and 291 more warnings and 1 note")
 }
 
 func TestTheWorstIncidentsLeadInOrderOfTime(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
@@ -23,7 +24,7 @@ type chart struct {
 	Start, End int64
 	Ticks      []tick
 	Lanes      []chartLane
-	Events     []chartEvent
+	Events     []*chartEvent
 	Listed     string
 }
 
@@ -35,16 +36,22 @@ type chartLane struct {
 type chartMark struct {
 	bar
 	// ID is unique in its chart.
-	ID         int
+	ID         string
 	Start, End int64
-	Count      uint64
-	Hint       string
+	// Unlisted counts its events that the chart has no row for.
+	Unlisted uint64
+	Longest  report.Seconds
+	Hint     string
 }
 
+// LongestMillis lets the script compare marks.
+func (m chartMark) LongestMillis() int64 { return time.Duration(m.Longest).Milliseconds() }
+
+// chartEvent is listed once, however many marks and lanes show it.
 type chartEvent struct {
-	Mark                              int
-	Start, End                        int64
-	Clock, Lane, Took, Message, Where string
+	Marks, Lanes                []string
+	Start, End                  int64
+	Clock, Took, Message, Where string
 }
 
 // charts returns the close-up, if there is one, and then the whole time.
@@ -61,33 +68,44 @@ func (v view) chart(title string, axis report.Period, lanes []report.Lane) chart
 	c := chart{Title: title, Start: axis.Start.UnixMilli(), End: axis.End.UnixMilli(), Ticks: ticks(axis)}
 	lanes = slices.DeleteFunc(slices.Clone(lanes), func(lane report.Lane) bool { return len(lane.Marks) == 0 })
 	var marks int
-	var happened uint64
+	var note string
+	rows := map[eventKey]*chartEvent{}
 	for _, lane := range lanes {
 		lane.Marks = thinned(lane.Marks, max(maxChartEvents/len(lanes), 1))
 		drawn := chartLane{Lane: lane}
 		heights := heightsOf(lane)
 		for i, mark := range lane.Marks {
-			drawn.Bars = append(drawn.Bars, v.chartMark(marks, lane.Label, mark, axis, heights[i]))
-			for _, event := range mark.Events {
-				c.Events = append(c.Events, v.chartEvent(marks, lane.Label, event))
-			}
+			placed := v.chartMark(strconv.Itoa(marks), lane.Label, mark, axis, heights[i])
 			marks++
-			happened += eventCount(mark)
+			for _, event := range mark.Events {
+				key := eventKey{location: event.Location, time: event.Time, duration: event.Duration}
+				if rows[key] == nil {
+					rows[key] = v.chartEvent(event)
+					c.Events = append(c.Events, rows[key])
+				}
+				rows[key].Marks = slices.Compact(append(rows[key].Marks, placed.ID))
+				rows[key].Lanes = slices.Compact(append(rows[key].Lanes, lane.Label))
+			}
+			if placed.Unlisted > 0 {
+				note = "; dense marks list only some of theirs"
+			}
+			drawn.Bars = append(drawn.Bars, placed)
 		}
 		c.Lanes = append(c.Lanes, drawn)
 	}
-	slices.SortStableFunc(c.Events, func(a, b chartEvent) int { return cmp.Compare(a.Start, b.Start) })
-	c.Listed = wording.Count(happened, "event")
-	if uint64(len(c.Events)) < happened {
-		c.Listed = wording.Number(len(c.Events)) + " of " + c.Listed
-	}
+	slices.SortStableFunc(c.Events, func(a, b *chartEvent) int { return cmp.Compare(a.Start, b.Start) })
+	c.Listed = wording.Count(len(c.Events), "event") + note
 	return c
 }
 
-// eventCount can be above the mark's own count, as one stall lists the several txns that made it.
-func eventCount(mark report.Mark) uint64 { return max(mark.Count, uint64(len(mark.Events))) }
+// eventKey is the same for a line that fits two rules, and differs for the txns of one trace.
+type eventKey struct {
+	location report.Location
+	time     time.Time
+	duration report.Seconds
+}
 
-func (v view) chartMark(id int, label string, mark report.Mark, axis report.Period, height float64) chartMark {
+func (v view) chartMark(id string, label string, mark report.Mark, axis report.Period, height float64) chartMark {
 	placed := barFrom(mark.Start.Sub(axis.Start), mark.End.Sub(axis.Start), axis.Length())
 	placed.Height = height
 	placed.Y = 100 - height
@@ -98,16 +116,18 @@ func (v view) chartMark(id int, label string, mark report.Mark, axis report.Peri
 	case mark.Longest > 0:
 		hint += ", for " + mark.Longest.String()
 	}
-	return chartMark{bar: placed, ID: id, Start: mark.Start.UnixMilli(), End: mark.End.UnixMilli(), Count: eventCount(mark), Hint: hint}
+	return chartMark{
+		bar: placed, ID: id, Start: mark.Start.UnixMilli(), End: mark.End.UnixMilli(), Longest: mark.Longest, Hint: hint,
+		// One stall lists the several txns that made it.
+		Unlisted: mark.Count - min(mark.Count, uint64(len(mark.Events))),
+	}
 }
 
-func (v view) chartEvent(mark int, label string, event report.Event) chartEvent {
-	listed := chartEvent{
-		Mark:    mark,
+func (v view) chartEvent(event report.Event) *chartEvent {
+	listed := &chartEvent{
 		Start:   event.Time.UnixMilli(),
 		End:     event.Time.Add(time.Duration(event.Duration)).UnixMilli(),
 		Clock:   v.Notation.Clock(event.Time),
-		Lane:    label,
 		Message: event.Message,
 		Where:   v.Notation.Where(event.Location),
 	}

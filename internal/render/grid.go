@@ -17,6 +17,8 @@ type grid struct {
 	Rows    [][]field
 	// pageOnly grids would only repeat the findings on a terminal.
 	pageOnly bool
+	// leads is set for a grid that answers one of the first questions of an incident.
+	leads bool
 }
 
 type column struct {
@@ -29,6 +31,12 @@ type column struct {
 // field is one cell of a grid. A page sorts it by Rank if that is set, and otherwise by Text.
 type field struct {
 	Text, Rank string
+}
+
+// IsWide reports whether a page must wrap the field, so that it leaves room for the other columns.
+func (f field) IsWide() bool {
+	const widest = 44
+	return len(f.Text) > widest
 }
 
 func textColumn(name string) column   { return column{Name: name} }

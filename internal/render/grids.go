@@ -8,10 +8,10 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
-// grids returns the tables that have rows: first what failed, then who, then what was slow.
+// grids returns the tables that have rows: first who suffered and who loads the apiserver, then what failed, then what was slow.
 func (v view) grids() []grid {
 	grids := slices.Concat(
-		[]grid{v.webhookGrid(), v.unexplainedGrid()},
+		[]grid{outcomeGrid(v.Users), listerGrid(v.Users), v.webhookGrid(), v.unexplainedGrid()},
 		userGrids(v.Users),
 		[]grid{
 			v.clientGrid(), v.requestGrid(), v.episodeGrid(), v.txnGrid(),

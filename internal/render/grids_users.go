@@ -9,7 +9,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// userGrids returns the tables from audit logs.
+// userGrids returns the tables from audit logs that do not lead.
 func userGrids(users []report.User) []grid {
 	userColumns := []column{
 		textColumn("User"), numberColumn("Requests"), numberColumn("Time"), numberColumn("Slow"), textColumn("Most time on"),
@@ -27,15 +27,6 @@ func userGrids(users []report.User) []grid {
 				return []field{textField(u.Name), countField(u.Requests), firstField(u.Addresses), firstField(u.UserAgents)}
 			}),
 		},
-		{
-			ID: "listers", Label: "Users", Title: "Users who list most",
-			Columns: []column{textColumn("User"), numberColumn("Lists"), numberColumn("Time"), textColumn("Most time on")},
-			Rows: convert(rankUsers(users, listWeight), func(u report.User) []field {
-				lists := slices.DeleteFunc(slices.Clone(u.Activities), func(a report.Activity) bool { return a.Verb != "list" })
-				return []field{textField(u.Name), countField(u.Lists), floatSecondsField(u.ListSeconds), activityField(lists)}
-			}),
-		},
-		outcomeGrid(users),
 		userWebhookGrid(users),
 		deprecatedGrid(users),
 	}
@@ -48,8 +39,24 @@ func rankUsers(users []report.User, weight func(report.User) float64) []report.U
 	return users
 }
 
-// listWeight is the time of a user's lists, or their count in a log that has no durations.
-func listWeight(u report.User) float64 { return cmp.Or(u.ListSeconds, float64(u.Lists)) }
+// listerGrid ranks by time, since one list of every pod costs more than a thousand small ones.
+func listerGrid(users []report.User) grid {
+	title := "Users who list most, by the time that their lists took"
+	ranked := rankUsers(users, func(u report.User) float64 { return u.ListSeconds })
+	if len(ranked) == 0 {
+		// The log has no durations.
+		title = "Users who list most, by count"
+		ranked = rankUsers(users, func(u report.User) float64 { return float64(u.Lists) })
+	}
+	return grid{
+		ID: "listers", Label: "Who lists", Title: title, leads: true,
+		Columns: []column{textColumn("User"), numberColumn("Lists"), numberColumn("Time"), textColumn("Most time on")},
+		Rows: convert(ranked, func(u report.User) []field {
+			lists := slices.DeleteFunc(slices.Clone(u.Activities), func(a report.Activity) bool { return a.Verb != "list" })
+			return []field{textField(u.Name), countField(u.Lists), floatSecondsField(u.ListSeconds), activityField(lists)}
+		}),
+	}
+}
 
 func userFields(u report.User) []field {
 	return []field{
@@ -75,7 +82,7 @@ func outcomeGrid(users []report.User) grid {
 		parser.OutcomeForbidden, parser.OutcomeUnauthorized, parser.OutcomeDenied,
 	}
 	g := grid{
-		ID: "outcomes", Label: "Users", Title: "Users whose requests did not succeed",
+		ID: "outcomes", Label: "Who suffered", Title: "Users whose requests did not succeed", leads: true,
 		Columns: []column{
 			textColumn("User"), numberColumn("Throttled"), numberColumn("Timed out"), numberColumn("5xx"),
 			numberColumn("Forbidden"), numberColumn("401"), numberColumn("Denied"),

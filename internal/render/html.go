@@ -38,6 +38,8 @@ type page struct {
 	Policy string
 	Style  template.CSS
 	Script template.JS
+	// Controls are those of the server that serves the page, if one does.
+	Controls template.HTML
 
 	Range, Narrowed, Read string
 	Inconclusive          bool
@@ -49,9 +51,10 @@ type page struct {
 	MoreFindings                 string
 	Articles                     []article
 	Charts                       []chart
-	Tables                       []pageTable
-	Requests, OtherTraces        []waterfall
-	SourceTable                  pageTable
+	// LeadingTables come before the findings.
+	LeadingTables, Tables []pageTable
+	Requests, OtherTraces []waterfall
+	SourceTable           pageTable
 }
 
 type link struct{ ID, Label string }
@@ -72,9 +75,13 @@ type pageTable struct {
 
 // HTML writes the report as one page that needs nothing else, and whose
 // content security policy lets it load nothing else.
-func HTML(w io.Writer, finished *report.Report) error {
+func HTML(w io.Writer, finished *report.Report) error { return ServedHTML(w, finished, "") }
+
+// ServedHTML is HTML with a server's links and forms at its top.
+func ServedHTML(w io.Writer, finished *report.Report, controls template.HTML) error {
 	functions := template.FuncMap{
 		"label": severityLabel,
+		"join":  strings.Join,
 		"odd":   func(i int) bool { return i%2 == 1 },
 	}
 	parsed, err := template.New("page.html").Funcs(functions).ParseFS(templates, "page/*.html")
@@ -82,19 +89,24 @@ func HTML(w io.Writer, finished *report.Report) error {
 		return err
 	}
 	var out bytes.Buffer
-	if err := parsed.Execute(&out, view{finished}.page()); err != nil {
+	if err := parsed.Execute(&out, view{finished}.page(controls)); err != nil {
 		return err
 	}
 	_, err = out.WriteTo(w)
 	return err
 }
 
-func (v view) page() page {
+func (v view) page(controls template.HTML) page {
 	script := tablesScript + timelineScript
+	formAction := "'none'"
+	if controls != "" {
+		formAction = "'self'"
+	}
 	p := page{
 		Report: v.Report,
-		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'",
-			hash(styleSheet), hash(script)),
+		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action %s",
+			hash(styleSheet), hash(script), formAction),
+		Controls:       controls,
 		Style:          template.CSS(styleSheet),
 		Script:         template.JS(script),
 		Range:          v.timeRange(),
@@ -106,10 +118,16 @@ func (v view) page() page {
 		MoreFindings:   v.moreFindings(),
 		Articles:       convert(v.Findings, v.article),
 		Charts:         v.charts(),
-		Tables:         convert(v.grids(), tableOf),
 		Requests:       convert(v.SlowestRequests, v.waterfall),
 		OtherTraces:    convert(v.SlowestOther, v.waterfall),
 		SourceTable:    tableOf(v.sourceGrid()),
+	}
+	for _, g := range v.grids() {
+		if g.leads {
+			p.LeadingTables = append(p.LeadingTables, tableOf(g))
+		} else {
+			p.Tables = append(p.Tables, tableOf(g))
+		}
 	}
 	if len(v.Sources) > 0 {
 		p.Read += " from " + v.versions()
@@ -155,6 +173,9 @@ func (p *page) contents() []link {
 	}
 	add(true, "summary", "Summary")
 	add(len(p.Charts) > 0, "timeline", "Timeline")
+	for _, table := range p.LeadingTables {
+		add(true, table.ID, table.Label)
+	}
 	add(len(p.AllIncidents) > 0, "all-incidents", "Incidents")
 	add(len(p.Articles) > 0, "findings", "Findings")
 	for _, table := range p.Tables {

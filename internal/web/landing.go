@@ -1,13 +1,8 @@
 package web
 
 import (
-	_ "embed" // For the page.
-	"html/template"
 	"log/slog"
 	"net/http"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,17 +10,12 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
-	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 )
-
-//go:embed landing.html
-var landingTemplate string
 
 // landingHandler serves the page that says what is read, what is blind and what
 // has been counted. It shows no label whose values come from the log.
 type landingHandler struct {
 	config   Config
-	template *template.Template
 	renderer *renderer
 	sender   *sender
 }
@@ -42,23 +32,15 @@ type landingPage struct {
 
 	LiveReport  bool
 	FixedReport bool
-	// AnalyzePaths are the arguments with which analyze reads the same logs.
-	AnalyzePaths string
+	Form        rangeForm
+	// AnalyzeArguments are empty if there can be no report.
+	AnalyzeArguments string
 }
 
 type logRow struct {
 	serve.LogStatus
 	StateText      string
 	LastRecordText string
-}
-
-func newLandingHandler(config Config, renderer *renderer, sender *sender) *landingHandler {
-	return &landingHandler{
-		config:   config,
-		template: template.Must(template.New("landing").Parse(landingTemplate)),
-		renderer: renderer,
-		sender:   sender,
-	}
 }
 
 func (h *landingHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -68,9 +50,8 @@ func (h *landingHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *landingHandler) write(w http.ResponseWriter) {
 	page, err := h.page()
 	if err == nil {
-		setPageHeaders(w, htmlText)
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'")
-		err = h.template.Execute(w, page)
+		setOwnPageHeaders(w)
+		err = templates.ExecuteTemplate(w, "landing.html", page)
 	}
 	if err != nil {
 		h.config.Logger.Error("Cannot render the landing page", slog.Any("err", err))
@@ -81,13 +62,14 @@ func (h *landingHandler) write(w http.ResponseWriter) {
 func (h *landingHandler) page() (landingPage, error) {
 	logs := h.config.Pipeline.Logs()
 	page := landingPage{
-		Version:       version.Version,
-		TelemetryPath: h.config.TelemetryPath,
-		BlindSpots:    blindLogs(logs),
-		CatchingUp:    !h.config.Pipeline.Ready(),
-		LiveReport:    h.config.LiveReport != nil,
-		FixedReport:   h.config.FixedReport != nil,
-		AnalyzePaths:  analyzePaths(logs),
+		Version:          version.Version,
+		TelemetryPath:    h.config.TelemetryPath,
+		BlindSpots:       blindLogs(logs),
+		CatchingUp:       !h.config.Pipeline.Ready(),
+		LiveReport:       h.config.LiveReport != nil,
+		FixedReport:      h.config.FixedReport != nil,
+		Form:             rangeForm{Since: "1h"},
+		AnalyzeArguments: analyzeArguments(h.config, logs),
 	}
 	for _, log := range logs {
 		page.Logs = append(page.Logs, logRow{LogStatus: log, StateText: stateText(log), LastRecordText: timeText(log.LastRecord)})
@@ -125,20 +107,4 @@ func timeText(t time.Time) string {
 		return "none since the start"
 	}
 	return t.UTC().Format(time.DateTime) + " UTC"
-}
-
-func analyzePaths(logs []serve.LogStatus) string {
-	var paths []string
-	for _, log := range logs {
-		switch log.Kind {
-		case tailer.Container:
-			podsDir := filepath.Dir(filepath.Dir(log.Path))
-			paths = append(paths, podsDir)
-		case tailer.Named, tailer.Matched:
-			paths = append(paths, log.Path)
-		default:
-		}
-	}
-	slices.Sort(paths)
-	return strings.Join(slices.Compact(paths), " ")
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,45 +29,59 @@ func newReportHandler(report ReportFunc, sender *sender) *reportHandler {
 	return &reportHandler{report: report, turn: make(chan struct{}, 1), sender: sender}
 }
 
-// reportOutput is one value of the output parameter.
-type reportOutput struct {
-	contentType string
-	write       func(io.Writer, *report.Report) error
+// reportRequest is the query of a request for the report.
+type reportRequest struct {
+	form   rangeForm
+	window facts.Window
+	// output is html, json or text.
+	output string
 }
 
-func parseOutput(name string) (reportOutput, error) {
-	switch cmp.Or(name, "html") {
-	case "html":
-		return reportOutput{contentType: htmlText, write: render.HTML}, nil
-	case "json":
-		return reportOutput{contentType: "application/json", write: render.JSON}, nil
-	case "text":
-		return reportOutput{contentType: plainText, write: writePlainReport}, nil
-	default:
-		return reportOutput{}, fmt.Errorf("output: %q is not html, json or text", name)
-	}
-}
-
-func writePlainReport(w io.Writer, finished *report.Report) error {
-	return render.Text(w, finished, false)
-}
-
-func parseReportQuery(rawQuery string) (facts.Window, reportOutput, error) {
+// parseReportQuery returns, even with an error, what it could read.
+func parseReportQuery(rawQuery string, now time.Time) (reportRequest, error) {
 	query, err := url.ParseQuery(rawQuery)
+	request := reportRequest{
+		form:   rangeForm{Since: withZoneSign(query.Get("since")), Until: withZoneSign(query.Get("until"))},
+		output: cmp.Or(query.Get("output"), "html"),
+	}
 	if err != nil {
-		return facts.Window{}, reportOutput{}, err
+		return request, err
 	}
 	for name := range query {
 		if name != "since" && name != "until" && name != "output" {
-			return facts.Window{}, reportOutput{}, fmt.Errorf("%q is not since, until or output", name)
+			return request, fmt.Errorf("%q is not since, until or output", name)
 		}
 	}
-	output, err := parseOutput(query.Get("output"))
-	if err != nil {
-		return facts.Window{}, reportOutput{}, err
+	if !slices.Contains([]string{"html", "json", "text"}, request.output) {
+		return request, fmt.Errorf("output: %q is not html, json or text", request.output)
 	}
-	window, err := analyze.ParseWindow(withZoneSign(query.Get("since")), withZoneSign(query.Get("until")), time.Now())
-	return window, output, err
+	request.window, err = analyze.ParseLiveWindow(request.form.Since, request.form.Until, now)
+	return request, err
+}
+
+func (r reportRequest) write(w http.ResponseWriter, finished *report.Report) error {
+	switch r.output {
+	case "json":
+		setPageHeaders(w, "application/json")
+		return render.JSON(w, finished)
+	case "text":
+		setPageHeaders(w, plainText)
+		return render.Text(w, finished, false)
+	default:
+		setPageHeaders(w, htmlText)
+		return render.ServedHTML(w, finished, reportControls(&r.form))
+	}
+}
+
+// refusal is a page, unless a program asked for the report.
+func (r reportRequest) refusal(title string, err error, status int) *answer {
+	return record(func(w http.ResponseWriter) {
+		if r.output == "json" || r.output == "text" {
+			http.Error(w, title+": "+err.Error(), status)
+		} else {
+			problemPage{Title: title, Text: err.Error(), Form: &r.form}.write(w, status)
+		}
+	})
 }
 
 // withZoneSign mends 2026-12-25T10:06:34+01:00, whose plus sign reads as a space when it is pasted into a URL.
@@ -81,49 +95,45 @@ func withZoneSign(text string) string {
 }
 
 func (h *reportHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	window, output, err := parseReportQuery(r.URL.RawQuery)
+	request, err := parseReportQuery(r.URL.RawQuery, time.Now())
 	if err != nil {
-		http.Error(w, "Bad request: "+err.Error(), http.StatusBadRequest)
+		h.sender.send(w, r, request.refusal("Bad request", err, http.StatusBadRequest))
 		return
 	}
 	// A report may take longer than the server allows an answer. The sender sets a new deadline.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
-	h.sender.send(w, r, h.answer(r.Context(), window, output))
+	h.sender.send(w, r, h.answer(r.Context(), request))
 }
 
-func (h *reportHandler) answer(ctx context.Context, window facts.Window, output reportOutput) *answer {
+const noReport = "There is no report"
+
+func (h *reportHandler) answer(ctx context.Context, request reportRequest) *answer {
 	select {
 	case h.turn <- struct{}{}:
 		defer func() { <-h.turn }()
 	case <-ctx.Done():
 		return busyAnswer()
 	}
-	finished, err := h.report(ctx, window)
+	finished, err := h.report(ctx, request.window)
 	if err != nil {
-		return noReport(err, http.StatusServiceUnavailable)
+		return request.refusal(noReport, err, http.StatusServiceUnavailable)
 	}
-	a := record(func(w http.ResponseWriter) {
-		setPageHeaders(w, output.contentType)
-		err = output.write(w, finished)
-	})
+	a := record(func(w http.ResponseWriter) { err = request.write(w, finished) })
 	if err != nil {
-		return noReport(err, http.StatusInternalServerError)
+		return request.refusal(noReport, err, http.StatusInternalServerError)
 	}
 	return a
 }
 
-func noReport(err error, status int) *answer {
-	return record(func(w http.ResponseWriter) { http.Error(w, "There is no report: "+err.Error(), status) })
-}
-
-// setPageHeaders is for answers that are out of date at once, and must not be taken for another type.
-func setPageHeaders(w http.ResponseWriter, contentType string) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-store")
+// fixedReport serves a report that has no range to choose.
+func fixedReport(finished *report.Report) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		setPageHeaders(w, htmlText)
+		_ = render.ServedHTML(w, finished, reportControls(nil)) // It fails only if the client has left.
+	})
 }
 
 func explainNoReport(w http.ResponseWriter, _ *http.Request) {
-	const text = "The report quotes log lines, so it is served only with --web.enable-report. The page at / shows another way to get it."
-	http.Error(w, text, http.StatusNotFound)
+	const text = "The report quotes log lines, so it is served only with --web.enable-report. The exporter's page shows another way to get it."
+	problemPage{Title: noReport, Text: text}.write(w, http.StatusNotFound)
 }

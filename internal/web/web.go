@@ -20,11 +20,13 @@ type Config struct {
 	Pipeline      Pipeline
 	TelemetryPath string
 	ZeroFirstHold time.Duration
-	// LiveReport or FixedReport, an HTML page, is served at ReportPath. With
+	// LiveReport or FixedReport is served at ReportPath. With
 	// neither, no log text is served.
 	LiveReport  ReportFunc
-	FixedReport []byte
-	Logger      *slog.Logger
+	FixedReport *report.Report
+	// RuleFiles and AnalyzeFlags are the settings that analyze needs to make the same report.
+	RuleFiles, AnalyzeFlags []string
+	Logger                  *slog.Logger
 }
 
 // Pipeline is what follows the logs.
@@ -56,15 +58,15 @@ func NewHandler(config Config) http.Handler {
 	renderer := newRenderer()
 	sender := &sender{}
 	routes := map[string]http.Handler{
-		"/":         newLandingHandler(config, renderer, sender),
-		HealthyPath: fixedPage(plainText, "Healthy.\n"),
-		ReadyPath:   whenReady(config.Pipeline, fixedPage(plainText, "Ready.\n")),
+		"/":         &landingHandler{config: config, renderer: renderer, sender: sender},
+		HealthyPath: fixedText("Healthy.\n"),
+		ReadyPath:   whenReady(config.Pipeline, fixedText("Ready.\n")),
 	}
 	switch {
 	case config.LiveReport != nil:
 		routes[ReportPath] = newReportHandler(config.LiveReport, sender)
 	case config.FixedReport != nil:
-		routes[ReportPath] = fixedPage(htmlText, string(config.FixedReport))
+		routes[ReportPath] = fixedReport(config.FixedReport)
 	default:
 		routes[ReportPath] = http.HandlerFunc(explainNoReport)
 	}
@@ -74,14 +76,14 @@ func NewHandler(config Config) http.Handler {
 		if route, found := routes[r.URL.Path]; found {
 			route.ServeHTTP(w, r)
 		} else {
-			http.NotFound(w, r)
+			problemPage{Title: "Page not found", Text: "The exporter has no page at this address."}.write(w, http.StatusNotFound)
 		}
 	})
 }
 
-func fixedPage(contentType, body string) http.Handler {
+func fixedText(body string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", contentType)
+		w.Header().Set("Content-Type", plainText)
 		_, _ = io.WriteString(w, body)
 	})
 }

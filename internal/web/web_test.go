@@ -122,7 +122,7 @@ func TestLandingPage(t *testing.T) {
 		"kubelog_webhook_failures_total",
 		"timeout: 1",
 		"--web.enable-report",
-		"/kubelog_exporter analyze /logs/&lt;b&gt;.log /logs/other.log /var/log/pods<",
+		"/kubelog_exporter analyze &#39;/logs/&lt;b&gt;.log&#39; /logs/other.log /var/log/pods<",
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
@@ -182,8 +182,8 @@ func TestReportQuery(t *testing.T) {
 		"until=2026-12-25T10:00:00+01:00":  {Until: nine},
 		"until=2026-12-25T10:00:00%2B0100": {Until: nine},
 	} {
-		got, _, err := parseReportQuery(query)
-		if err != nil || got != want {
+		got, err := parseReportQuery(query, nine)
+		if err != nil || got.window != want {
 			t.Errorf("%q: got %v and %v", query, got, err)
 		}
 	}
@@ -192,9 +192,10 @@ func TestReportQuery(t *testing.T) {
 		return nil, errors.New("a bad query must not start a report")
 	}
 	for query, want := range map[string]string{
-		"since=noon": "noon",
-		"output=pdf": "html, json or text",
-		"from=1h":    "since, until or output",
+		"since=noon":             "noon",
+		"output=pdf":             "html, json or text",
+		"since=noon&output=json": `Bad request: since: "noon"`,
+		"from=1h":                "since, until or output",
 	} {
 		response := get(t.Context(), NewHandler(config), "/report?"+query, nil)
 		if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), want) {

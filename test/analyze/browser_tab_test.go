@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -100,5 +102,36 @@ func (b *tab) expectQuiet(url string) {
 	b.t.Helper()
 	if requests, complaints := b.seen(); !slices.Equal(slices.Compact(requests), []string{url}) || len(complaints) > 0 {
 		b.t.Errorf("requests %q, console %q; want only the page and an empty console", requests, complaints)
+	}
+}
+
+// In CSS pixels. The paper is A4 less Chromium's margins.
+const (
+	phoneWidth = 390
+	paperWidth = 718
+)
+
+func (b *tab) emulateMedium(name string, width int64) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: name})
+	harness.Must(b.t, err)
+	b.do(chromedp.EmulateViewport(width, 800))
+}
+
+// expectOnScreen checks that every element is drawn, and can be seen without scrolling sideways.
+func (b *tab) expectOnScreen(selector string, width int64) {
+	b.t.Helper()
+	boxes := b.boxes(selector)
+	isOff := func(box screenBox) bool { return box.Width == 0 || box.Right > float64(width) }
+	if len(boxes) == 0 || slices.ContainsFunc(boxes, isOff) {
+		b.t.Errorf("in %d px, %s is at %v", width, selector, boxes)
+	}
+}
+
+// screenshot leaves a picture in the directory $KUBELOG_SCREENSHOTS, if that is set.
+func (b *tab) screenshot(name string, picture chromedp.Action[[]byte]) {
+	b.t.Helper()
+	if dir := os.Getenv("KUBELOG_SCREENSHOTS"); dir != "" {
+		harness.Must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), inTab(b, picture), 0o644))
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -129,11 +127,6 @@ func TestBrowserDrawsTimelineAndWaterfallWithoutScripts(t *testing.T) {
 // With $KUBELOG_SCREENSHOTS, the test leaves its pictures in that directory.
 func TestBrowserLayout(t *testing.T) {
 	b, url := openTab(t), savedReport(t, "testdata/quorum-loss-v2")
-	save := func(name string, picture chromedp.Action[[]byte]) {
-		if dir := os.Getenv("KUBELOG_SCREENSHOTS"); dir != "" {
-			harness.Must(t, os.WriteFile(filepath.Join(dir, name+".png"), inTab(b, picture), 0o644))
-		}
-	}
 	b.do(chromedp.Navigate(url))
 	for _, scheme := range []struct{ name, card string }{{"dark", "rgb(26, 30, 38)"}, {"light", "rgb(255, 255, 255)"}} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
@@ -149,12 +142,12 @@ func TestBrowserLayout(t *testing.T) {
 			if got := each[int64](b, "html", "e.scrollWidth")[0]; got > width {
 				t.Errorf("the page is %d px wide on a screen of %d", got, width)
 			}
-			save(fmt.Sprintf("%s-%d", scheme.name, width), chromedp.FullScreenshot(100))
+			b.screenshot(fmt.Sprintf("%s-%d", scheme.name, width), chromedp.FullScreenshot(100))
 		}
 	}
 	// The README's picture ends with the timeline.
 	b.do(chromedp.EmulateViewport(1100, int64(b.boxes("#findings")[0].Top)))
-	save("report", chromedp.CaptureScreenshot())
+	b.screenshot("report", chromedp.CaptureScreenshot())
 	b.expectQuiet(url)
 }
 
@@ -180,19 +173,12 @@ func (b *tab) expectReadableBadges() {
 }
 
 func TestBrowserPrintsEverything(t *testing.T) {
-	// A4 less Chromium's margins, in CSS pixels.
-	const paperWidth = 718
 	b := openTab(t)
 	url := savedReport(t, "testdata/versions/kube-apiserver-1.29.4-default.log")
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-	harness.Must(t, err)
-	b.do(chromedp.EmulateViewport(paperWidth, 1000), chromedp.Navigate(url))
+	b.emulateMedium("print", paperWidth)
+	b.do(chromedp.Navigate(url))
 
-	for _, cell := range b.boxes("section > .scroll td") {
-		if cell.Right > paperWidth {
-			t.Fatalf("a cell ends at %v px, off the paper", cell.Right)
-		}
-	}
+	b.expectOnScreen("section > .scroll td", paperWidth)
 	if got := each[string](b, "th button", "getComputedStyle(e).display")[0]; got != "contents" {
 		t.Errorf("a column's name is a box (%s), which is blank on a table's later pages", got)
 	}
@@ -279,9 +265,32 @@ func TestBrowserShowsLogTextAsText(t *testing.T) {
 		"#clients td": "<svg", "#webhooks td": webhook, "#findings": cause, "#slowest .waterfall": cause, "#sources": "<u>",
 		".events": cause,
 	} {
-		if got := each[string](b, selector, "e.textContent"); len(got) == 0 || !strings.Contains(got[0], want) {
-			t.Errorf("%s shows %q, want %q in it", selector, got, want)
-		}
+		b.expectText(selector, want)
 	}
 	b.expectQuiet(url)
+}
+
+func TestBrowserShowsWhoWasThrottledAndWhoListsEarly(t *testing.T) {
+	b := openTab(t)
+	b.do(chromedp.EmulateViewport(1100, 800), chromedp.Navigate(savedReport(t, "testdata/audit/1.33.4")))
+	b.expectText("#outcomes", "report-job")
+	b.expectText("#listers h2", "by the time")
+	for _, table := range []string{"#outcomes", "#listers"} {
+		if top := b.boxes(table)[0].Top; top > 2*800 {
+			t.Errorf("%s starts at %v px, after the second screen", table, top)
+		}
+	}
+	b.screenshot("audit", chromedp.FullScreenshot(100))
+	b.emulateMedium("screen", phoneWidth)
+	b.expectOnScreen(".sortable :is(td.number, th button)", phoneWidth)
+	each[bool](b, "#outcomes", "!e.scrollIntoView()")
+	b.screenshot("audit-390", chromedp.CaptureScreenshot())
+
+	at := time.Date(2025, 3, 4, 10, 0, 0, 0, time.UTC)
+	log := harness.APIServerStart(at, "v1.34.3") + harness.WebhookFailure(at, strings.Repeat("long", 50)+".test", "closed", "EOF")
+	b.do(chromedp.Navigate(savedReport(t, harness.TempFile(t, "kube-apiserver.log", log))))
+	for _, width := range []int64{phoneWidth, 1100} {
+		b.emulateMedium("screen", width)
+		b.expectOnScreen("#webhooks td:not(.long)", width)
+	}
 }

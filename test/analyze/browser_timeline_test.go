@@ -128,3 +128,58 @@ func TestBrowserTimelineByKeyboard(t *testing.T) {
 	b.expectListed("10:08:48 | Slow fsyncs | 1.2 s")
 	b.expectQuiet(url)
 }
+
+// dragOver zooms in on a time of 2026-12-25.
+func (b *tab) dragOver(from, to string) {
+	b.t.Helper()
+	each[bool](b, wholeChart, "!e.scrollIntoView()")
+	axis := b.boxes(wholeChart + ".axis svg")[0]
+	xOf := func(clock string) float64 {
+		share := fmt.Sprintf(`(Date.parse("2026-12-25T%sZ") - e.dataset.start) / (e.dataset.end - e.dataset.start)`, clock)
+		return axis.Left + axis.Width*each[float64](b, wholeChart, share)[0]
+	}
+	b.drag(xOf(from), xOf(to), axis.Top+5)
+}
+
+// etcd was frozen from 15:36:43 to 15:37:17, and from 15:44:12 to 15:45:03 with none of its listed events near the end.
+func TestBrowserZoomsIntoALongOutage(t *testing.T) {
+	b, url := openTab(t), savedReport(t, "testdata/outages/etcd-frozen-twice")
+	b.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(url))
+	const title, status = wholeChart + "figcaption b", wholeChart + ".events summary"
+	failedCalls := laneOf("etcd_client_error") + " .name small"
+	wholeFigure := each[string](b, failedCalls, "e.textContent")[0]
+
+	lines := each[string](b, wholeChart+".events .where", "e.textContent")
+	b.expectText(status, fmt.Sprintf("%d events", len(lines)))
+	slices.Sort(lines)
+	if len(slices.Compact(slices.Clone(lines))) != len(lines) {
+		t.Errorf("a line is listed twice in %q", lines)
+	}
+	b.expectText(wholeChart+".events tbody", "etcd unavailable, Failed etcd calls")
+
+	b.dragOver("15:44:50.5", "15:45:00.5")
+	b.expectTexts(title, "Zoomed in, from 15:44:50 to 15:45:00")
+	b.expectTexts(failedCalls, "none")
+	b.expectText(status, "All lanes from 15:44:50 to 15:45:00, during: etcd unavailable from 15:44:12 to 15:45:03")
+	if len(b.listedEvents()) == 0 {
+		t.Error("no event is listed under the outage")
+	}
+	b.screenshot("zoomed", chromedp.CaptureScreenshot())
+
+	// A drag on the axis leaves the focus in no lane.
+	b.do(chromedp.KeyEvent(kb.Escape))
+	b.expectTexts(title, "The whole time")
+	b.expectTexts(failedCalls, wholeFigure)
+
+	b.dragOver("15:44:50.5", "15:45:00.5")
+	b.do(chromedp.Focus(chromedp.CSS(laneOf("etcd_unavailable")+" svg")), chromedp.KeyEvent(kb.ArrowLeft+kb.ArrowLeft))
+	b.expectTexts(title, "Zoomed in, from 15:44:40 to 15:44:50")
+	b.do(chromedp.KeyEvent(kb.ArrowRight))
+	b.expectTexts(title, "Zoomed in, from 15:44:45 to 15:44:55")
+	// Seven steps reach the start of this outage, and the next leads to the end of the first.
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 8)))
+	b.expectTexts(title, "Zoomed in, from 15:37:12 to 15:37:22")
+	b.do(chromedp.Click(chromedp.CSS(wholeChart+".controls button")), chromedp.KeyEvent(kb.Escape))
+	b.expectTexts(title, "The whole time")
+	b.expectQuiet(url)
+}

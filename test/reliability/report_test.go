@@ -24,7 +24,13 @@ func TestLiveReportEqualsAnalyze(t *testing.T) {
 	const since, until = "2026-12-25T10:09:08Z", "2026-12-25T10:09:12Z"
 	for _, output := range []string{"html", "json", "text"} {
 		whole := harness.Output(t, harness.ExporterPath(t), "analyze", "--output="+output, absolute)
-		if got := get(t, e, "/report?output="+output); got != whole {
+		got := get(t, e, "/report?output="+output)
+		if output == "html" {
+			// The live page has its controls before that.
+			_, whole, _ = strings.Cut(whole, "<header>")
+			_, got, _ = strings.Cut(got, "<header>")
+		}
+		if got != whole || got == "" {
 			t.Errorf("as %s, the live report is\n%.2000s\nand that of analyze is\n%.2000s", output, got, whole)
 		}
 	}

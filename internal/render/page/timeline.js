@@ -2,6 +2,8 @@
 const spanOf = (element) => ({ start: Number(element.dataset.start), end: Number(element.dataset.end) });
 const lengthOf = (span) => span.end - span.start;
 const overlap = (a, b) => a.start <= b.end && b.start <= a.end;
+const isWithin = (inner, outer) => outer.start <= inner.start && inner.end <= outer.end;
+const isSampled = (mark) => mark.events.length < mark.count;
 const cover = (spans) => ({ start: Math.min(...spans.map((s) => s.start)), end: Math.max(...spans.map((s) => s.end)) });
 
 const SECOND = 1000;
@@ -42,25 +44,33 @@ class Timeline {
   constructor(figure) {
     this.whole = spanOf(figure);
     this.view = this.whole;
+    this.title = figure.querySelector("figcaption b");
+    this.wholeTitle = this.title.textContent;
     this.plot = figure.querySelector(".plot");
     this.axis = figure.querySelector(".axis svg");
     this.list = figure.querySelector(".events");
     this.status = this.list.querySelector("summary span");
     this.wholeStatus = this.status.textContent;
-    this.events = [...this.list.querySelectorAll("tbody tr")].map((row) => ({ ...spanOf(row), row }));
+    this.events = [...this.list.querySelectorAll("tbody tr")].map((row) => ({ ...spanOf(row), row, marks: row.dataset.marks.split(" ") }));
     this.lanes = [...figure.querySelectorAll(".lane:not(.axis)")].map((element) => this.addLane(element));
     this.marks = this.lanes.flatMap((lane) => lane.marks);
     this.chosen = [];
     this.addControls(figure.querySelector("figcaption"));
     this.addDragging();
+    // After a drag or a click on a button, the focus is in no lane.
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.reset();
+    });
   }
 
   addLane(element) {
     const svg = element.querySelector("svg");
-    const lane = { svg, label: element.querySelector(".name span").textContent, marks: [] };
+    const figure = element.querySelector(".name small");
+    const lane = { svg, figure, wholeFigure: figure.textContent, label: element.querySelector(".name span").textContent, marks: [] };
     for (const rect of svg.querySelectorAll("rect")) {
-      const events = this.events.filter((event) => event.row.dataset.mark === rect.dataset.mark);
-      lane.marks.push({ ...spanOf(rect), rect, events, count: Number(rect.dataset.count) });
+      const events = this.events.filter((event) => event.marks.includes(rect.dataset.mark));
+      const count = events.length + Number(rect.dataset.unlisted);
+      lane.marks.push({ ...spanOf(rect), rect, events, count, longest: Number(rect.dataset.longest ?? 0) });
     }
     lane.marks.sort((a, b) => a.start - b.start);
     svg.setAttribute("tabindex", "0");
@@ -71,7 +81,7 @@ class Timeline {
 
   addControls(caption) {
     const hint = document.createElement("small");
-    hint.textContent = "Drag to zoom, or click a mark. In a lane: ← → choose, Shift extends, Enter zooms, Esc resets.";
+    hint.textContent = "Drag to zoom, or click a mark. In a lane: ← → choose and pan, Shift extends, Enter zooms, Esc resets.";
     const buttons = document.createElement("span");
     buttons.className = "controls";
     buttons.append(
@@ -143,9 +153,16 @@ class Timeline {
     const inView = lane.marks.filter((mark) => overlap(mark, this.view));
     const moveTo = (mark) => this.moveCursor(lane, mark, event.shiftKey && at >= 0);
     const focusLane = (step) => this.lanes[this.lanes.indexOf(lane) + step]?.svg.focus();
+    // The arrows go through a mark that is longer than the view before they leave it.
+    const current = inView.includes(this.cursor) ? this.cursor : inView.find((mark) => isWithin(this.view, mark));
+    const mayPan = current !== undefined && !event.shiftKey;
+    const next = at < 0 ? (inView[0] ?? lane.marks[0]) : lane.marks[at + 1];
+    const previous = at < 0 ? (inView.at(-1) ?? lane.marks.at(-1)) : lane.marks[at - 1];
+    const goesOnRight = mayPan && Math.min(current.end, this.whole.end) > Math.ceil(this.view.end);
+    const goesOnLeft = mayPan && Math.max(current.start, this.whole.start) < Math.floor(this.view.start);
     const actions = {
-      ArrowRight: () => moveTo(at < 0 ? (inView[0] ?? lane.marks[0]) : lane.marks[at + 1]),
-      ArrowLeft: () => moveTo(at < 0 ? (inView.at(-1) ?? lane.marks.at(-1)) : lane.marks[at - 1]),
+      ArrowRight: () => (goesOnRight ? this.panWithin(current, 1) : moveTo(next)),
+      ArrowLeft: () => (goesOnLeft ? this.panWithin(current, -1) : moveTo(previous)),
       Home: () => moveTo(lane.marks[0]),
       End: () => moveTo(lane.marks.at(-1)),
       ArrowDown: () => focusLane(1),
@@ -153,7 +170,6 @@ class Timeline {
       Enter: () => (at < 0 ? moveTo(inView[0]) : this.zoomToChosen()),
       "+": () => this.zoomBy(1 / 2),
       "-": () => this.zoomBy(2),
-      Escape: () => this.reset(),
     };
     if (!Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
@@ -165,16 +181,31 @@ class Timeline {
     this.cursor = mark;
     if (!extend) this.anchor = mark;
     const ends = [lane.marks.indexOf(this.anchor), lane.marks.indexOf(mark)].filter((i) => i >= 0);
-    if (!overlap(mark, this.view)) this.showAround(mark, lengthOf(this.view));
+    if (!overlap(mark, this.view)) {
+      const nearestEnd = mark.start > this.view.end ? mark.start : mark.end;
+      this.showAround({ start: nearestEnd, end: nearestEnd }, lengthOf(this.view));
+    }
     this.choose(lane.marks.slice(Math.min(...ends), Math.max(...ends) + 1), lane);
+  }
+
+  // panWithin moves the view by half its length, later for a direction of 1 and earlier for -1.
+  panWithin(mark, direction) {
+    this.cursor = mark;
+    this.anchor = mark;
+    const step = (direction * lengthOf(this.view)) / 2;
+    this.zoomTo({ start: this.view.start + step, end: this.view.end + step });
   }
 
   choose(marks, lane) {
     this.highlight(marks);
-    const events = marks.flatMap((mark) => mark.events);
-    const count = marks.reduce((sum, mark) => sum + mark.count, 0);
-    const listed = events.length < count ? `${events.length.toLocaleString("en")} of ${plural(count)}` : plural(count);
-    this.showEvents(events, `${lane?.label ?? "All lanes"}: ${listed} ${this.describe(cover(marks))}`);
+    const events = [...new Set(marks.flatMap((mark) => mark.events))];
+    const when = this.describe(cover(marks));
+    if (lane && marks.some(isSampled)) {
+      const count = marks.reduce((sum, mark) => sum + mark.count, 0);
+      this.showEvents(events, `${lane.label}: ${events.length.toLocaleString("en")} of ${plural(count)} ${when}`);
+    } else {
+      this.showEvents(events, `${lane?.label ?? "All lanes"}: ${plural(events.length)} ${when}${noteOn(marks)}`);
+    }
   }
 
   highlight(marks) {
@@ -187,9 +218,19 @@ class Timeline {
     this.highlight([]);
     this.showAround(span, lengthOf(span));
     const events = this.events.filter((event) => overlap(event, this.view));
-    const isSampled = this.marks.some((mark) => overlap(mark, this.view) && mark.events.length < mark.count);
-    const note = isSampled ? "; dense marks list only some of theirs" : "";
-    this.showEvents(events, `All lanes: ${plural(events.length)} ${this.describe(this.view)}${note}`);
+    const shown = this.marks.filter((mark) => overlap(mark, this.view));
+    // An outage can go on for a while with no listed event. The events on either side then stand for it.
+    const silent = shown.filter((mark) => !mark.events.some((event) => overlap(event, this.view)));
+    const nearest = silent.flatMap((mark) => nearestEvents(mark, this.view));
+    const lasting = this.lanes.flatMap((lane) => {
+      const marks = lane.marks.filter((mark) => silent.includes(mark));
+      return marks.length > 0 ? [`${lane.label} ${this.describe(cover(marks))}`] : [];
+    });
+    const count = events.length > 0 || lasting.length === 0 ? `: ${plural(events.length)}` : "";
+    let status = `All lanes${count} ${this.describe(this.view)}`;
+    if (lasting.length > 0) status += `, during: ${lasting.join(", ")}`;
+    if (nearest.length > 0) status += ". Its nearest events are listed";
+    this.showEvents([...events, ...nearest], status + noteOn(shown));
   }
 
   zoomToChosen() {
@@ -231,6 +272,12 @@ class Timeline {
       mark.rect.setAttribute("width", `${Math.max(percentAt(mark.end) - x, THINNEST_MARK)}%`);
       mark.rect.classList.toggle("outside", !overlap(mark, this.view));
     }
+    const isZoomed = lengthOf(this.view) < lengthOf(this.whole);
+    this.title.textContent = isZoomed ? `Zoomed in, ${this.describe(this.view)}` : this.wholeTitle;
+    for (const lane of this.lanes) {
+      lane.figure.textContent = isZoomed ? figureOf(lane, this.view) : lane.wholeFigure;
+      lane.svg.setAttribute("aria-label", `${lane.label}: ${lane.figure.textContent}`);
+    }
     const ticks = ticksOf(this.view)
       .map((tick) => ({ ...tick, percent: percentAt(tick.time) }))
       .filter((tick) => tick.percent >= 4 && tick.percent <= 96);
@@ -259,6 +306,28 @@ class Timeline {
     const [start, end] = [clock(span.start, withDate), clock(span.end, withDate)];
     return start === end ? `at ${start}` : `from ${start} to ${end}`;
   }
+}
+
+// figureOf sums up what a lane has within a view.
+function figureOf(lane, view) {
+  const marks = lane.marks.filter((mark) => overlap(mark, view));
+  const longest = marks.toSorted((a, b) => b.longest - a.longest)[0];
+  if (longest?.rect.dataset.figure) return longest.rect.dataset.figure;
+  const countIn = (mark) => (isSampled(mark) ? mark.count : mark.events.filter((event) => overlap(event, view)).length);
+  const count = marks.reduce((sum, mark) => sum + countIn(mark), 0);
+  const isExact = marks.every((mark) => !isSampled(mark) || isWithin(mark, view));
+  return (isExact ? "" : "at most ") + (["none", "once", "twice"][count] ?? `${count.toLocaleString("en")} times`);
+}
+
+// nearestEvents returns a mark's last event before a view, and its first one after.
+function nearestEvents(mark, view) {
+  const before = mark.events.findLast((event) => event.end < view.start);
+  const after = mark.events.find((event) => event.start > view.end);
+  return [before, after].filter((event) => event !== undefined);
+}
+
+function noteOn(marks) {
+  return marks.some(isSampled) ? "; dense marks list only some of theirs" : "";
 }
 
 function plural(count) {
