@@ -78,6 +78,7 @@ func TestRealAPIServer(t *testing.T) {
 	for _, version := range []string{"0.1.0", "0.2.0"} {
 		t.Run("upgrades the chart "+version, func(t *testing.T) { testUpgrade(t, server, version) })
 	}
+	t.Run("installs the packaged chart as the docs say", func(t *testing.T) { testPackagedChart(t, server) })
 	t.Run("holds two releases in a namespace", func(t *testing.T) { testTwoReleases(t, server) })
 
 	t.Run("refuses a misspelt field", func(t *testing.T) {

@@ -1,8 +1,11 @@
 package manifests
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,5 +88,43 @@ func testTwoReleases(t *testing.T, server *harness.APIServer) {
 	after := n.objectsOf(t, "second")
 	if !slices.Equal(before, after) {
 		t.Errorf("with the first release gone, the second was renamed from %v to %v", before, after)
+	}
+}
+
+// The operator's kinds get definitions that accept any content.
+func testPackagedChart(t *testing.T, server *harness.APIServer) {
+	for _, kind := range []string{"PodMonitor", "PrometheusRule"} {
+		plural := strings.ToLower(kind) + "s"
+		server.MustDo(t, harness.Request{Method: http.MethodPost, Path: "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", Body: fmt.Sprintf(
+			`{"metadata":{"name":"%[1]s.monitoring.coreos.com"},"spec":{"group":"monitoring.coreos.com","scope":"Namespaced",
+			"names":{"plural":%[1]q,"kind":%[2]q},"versions":[{"name":"v1","served":true,"storage":true,
+			"schema":{"openAPIV3Schema":{"type":"object","x-kubernetes-preserve-unknown-fields":true}}}]}}`, plural, kind)})
+	}
+	dist := t.TempDir()
+	harness.Output(t, harness.Program(t, "make"), "-C", harness.Root(t), "chart", "DIST="+dist)
+	packaged, err := filepath.Glob(filepath.Join(dist, "*.tgz"))
+	harness.Must(t, err)
+	command := regexp.MustCompile("(?s)helm install [^`]+").Find(harness.ReadFile(t, harness.Root(t, "docs", "deploy.md")))
+	args := []string{"install", "packaged", packaged[0]}
+	for _, setting := range regexp.MustCompile(`--set (\S+)`).FindAllSubmatch(command, -1) {
+		args = append(args, "--set="+string(setting[1]))
+	}
+
+	n := newNamespace(t, server, "packaged")
+	server.Eventually(t, "the new kinds to be known", func() error {
+		dryRun := slices.Concat(args, []string{"--dry-run=server", "--kubeconfig=" + n.kubeconfig, "--namespace=" + n.name})
+		result := harness.Run(t, harness.Command{Path: harness.Program(t, "helm"), Args: dryRun})
+		if result.ExitCode != 0 {
+			return errors.New(result.Stderr)
+		}
+		return nil
+	})
+	n.helm(t, args...)
+	for _, plural := range []string{"podmonitors", "prometheusrules"} {
+		path := "/apis/monitoring.coreos.com/v1/namespaces/packaged/" + plural + "/kubelog-exporter"
+		got := server.MustDo(t, harness.Request{Path: path}).Body
+		if !strings.Contains(got, `"release":"monitoring"`) {
+			t.Errorf("%s lacks the stack's label: %s", path, got)
+		}
 	}
 }
