@@ -50,6 +50,7 @@ func TestLeadersSlowDiskPagesOnceAndNamesItsNode(t *testing.T) {
 
 	mend := leader.slowDisk(1300 * time.Millisecond)
 	c.first("a page", onCall.pages).expectToName(t, leader.name, "disk")
+	c.runFor(faultLasts / 2)
 	mend()
 	c.runFor(lateAlerts)
 	if pages := onCall.pages(); len(pages) != 1 {
