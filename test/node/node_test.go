@@ -73,6 +73,7 @@ func TestDaemonSetOnARealNode(t *testing.T) {
 		}
 	})
 	step("the runbook's commands name the failing webhook", func(t *testing.T) {
+		log.writeBatch(t) // The kubelet serves only the newest file.
 		if output := c.followRunbook(t); !strings.Contains(output, "policy.example.com") {
 			t.Error(output)
 		}
@@ -85,11 +86,13 @@ func TestDaemonSetOnARealNode(t *testing.T) {
 		c.waitForCounts(t, log)
 	})
 	step("a restarted apiserver is followed", func(t *testing.T) {
+		log.writeBatch(t)
 		_ = post("/exit", "") // It exits without an answer.
 		log.waitForPod(t, apiserverDir+"/1.log")
 		log.writeBatch(t)
 		c.waitForCounts(t, log)
 	})
+	step("kubectl kubelog reads both runs through the kubelet", c.checkKubelog)
 	step("host network and host state carry the counts over a new pod", func(t *testing.T) {
 		c.kubectl(t, "apply", "--filename", harness.TempFile(t, "install.yaml", overlay.Build(t, "host-network", "host-state")))
 		c.kubectl(t, "rollout", "status", daemonSet, timeout)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the node test on an image archive: test/node/run.sh IMAGE.tar
+# The binary lies beside the archive, where `make image` leaves it.
 #
 # A kubelet changes sysctls, cgroups and mounts, so it runs in a VM. The test and
 # the control plane run in a network namespace of their own, which reaches the VM
@@ -45,10 +46,10 @@ if [[ ! -e $guest/.installed ]]; then
 fi
 
 # Neither Debian's Prometheus nor the one that test/install.sh builds has Kubernetes discovery.
-clients=$cache/node-clients-1.34.3-2.34.0
+clients=$cache/node-prometheus-2.34.0
 if [[ ! -e $clients/.installed ]]; then
 	rm -rf "$clients"
-	micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$clients" kubernetes-client=1.34.3 prometheus=2.34.0
+	micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$clients" prometheus=2.34.0
 	touch "$clients/.installed"
 fi
 
@@ -60,7 +61,10 @@ cp -a "$guest/root" "$guest/vmlinuz" "$work"
 cp -r guest/. "$work/root"
 cp "$image" "$work"/*.image.tar "$work/root/images"
 cp "$(../install.sh --where kubernetes-server)/kubelet" "$work/root/usr/local/bin"
+mkdir "$work/plugins"
+ln -s "$(dirname "$image")/linux_amd64/kubelog_exporter" "$work/plugins/kubectl-kubelog"
 go test -c -o "$work/node.test"
 
 # CI=true turns a missing program into a failure.
-CI=true KUBELOG_NODE_DIR=$work PATH=$clients/bin:$PATH unshare --net "$work/node.test" -test.v -test.timeout=30m
+CI=true KUBELOG_NODE_DIR=$work PATH=$work/plugins:$(../install.sh --where kubernetes-client):$clients/bin:$PATH \
+	unshare --net "$work/node.test" -test.v -test.timeout=30m
