@@ -13,31 +13,30 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
 
-// BenchmarkExport analyzes an export of a usual size and one ten times as large. Both are one
-// JSON document, newest first, in which three apiservers have a record for each line of their traces.
+// BenchmarkExport reports on an export beside jq printing its messages, and then on one ten times as large.
+// Both are one JSON document, newest first, in which three apiservers have a record for each line of their traces.
 func BenchmarkExport(b *testing.B) {
 	const usualWrites = 25_000
-	compare("An export, newest first", analyzeExport(b, usualWrites), analyzeExport(b, 10*usualWrites))
-}
-
-func analyzeExport(b *testing.B, writes int) contender {
-	path, size := writeExport(b, writes)
-	return contender{name: fmt.Sprintf("`analyze` on %d MB", size/1e6), size: size, run: func() usage {
-		used, output := runToEnd(b, "LC_ALL=C", harness.ExporterPath(b), "analyze", "--output=prom", path)
-		harness.Must(b, harness.ParseMetrics(b, output).Expect("kubelog_traces_total", nil, float64(writes)))
-		return used
-	}}
+	usual := writeExport(b, usualWrites)
+	large := writeExport(b, 10*usualWrites)
+	metrics := harness.ParseMetrics(b, harness.Output(b, harness.ExporterPath(b), "analyze", "--output=prom", large.path))
+	harness.Must(b, metrics.Expect("kubelog_traces_total", nil, 10*usualWrites))
+	report := func(log logFile) contender {
+		return command(b, fmt.Sprintf("The report on %d MB", log.size/1e6), log, harness.ExporterPath(b), "analyze")
+	}
+	const filter = ".events[].message"
+	compare("An export, newest first", report(usual), command(b, "`jq -r '"+filter+"'`", usual, "jq", "-r", filter), report(large))
 }
 
 // writeExport writes slow writes as `aws logs filter-log-events` wraps them.
-func writeExport(b *testing.B, writes int) (path string, size int64) {
+func writeExport(b *testing.B, writes int) logFile {
 	type event struct {
 		Stream    string `json:"logStreamName"`
 		Timestamp int64  `json:"timestamp"`
 		Message   string `json:"message"`
 		ID        string `json:"eventId"`
 	}
-	path = filepath.Join(b.TempDir(), "export.json")
+	path := filepath.Join(b.TempDir(), "export.json")
 	file, err := os.Create(path)
 	harness.Must(b, err)
 	defer file.Close()
@@ -60,5 +59,5 @@ func writeExport(b *testing.B, writes int) (path string, size int64) {
 	harness.Must(b, w.Flush())
 	info, err := file.Stat()
 	harness.Must(b, err)
-	return path, info.Size()
+	return logFile{path: path, size: info.Size()}
 }
