@@ -86,7 +86,16 @@ func (h *History) add(e *Entry) bool {
 	if at == 0 || h.isInFuture(at) {
 		return !isCopy
 	}
-	mark := h.markOf(e.Writer, hash, at)
+	if h.marks.Latest == 0 {
+		// Nothing is known of the time before the first entry.
+		h.forgotten = at - 1
+	}
+	mark := h.markOf(e.Writer, hash)
+	// The export begins again where time goes back to the writer's first entry, or to a record that has been seen.
+	if at < mark.Latest && (hash == mark.First || isRemembered && !e.unique && !e.glance.Time.IsZero()) {
+		h.BeginAgain()
+		return false
+	}
 	if at <= mark.Replayed && (isRemembered || at <= h.forgotten) {
 		return false
 	}
@@ -103,25 +112,15 @@ func (h *History) isInFuture(at int64) bool {
 	return at > h.horizon
 }
 
-// markOf returns the mark that holds for an entry of a writer.
-func (h *History) markOf(writer string, hash uint64, at int64) Mark {
-	if h.marks.Latest == 0 {
-		// Nothing is known of the time before the first entry.
-		h.forgotten = at - 1
-	}
-	mark, isKnown := h.marks.Writers[writer]
-	switch {
-	case !isKnown:
-		if h.marks.Writers == nil || len(h.marks.Writers) >= maxMarked {
-			h.marks.Writers = map[string]Mark{}
-		}
-		return Mark{First: hash, Replayed: h.marks.Replayed}
-	case hash == mark.First && at < mark.Latest:
-		h.BeginAgain()
-		return h.marks.Writers[writer]
-	default:
+// markOf returns the mark of a writer, or a new one that starts with this entry.
+func (h *History) markOf(writer string, hash uint64) Mark {
+	if mark, isKnown := h.marks.Writers[writer]; isKnown {
 		return mark
 	}
+	if h.marks.Writers == nil || len(h.marks.Writers) >= maxMarked {
+		h.marks.Writers = map[string]Mark{}
+	}
+	return Mark{First: hash, Replayed: h.marks.Replayed}
 }
 
 // remember notes an entry, and reports whether it was known.

@@ -7,6 +7,9 @@ const maxOTLPDepth = 32
 
 // otlpBody returns a record's body. One that the Collector has parsed becomes JSON again.
 func otlpBody(l *level, body field) ([]byte, error) {
+	if body.escaped {
+		return body.text(&l.text), nil
+	}
 	if value := jsonscan.NewObject(body.data); value.Next() && string(value.Key) == "stringValue" {
 		return jsonscan.Unescape(&l.text, value.Value), nil
 	}

@@ -55,6 +55,11 @@ func (h *header) set(f flag, on bool) {
 
 // appendRun appends sorted items in the form in which they are stored.
 func appendRun(b []byte, items []item) []byte {
+	size := 0
+	for i := range items {
+		size += headerSize + len(items[i].text)
+	}
+	b = slices.Grow(b, size)
 	for i := range items {
 		for _, word := range items[i].words() {
 			b = binary.LittleEndian.AppendUint64(b, uint64(*word))

@@ -157,7 +157,7 @@ func (r *record) batchAt(path []byte) (b batch, isBatch bool) {
 	case "results": // Logs Insights
 		return batch{cell: namedCell}, true
 	case "values": // Loki
-		return batch{cell: timeOrLineCell, after: "stream"}, true
+		return batch{cell: lokiCell, after: "stream"}, true
 	case "items": // what an audit webhook gets
 		return batch{}, scan.HasPrefix(r.find("apiversion").data, "audit.k8s.io/")
 	default:
@@ -170,17 +170,14 @@ func namedCell(_ int, element []byte) (name, text []byte) {
 	return memberOf(element, "field"), memberOf(element, "value")
 }
 
-// timeOrLineCell reads an element of [TIME, LINE].
-func timeOrLineCell(index int, element []byte) (name, text []byte) {
-	text = bytes.TrimSuffix(scan.TrimPrefix(element, `"`), []byte(`"`))
-	switch index {
-	case 0:
-		return []byte("timestamp"), text
-	case 1:
-		return []byte("line"), text
-	default:
+var lokiCells = [][]byte{[]byte("timestamp"), []byte("line")}
+
+// lokiCell reads an element of [TIME, LINE].
+func lokiCell(index int, element []byte) (name, text []byte) {
+	if index >= len(lokiCells) {
 		return nil, nil
 	}
+	return lokiCells[index], bytes.TrimSuffix(scan.TrimPrefix(element, `"`), []byte(`"`))
 }
 
 // unpackSubscription returns the record that Lambda gets gzipped and in base64.

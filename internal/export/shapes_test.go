@@ -41,6 +41,75 @@ func readOne(t *testing.T, name, file string) export.Entry {
 	return entries[0]
 }
 
+// samples are the fixtures of what cannot hold a whole log, or differs from a form only in its spelling. Each ends with aLine.
+var samples = []string{
+	`{"insertId":"a","timestamp":"2026-03-10T09:00:01Z","protoPayload":{"methodName":"io.k8s.get","resourceName":"readyz"}}` +
+		`{"insertId":"b","logName":"projects/p/logs/events"}{"insertId":"c","textPayload":"LINE"}`,
+	`[{"__REALTIME_TIMESTAMP":"1773133201000000","MESSAGE":"LINE"}]`,
+	"2026-03-10T09:00:01+00:00 kube-apiserver-0a LINE",
+	`2026-03-10T10:00:01+01:00 {pod="etcd-a"} LINE`,
+	"2026-03-10T10:00:01+01:00\ttag\t" + `{"log":"LINE\n","stream":"stderr"}`,
+	"2026-03-10 09:00:01\tLINE",
+	"LINE\tLINE\tLINE",
+	"I0310 09:00:03.000000       1 a.go:1] c\nI0310 09:00:02.000000       1 a.go:1] b\nLINE",
+	`{"level":"warn","ts":"2026-03-10T09:00:03Z","caller":"a.go:1","msg":"c"}` + "\n" +
+		`{"level":"warn","ts":"2026-03-10T09:00:02Z","caller":"a.go:1","msg":"b"}` + "\nLINE",
+}
+
+func TestEveryShapeHasAFixture(t *testing.T) {
+	lines := slices.Concat(labLogs[3].lines(t)[:2], labLogs[2].lines(t)[:2], labEtcd.lines(t)[:2])
+	unused := export.RowsUnusedBy(func() {
+		for name, form := range exporttest.Forms {
+			held := form.Held(lines)
+			if entries, err := read(t, "", form.Write(held)); err != nil || len(entries) != len(held) {
+				t.Errorf("%s: got %d entries of %d, and error %v", name, len(entries), len(held), err)
+			}
+		}
+		for _, sample := range samples {
+			if entries, err := read(t, "", sample); err != nil || len(entries) == 0 || string(entries[len(entries)-1].Text) != aLine {
+				t.Errorf("got %d entries and error %v from %s", len(entries), err, sample)
+			}
+		}
+	})
+	for _, row := range unused {
+		t.Errorf("%s has no fixture; add one to exporttest.Forms", row)
+	}
+}
+
+func TestReadingARecordAllocatesNextToNothing(t *testing.T) {
+	lines := slices.Repeat(interleaved(t, labLogs[0], labLogs[3]), 10)
+	for _, name := range []string{"EKS filter-log-events", "EKS logs tail", "AKS storage", "Fluent Bit", "Loki push"} {
+		file := exporttest.Forms[name].Write(lines)
+		format := export.Detect([]byte(file))
+		allocations := testing.AllocsPerRun(1, func() {
+			if err := format.Read("", strings.NewReader(file), func(*export.Entry) error { return nil }); err != nil {
+				t.Error(err)
+			}
+		})
+		if perRecord := allocations / float64(len(lines)); perRecord > 2 {
+			t.Errorf("%s: %.1f allocations for each record", name, perRecord)
+		}
+	}
+}
+
+func TestAnEntryHasItsNode(t *testing.T) {
+	loki := func(labels string) string {
+		return `{"timestamp":"2026-03-10T09:00:01Z","line":"LINE","labels":{` + labels + `}}`
+	}
+	for file, want := range map[string]string{
+		"2026-03-10T09:00:01.000000+00:00 kube-apiserver-audit-0a1b LINE":     "0a1b",
+		loki(`"cluster":"prod","pod":"etcd-cp1","host":"shipper-5d"`):         "cp1",
+		loki(`"container":"etcd","node_name":"cp2"`):                          "cp2",
+		loki(`"unit":"k3s.service","hostname":"cp3"`):                         "cp3",
+		loki(`"filename":"/var/log/pods/kube-system_etcd-cp4_0a/etcd/0.log"`): "cp4",
+		`{"category":"kube-apiserver","properties":{"log":"LINE"}}`:           "",
+	} {
+		if got := readOne(t, "", file).Node; got != want {
+			t.Errorf("got %q, want %q, for %s", got, want, file)
+		}
+	}
+}
+
 func TestWhoseEntryItIs(t *testing.T) {
 	const foreign = "foreign"
 	loki := func(labels string) string {

@@ -65,12 +65,16 @@ type sortedFile struct {
 }
 
 // NewSorter returns an empty Sorter.
-func NewSorter() *Sorter { return &Sorter{runSize: runSize, byKey: map[logKey]*Log{}} }
+func NewSorter() *Sorter {
+	return &Sorter{runSize: runSize, byKey: map[logKey]*Log{}, texts: make([]byte, 0, runSize)}
+}
 
 // Contents is what an export held.
 type Contents struct {
 	// HasRecords is set if it has records that may be the control plane's.
 	HasRecords bool
+	// NamesWriters is set if some of its entries say whose they are.
+	NamesWriters bool
 	// OtherProgram names the first writer that was left out, if there was one.
 	OtherProgram string
 }
@@ -85,6 +89,7 @@ func (s *Sorter) Add(name string, format *Format, r io.Reader) (contents Content
 	}
 	s.files = append(s.files, sortedFile{name: name})
 	err = format.Read(name, r, func(e *Entry) error {
+		contents.NamesWriters = contents.NamesWriters || e.Writer != ""
 		if e.Foreign {
 			contents.OtherProgram = cmp.Or(contents.OtherProgram, e.Writer)
 			return nil
@@ -217,6 +222,7 @@ func (s *Sorter) spill(store func([]item) (*io.SectionReader, error)) error {
 func (s *Sorter) Logs() []*Log {
 	_ = s.spill(keepInMemory) // That cannot fail.
 	s.texts = nil
+	s.spool.buffer = nil
 	for _, log := range s.logs {
 		log.items = nil
 	}

@@ -125,13 +125,18 @@ func TestCopiesCountOnceAcrossFiles(t *testing.T) {
 			`"sourceLocation":{"file":"a.go","line":"1"},` +
 			`"resource":{"labels":{"component_name":"apiserver"}}}` + "\n"
 	}
+	const tailed = "2026-03-10T09:00:01.000000+00:00 kube-apiserver-0a " + aLine + "\n"
+	overlapping := exporttest.Forms["Loki logcli jsonl"].Write
+	scheduler := interleaved(t, labLogs[3])
 	for name, c := range map[string]struct {
 		files []string
 		want  int
 	}{
-		"AKS categories": {files: []string{admin, all}, want: 40},
-		"AKS tables":     {files: []string{table, table}, want: 40},
-		"GKE":            {files: []string{entry("a") + entry("b") + entry("a"), entry("b")}, want: 2},
+		"overlapping queries":     {files: []string{overlapping(scheduler[3:]), overlapping(scheduler[:6])}, want: len(scheduler)},
+		"equal lines in one file": {files: []string{tailed + tailed, tailed + tailed + tailed}, want: 3},
+		"AKS categories":          {files: []string{admin, all}, want: 40},
+		"AKS tables":              {files: []string{table, table}, want: 40},
+		"GKE":                     {files: []string{entry("a") + entry("b") + entry("a"), entry("b")}, want: 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := replay(t, export.NewSorter(), c.files...)

@@ -208,3 +208,17 @@ func TestBareLinesGiveThePlainLogsTotals(t *testing.T) {
 		})
 	}
 }
+
+// logcli leaves out the labels that all the entries of one batch share, so a flood from any one pod has none.
+func TestEntriesThatLostTheirLabelsCountOnlyIfTheyShowAComponent(t *testing.T) {
+	const labelled = `2026-03-10T09:00:01Z {pod="kube-scheduler-cp1"} ` + aLine + "\n"
+	for line, problems := range map[string]int{
+		`E0310 09:00:02.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/cilium-operator: EOF`: 1,
+		`E0310 09:00:02.000000       1 cacher.go:478] cacher (pods): unexpected ListAndWatch error`:                            0,
+	} {
+		got, result := analyzed(t, map[string]string{"export.txt": labelled + "2026-03-10T09:00:02Z {} " + line + "\n"})
+		if records := got.sum("kubelog_log_lines_total"); int(records) != 2-problems || len(result.Problems) != problems {
+			t.Errorf("got %v records and the problems %v from %s", records, result.Problems, line)
+		}
+	}
+}

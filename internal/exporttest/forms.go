@@ -161,6 +161,15 @@ func azureAuditRow(l Line) []string {
 	return append(row, l.Pod)
 }
 
+func azureAuditRecord(l Line) object {
+	record := object{}
+	row := azureAuditRow(l)
+	for i, column := range strings.Split(azureAuditHeader, ",") {
+		record[column] = row[i]
+	}
+	return record
+}
+
 var klogLine = regexp.MustCompile(`^([IWEF])\d{4} \S+ +\d+ ([^:]+):(\d+)\] (.*)$`)
 
 // googleRow is a line as Cloud Logging keeps it, in the order of googleHeader.
@@ -228,12 +237,16 @@ func otlpPairs(members object) []object {
 func otlpBatch(body func(Line) any) func([]Line) object {
 	return func(lines []Line) object {
 		pod := object{"k8s.namespace.name": "kube-system", "k8s.pod.name": lines[0].Pod, "k8s.container.name": lines[0].Component}
-		records := each(lines, func(l Line) object {
-			return object{"timeUnixNano": "0", "observedTimeUnixNano": l.nanos(), "body": otlpValue(body(l))}
-		})
-		logs := object{"resource": object{"attributes": otlpPairs(pod)}, "scopeLogs": []object{{"logRecords": records}}}
-		return object{"resourceLogs": []object{logs}}
+		return otlpRecords(pod, lines, body)
 	}
+}
+
+func otlpRecords(resource object, lines []Line, body func(Line) any) object {
+	records := each(lines, func(l Line) object {
+		return object{"timeUnixNano": "0", "observedTimeUnixNano": l.nanos(), "body": otlpValue(body(l))}
+	})
+	logs := object{"resource": object{"attributes": otlpPairs(resource)}, "scopeLogs": []object{{"logRecords": records}}}
+	return object{"resourceLogs": []object{logs}}
 }
 
 func elasticHits(source func(Line) object) func([]Line) string {
@@ -323,18 +336,22 @@ var Forms = map[string]Form{
 	"AKS AzureDiagnostics": {Write: jsonArray(func(l Line) object {
 		return object{"TimeGenerated": l.iso(), "Category": l.category(), "pod_s": l.Pod, "log_s": l.Text}
 	})},
+	"AKS two tables": {Write: jsonArray(func(l Line) object {
+		// az gives each row the columns of both tables, and None for what it lacks.
+		record := object{"TimeGenerated": l.iso(), "PodName": l.Pod, "AuditId": "", "StageReceivedTime": "None", "User": "None"}
+		if l.IsAudit() {
+			record = azureAuditRecord(l)
+			l = Line{}
+		}
+		record["Category"] = l.Component
+		record["Message"] = l.Text
+		return record
+	})},
 	"AKS portal CSV": {Holds: isNotAudit, Write: csvTable("TimeGenerated [UTC],Category,Message,PodName", func(l Line) []string {
 		return []string{l.Time.Format("1/2/2006, 3:04:05.000 PM"), l.Component, l.Text, l.Pod}
 	})},
-	"AKS AKSAudit CSV": {Holds: isAudit, Write: csvTable(azureAuditHeader, azureAuditRow)},
-	"AKS AKSAudit JSON": {Holds: isAudit, Write: jsonArray(func(l Line) object {
-		record := object{}
-		row := azureAuditRow(l)
-		for i, column := range strings.Split(azureAuditHeader, ",") {
-			record[column] = row[i]
-		}
-		return record
-	})},
+	"AKS AKSAudit CSV":  {Holds: isAudit, Write: csvTable(azureAuditHeader, azureAuditRow)},
+	"AKS AKSAudit JSON": {Holds: isAudit, Write: jsonArray(azureAuditRecord)},
 
 	"Loki logcli": {Live: true, Write: textLines(func(l Line) string {
 		return fmt.Sprintf(`%s {container=%q, pod=%q} %s`, l.Time.Format("2006-01-02T15:04:05Z"), l.Component, l.Pod, l.Text)
@@ -363,6 +380,9 @@ var Forms = map[string]Form{
 	})},
 	"Grafana JSON": {Write: jsonArray(func(l Line) object {
 		return object{"line": l.Text, "timestamp": l.nanos(), "fields": l.labels()}
+	})},
+	"Grafana's data frame": {Write: jsonArray(func(l Line) object {
+		return object{"body": l.Text, "timestamp": l.Time.UnixMilli(), "labels": l.labels()}
 	})},
 	"Grafana CSV": {Write: csvTable(`"labels","Time","Line","tsNs"`, func(l Line) []string {
 		return []string{compact(l.labels()), l.zoneless(), l.Text, l.nanos()}
@@ -409,7 +429,10 @@ var Forms = map[string]Form{
 		file := "/var/log/pods/kube-system_" + l.Pod + "_0a/" + l.Component + "/0.log"
 		return object{"file": file, "message": l.Text, "timestamp": l.iso()}
 	})},
-	"OTLP":                    {Live: true, Write: batchLines("\n", otlpBatch(func(l Line) any { return l.Text }))},
+	"OTLP": {Live: true, Write: batchLines("\n", otlpBatch(func(l Line) any { return l.Text }))},
+	"OTLP from a CloudWatch subscription": {Live: true, Write: batchLines("\n", func(lines []Line) object {
+		return otlpRecords(object{"aws.log.stream.names": []any{lines[0].stream()}}, lines, func(l Line) any { return l.Text })
+	})},
 	"OTLP with parsed bodies": {Live: true, Write: batchLines("\n", otlpBatch(Line.parsed))},
 	"an array of JSON records": {Anonymous: true, Holds: isJSON, Write: func(lines []Line) string {
 		return indented(each(lines, Line.parsed))

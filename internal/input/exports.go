@@ -14,22 +14,31 @@ import (
 type exports struct {
 	sorter *export.Sorter
 	// files have records, though perhaps not the control plane's. byName has all.
-	files  []*entry
-	byName map[string]*entry
+	files  []*exportFile
+	byName map[string]*exportFile
 }
+
+type exportFile struct {
+	*entry
+	export.Contents
+	used bool
+}
+
+var errUnlabelled = unrecognized("some entries have lost their labels and show no component, so they were left out; " +
+	"give logcli --include-common-labels")
 
 // addExport reads an export. Whether it is of use shows only in readExports.
 func (w *walker) addExport(e *entry, t text, format *export.Format) (mayBeUsed bool, err error) {
 	x := &w.exports
 	if x.sorter == nil {
 		x.sorter = export.NewSorter()
-		x.byName = map[string]*entry{}
+		x.byName = map[string]*exportFile{}
 	}
-	x.byName[e.name] = e
 	contents, err := x.sorter.Add(e.name, format, t)
+	x.byName[e.name] = &exportFile{entry: e, Contents: contents}
 	switch {
 	case contents.HasRecords:
-		x.files = append(x.files, e)
+		x.files = append(x.files, x.byName[e.name])
 	case e.named && contents.OtherProgram != "":
 		e.argument.looksLike = "an export that holds only the logs of other programs, such as " + contents.OtherProgram
 	case e.named:
@@ -46,11 +55,14 @@ func (w *walker) readExports() {
 	}
 	defer x.sorter.Close()
 	var err error
-	usedFiles := map[string]bool{}
 	for _, log := range x.sorter.Logs() {
-		used, logErr := w.handle(w.fileOf(log))
+		first := x.byName[log.Files[0]]
+		used, logErr := w.handle(w.fileOf(log, first))
 		for _, name := range log.Files {
-			usedFiles[name] = usedFiles[name] || used
+			x.byName[name].used = x.byName[name].used || used
+		}
+		if !used && log.Writer == "" && first.NamesWriters {
+			w.problem(first.entry, errUnlabelled)
 		}
 		err = cmp.Or(logErr, x.sorter.Err(), w.ctx.Err())
 		if err != nil {
@@ -58,11 +70,11 @@ func (w *walker) readExports() {
 		}
 	}
 	// Each directory or archive may also hold plain logs, so only a file that was asked for is a problem.
-	for _, e := range x.files {
-		switch {
+	for _, file := range x.files {
+		switch e := file.entry; {
 		case err != nil:
 			w.problem(e, err)
-		case usedFiles[e.name]:
+		case file.used:
 			w.summary.Read++
 		case e.named:
 			w.problem(e, noLinesError("an export in which neither labels nor lines name a control-plane component"))
@@ -73,8 +85,8 @@ func (w *walker) readExports() {
 }
 
 // fileOf judges a log by the export's labels, or else by its start as any other file.
-func (w *walker) fileOf(log *export.Log) *File {
-	e := w.exports.byName[log.Files[0]]
+func (w *walker) fileOf(log *export.Log, first *exportFile) *File {
+	e := first.entry
 	found := examineFile(e, headOf(log.Entries))
 	f := &File{
 		Entries: func(yield func(*parser.Entry) bool) {
@@ -91,7 +103,7 @@ func (w *walker) fileOf(log *export.Log) *File {
 	}
 	switch {
 	case log.Component != parser.UnknownComponent:
-	case log.Writer == "":
+	case log.Writer == "" && !first.NamesWriters:
 		verdict := judge(e, found)
 		f.Component = verdict.component
 		f.Trust = verdict.trust
@@ -106,13 +118,15 @@ func (w *walker) fileOf(log *export.Log) *File {
 }
 
 // headOf returns the first lines of an exported log.
-func headOf(entries iter.Seq[*parser.Entry]) (head []byte) {
+func headOf(entries iter.Seq[*parser.Entry]) []byte {
+	const enough = 4 * bufferSize
+	head := make([]byte, 0, enough+bufferSize)
 	for e := range entries {
 		head = append(head, e.Text...)
 		if !e.Partial {
 			head = append(head, '\n')
 		}
-		if len(head) >= 4*bufferSize {
+		if len(head) >= enough {
 			break
 		}
 	}

@@ -26,6 +26,7 @@ type text struct {
 func peek(r io.Reader, buffer *bytes.Buffer) (text, error) {
 	rest := &stickyReader{r: r}
 	buffer.Reset()
+	buffer.Grow(headSize + bytes.MinRead)
 	_, err := buffer.ReadFrom(io.LimitReader(rest, headSize))
 	head := buffer.Bytes()
 	return text{Reader: io.MultiReader(bytes.NewReader(head), rest), head: head}, err

@@ -77,3 +77,20 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestElements(t *testing.T) {
+	for array, want := range map[string]string{
+		"[ 1 ,\n\t\"a,]\", {\"b\": [2, 3]},[]\r\n]": `<1><"a,]"><{"b": [2, 3]}><[]>`,
+		`["cut`: `<"cut>`,
+		`[]`:    "",
+		`{}`:    "",
+	} {
+		got := ""
+		for element := range Elements([]byte(array)) {
+			got += "<" + string(element) + ">"
+		}
+		if got != want {
+			t.Errorf("got %s from %s", got, array)
+		}
+	}
+}
