@@ -2,7 +2,7 @@ package metrics
 
 // recentSeries is a cache that spares most events the hashing of four strings.
 // A collision costs only time. BenchmarkGet compares it with the map alone.
-type recentSeries[T any] [256]*Series[T]
+type recentSeries[T any] [1024]*Series[T]
 
 // slot returns where the series of these labels may be.
 func (r *recentSeries[T]) slot(labels *LabelValues) **Series[T] {
@@ -14,7 +14,8 @@ func cheapHash(value string) uint {
 	if value == "" {
 		return 0
 	}
-	return uint(len(value))*7 + uint(value[len(value)/2])
+	n := len(value)
+	return uint(n*41 + int(value[n/4])*131 + int(value[n/2])*29 + int(value[n*3/4])*7 + int(value[n-1]))
 }
 
 // equal is ==, without a call for each label that a metric lacks.
