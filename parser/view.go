@@ -16,6 +16,8 @@ type recordView struct {
 	cause     []byte
 	hasCause  bool
 	reference []byte
+	// plainMessage is for maskedView.
+	plainMessage []byte
 }
 
 // viewOf returns a view that is valid until the next call.

@@ -32,13 +32,14 @@ var cues = []cue{
 	{"invalid port ", echoOfPassword},
 	{"invalid url escape ", echoOfPassword},
 	{"?", queryValue},
+	{"&amp;", queryValue},
 	{"&", queryValue},
 	{`\u0026`, queryValue},
 
 	{"password", passwordValue},
 	{"passwd", passwordValue},
 	{"passphrase", passwordValue},
-	{"_pass", passwordValue},
+	{"pass", passValue},
 	{"pwd", passwordValue},
 	{"token", tokenUnlessEtcds},
 	{"credential", tokenValue},
@@ -46,6 +47,7 @@ var cues = []cue{
 	{"secret", secretValue},
 	{"key", keyValue},
 	{"key-data", tokenValue},
+	{`"auth`, tokenValue},
 	{"authorization", authorizationHeader},
 	{"cookie", cookieHeader},
 	{"bearer ", bearerToken},
@@ -73,14 +75,21 @@ var cues = []cue{
 	{`"data`, secretData},
 	{`"stringdata`, secretData},
 	{`k8s\`, storedObject},
+	{"6b387300", encodedObject},
+	{"azhzaa", encodedObject},
 }
 
-// cueIndex has, for each of the first three bytes of a cue, the set of the cues that allow each value there.
+// cueSets has, for each of the first three bytes of a cue, the set of the cues that allow each value there.
 // It lets text without a cue pass at three look-ups a byte; see BenchmarkMask.
+type cueSets [3][256]uint64
+
+// at returns the cues that text may start with.
+func (s *cueSets) at(text []byte) uint64 { return s[0][text[0]] & s[1][text[1]] & s[2][text[2]] }
+
 var cueIndex = indexCues()
 
-func indexCues() *[3][256]uint64 {
-	var index [3][256]uint64
+func indexCues() *cueSets {
+	var index cueSets
 	for n, c := range cues {
 		for place := range index {
 			for value := range index[place] {
@@ -144,13 +153,17 @@ func hasCue(text []byte) bool {
 // nextCue returns the next place at which cues may start, and the set of those.
 func nextCue(text []byte, from int) (at int, candidates uint64) {
 	index := cueIndex
-	for at = from; at+2 < len(text); at++ {
-		candidates = index[0][text[at]] & index[1][text[at+1]] & index[2][text[at+2]]
-		if candidates != 0 {
-			break
+	rest := text[min(from, len(text)):]
+	// Four places a turn take a fifth fewer instructions than one.
+	for len(rest) >= 6 && index.at(rest)|index.at(rest[1:])|index.at(rest[2:])|index.at(rest[3:]) == 0 {
+		rest = rest[4:]
+	}
+	for ; len(rest) >= 3; rest = rest[1:] {
+		if candidates := index.at(rest); candidates != 0 {
+			return len(text) - len(rest), candidates
 		}
 	}
-	return at, candidates
+	return len(text), 0
 }
 
 func findAt(text []byte, at int, candidates uint64) span {

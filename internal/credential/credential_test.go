@@ -28,6 +28,12 @@ var withCredentials = []string{
 	`k3s server --token «abc123» --agent-token=«x» --password «letmein» --debug`,
 	`"args":["k3s","--token","«abc»","--debug"]`,
 	`password: «letmein»`,
+	`denied: DB_PASSWORD: «letmein» is plain; env API_TOKEN with value "«abc»"; pass=«a» PASSWORD_2=«b»`,
+	`http.Header{"X-Vault-Token":[]string{«"abc"»}} map[X-Api-Key:[«abc»] Accept:[*/*]] X-Auth-Token: «letmein»`,
+	`{"auths":{"registry":{"auth":"«am86cHc=»"}}}`,
+	`parse "postgres://k3s:«a\"b»@db/k3s": invalid userinfo`,
+	`href="/exec?container=a&amp;command=«abc»"`,
+	`values: \x«6b3873000a0c0a027631» and «azhzAAoMCgJ2MRIG»`,
 	`X-Api-Key: «a1b2c3d4» was refused`,
 	`invalid token "«abcdef.0123456789abcdef»"; token «abcdef.0123456789abcdef» has expired`,
 	`rest.Config{Username:"jo", Password:"«abc»", BearerToken:"«def»", BearerTokenFile:"/run/token"}`,
@@ -67,6 +73,8 @@ var withoutCredentials = []string{
 	`key:"/registry/secrets/shop/token" limit:500; command failed; unexpected token "}"`,
 	`Trace[1234567]: [1.0s] [1.0s] END; address [10 0 0 1]; ports [80 443 2379 2380 6443 10250]`,
 	`{"apiserver.latency.k8s.io/authorization":"12.5µs","initial-cluster-token":"etcd-cluster"}`,
+	`bypass=1; did not pass x509v3; KUBE_TOKEN: not set; "auth failed"`,
+	`Starting reflector *v1.Secret (10m0s); [*v1.Secret *v1.Pod]; Secret:(*v1.SecretVolumeSource)(nil); cloudcredentials a.io/v1, b`,
 	`tls: private key does not match public key; the server has asked for the client to provide credentials`,
 }
 

@@ -80,11 +80,15 @@ func startsWord(text []byte, at int) bool {
 
 // prefixedToken finds what follows the prefix by which an issuer marks its tokens.
 func prefixedToken(text []byte, at span) span {
-	const shortest = 16
 	if !startsWord(text, at.from) {
 		return span{}
 	}
-	if token := tokenFrom(text, at.to); token.to-token.from >= shortest {
+	return longToken(text, at.to)
+}
+
+func longToken(text []byte, from int) span {
+	const shortest = 16
+	if token := tokenFrom(text, from); token.to-token.from >= shortest {
 		return token
 	}
 	return span{}
@@ -177,6 +181,14 @@ func hexadecimalBytes(text []byte, at span) span {
 		return span{}
 	}
 	return until(text, at.from+1, "}")
+}
+
+// encodedObject finds an object as etcd stores it, by how its first bytes read in hexadecimal or base64.
+func encodedObject(text []byte, at span) span {
+	if !startsWord(text, at.from) && !endsWith(text[:at.from], "0x") {
+		return span{}
+	}
+	return longToken(text, at.from)
 }
 
 // storedObject finds an object as etcd stores it, printed as a string. Nothing marks its end but that of the string.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // This file finds the value that follows a name such as DB_PASSWORD or --token. The name must end in
@@ -28,11 +29,19 @@ const closingPunctuation = ",;:.)]}"
 var (
 	// assignment is any but a bare "=". The last form leads from the name of an environment variable to its value.
 	assignment = regexp.MustCompile(`^(?:%3[Dd]| = |\\*["'](?::| =>) ?|(?:\\*")?,? ?(?:\\*")?[Vv]alue(?:\\*")?: ?)`)
+	// nameEnding may follow the cue, as in PASSWORD_2.
+	nameEnding = regexp.MustCompile(`^(?:_?\d+|_VALUE)`)
+	// valueInWords leads from a name to its value in a sentence.
+	valueInWords = regexp.MustCompile(`^\\*["']? (?:with value|has value|(?:is )?set to) `)
 	// nextArgument leads from a flag to its value in a list of strings.
 	nextArgument = regexp.MustCompile(`^\\*"[, ] ?`)
+	// listStart opens the values of a header.
+	listStart = regexp.MustCompile(`^(?:\[\]string\{|\[)`)
 	// objectName is NAMESPACE/NAME.
 	objectName = regexp.MustCompile(`^[a-z0-9-]+/[a-z0-9.-]+$`)
-	filePath   = regexp.MustCompile(`^(/[\w.-]+){2,}$`)
+	// partOfSentence is a Go type, an aside, a URL, an API's version, or the start of an error, such as "oauth2:".
+	partOfSentence = regexp.MustCompile(`^[*(]|://|/v\d\w*$|:$`)
+	filePath       = regexp.MustCompile(`^(/[\w.-]+){2,}$`)
 
 	backslashes = setOf(`\`)
 	valueEnds   = setOf(" \t\r\n\"`\\")
@@ -43,6 +52,9 @@ var (
 // bindingAt returns the binding that follows a name, and where the value starts.
 func bindingAt(text []byte, name span) (binding, int) {
 	const longestBinding = 40
+	if name.to < len(text) && nameBytes[text[name.to]] {
+		name.to, _ = after(text, name, nameEnding)
+	}
 	rest := text[name.to:min(len(text), name.to+longestBinding)]
 	if len(rest) < 2 || nameBytes[rest[0]] {
 		return unbound, 0
@@ -66,7 +78,12 @@ func bindingAt(text []byte, name span) (binding, int) {
 		name.from--
 	}
 	isFlag := startsWith(text[name.from:], "--")
+	isVariableOrHeader := bytes.IndexByte(text[name.from:name.to], '_') >= 0 || startsWith(text[name.from:], "x-")
 	switch {
+	case isVariableOrHeader && valueInWords.Match(rest):
+		return assigned, name.to + len(valueInWords.Find(rest))
+	case isVariableOrHeader && startsWith(rest, ": ") && valueEnds.next(rest, 2) >= 2+shortestLikely:
+		return assigned, name.to + 2
 	case isFlag && nextArgument.Match(rest):
 		return assigned, name.to + len(nextArgument.Find(rest))
 	case rest[0] == ' ':
@@ -96,7 +113,11 @@ func valueOf(text []byte, name span, isLikely func(text []byte, word span) bool)
 	if bound == loose && !isLikely(text, span{from, valueEnds.next(ahead(text, from), from)}) {
 		return span{}
 	}
-	if from == len(text) || text[from] == '{' || text[from] == '[' || text[from] == '<' {
+	if start, isList := after(text, span{to: from}, listStart); isList && bound != loose {
+		return bracketed(text, start)
+	}
+	isNested := from < len(text) && strings.IndexByte("{[<", text[from]) >= 0 || startsWith(text[from:], "(*")
+	if isNested {
 		return span{}
 	}
 	ends := valueEnds
@@ -137,11 +158,11 @@ func quoted(text []byte, from int) (inside span, ok bool) {
 
 const shortestLikely = 6
 
-// looksRandom is true of a word with letters and also digits or symbols, unless it leads an error, as "oauth2:" does.
+// looksRandom is true of a word with letters and also digits or symbols.
 func looksRandom(text []byte, word span) bool {
 	value := bytes.TrimRight(text[word.from:word.to], ",;.)]}")
-	return len(value) >= shortestLikely && !endsWith(value, ":") && !bytes.Contains(value, []byte("://")) &&
-		!filePath.Match(value) && symbols.next(value, 0) < len(value) && bytes.ContainsFunc(value, isLetter)
+	isMixed := symbols.next(value, 0) < len(value) && bytes.ContainsFunc(value, isLetter)
+	return isMixed && len(value) >= shortestLikely && !partOfSentence.Match(value) && !filePath.Match(value)
 }
 
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
@@ -156,6 +177,14 @@ func looksLikePassword(text []byte, word span) bool {
 
 func passwordValue(text []byte, at span) span { return valueOf(text, at, looksLikePassword) }
 func tokenValue(text []byte, at span) span    { return valueOf(text, at, looksRandom) }
+
+// passValue takes DB_PASS and pass=, but neither bypass nor the verb.
+func passValue(text []byte, at span) span {
+	if bound, _ := bindingAt(text, at); bound == loose || !startsWord(text, at.from) {
+		return span{}
+	}
+	return tokenValue(text, at)
+}
 
 // tokenUnlessEtcds leaves etcd's --initial-cluster-token, which only tells clusters apart.
 func tokenUnlessEtcds(text []byte, at span) span {

@@ -4,6 +4,7 @@ import "bytes"
 
 var (
 	userEnds     = setOf(wordEndBytes + ":/?#[")
+	spaces       = setOf(" \t\r\n")
 	stringEnds   = setOf("\"`\n")
 	addressEnds  = setOf(" \t\r\n\"`")
 	portEnds     = setOf(wordEndBytes + "/?#,;:)]}>")
@@ -30,8 +31,9 @@ func urlUserinfo(text []byte, at span) span {
 		// The text was cut, or the password is a long token.
 		return until(text, from, "@")
 	}
-	// The password may hold a space.
-	return span{from, from + bytes.IndexByte(near[from:stringEnds.next(near, from)], '@')}
+	// The password may hold a quote, or a space.
+	end := max(spaces.next(near, from), stringEnds.next(near, from))
+	return span{from, from + bytes.IndexByte(near[from:end], '@')}
 }
 
 // isPort tells a port from a password that starts with digits. An "@" further on can be part of a path, but not a database's.

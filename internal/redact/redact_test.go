@@ -17,6 +17,10 @@ func TestText(t *testing.T) {
 			want: `Post "https://host-1:443/validate/name-1?timeout=10s": dial tcp: lookup name-1 on address-1:53: no such host`,
 		},
 		{
+			text: `deletion of namespace old failed because the namespace is terminating`,
+			want: `deletion of namespace namespace-1 failed because the namespace is terminating`,
+		},
+		{
 			text: `x509: certificate is valid for alpha, beta.corp.example, not gamma`,
 			want: `x509: certificate is valid for name-1, name-2, not name-3`,
 		},

@@ -52,7 +52,10 @@ func (w word) followsMessageKey() bool {
 	return slices.Contains([]string{"err", "error", "msg", "message", "reason", "desc", "level"}, w.previous)
 }
 
-// isValue reports whether the word is a part of a path, the value of a key, or a host that is dialed.
+// afterNamespace are the words with which a sentence goes on after "namespace". Any other is the namespace's name.
+var afterNamespace = strings.Fields("and because cannot controller deletion does for from has in is may must not of on or to was with")
+
+// isValue reports whether the word is a part of a path, the value of a key, a namespace, or a host that is dialed.
 func (w word) isValue() bool {
 	if strings.HasSuffix(w.gap, "/") || strings.HasPrefix(w.rest, "/") || strings.Contains(w.gap, "%") {
 		return true
@@ -63,11 +66,14 @@ func (w word) isValue() bool {
 	if key := strings.TrimRight(w.gap, "[{("); strings.HasSuffix(key, "=") || strings.HasSuffix(key, ":") {
 		return !w.followsMessageKey()
 	}
+	if w.gap == " " && w.previous == "namespace" {
+		return !slices.Contains(afterNamespace, w.text)
+	}
 	isDialed := w.gap == " " && slices.Contains([]string{"lookup", "tcp", "udp"}, w.previous)
 	return isDialed && (strings.HasPrefix(w.rest, ":") || strings.HasPrefix(w.rest, " on "))
 }
 
-// isNamedAgain is true of "storage" in "namespace storage", if that was met as a name.
+// isNamedAgain is true of "storage" in "node storage", if that was met as a name.
 func (r *Redactor) isNamedAgain(w word) bool {
 	k, isAnnounced := kindAfter[w.previous]
 	return isAnnounced && w.gap == " " && strings.HasPrefix(r.standIns[w.text], string(k))
