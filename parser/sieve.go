@@ -2,6 +2,7 @@ package parser
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
@@ -49,6 +50,11 @@ func (p *Parser) SetSieve(sieve Sieve) {
 	}
 }
 
+// InRecord reports whether the input so far ends within a line or a record of several lines.
+func (p *Parser) InRecord() bool {
+	return p.held.Open() || slices.ContainsFunc(p.streams, (*stream).open)
+}
+
 func (p *Parser) isSieving() bool {
 	return p.sieve.IsRepeat != nil && (p.sieve.seesAll || p.current.who.sieved < p.sieve.OnlyFirst)
 }
@@ -56,17 +62,18 @@ func (p *Parser) isSieving() bool {
 // isRepeat takes the record whose stamp the clock has.
 func (p *Parser) isRepeat(component Component, r *record.Record) bool {
 	// A journal may cut a long message.
-	const longestStamp, longestMessage = 32, 256
+	const timeSize, longestMessage = 8, 256
 	who := p.current.who
+	at := p.clock.Now()
 	if r.Format == record.Bare {
 		// It has no time of its own, so it is known by that of the record before.
-		who.key = who.key[:min(len(who.key), longestStamp)]
+		who.key = who.key[:min(len(who.key), timeSize)]
 	} else {
-		who.key = append(who.key[:0], r.Stamp.Text...)
+		who.key = binary.LittleEndian.AppendUint64(who.key[:0], uint64(at))
 	}
-	who.key = append(who.key, r.Caller...)
+	who.key = append(who.key, r.File()...)
 	who.key = append(who.key, scan.TrimEnd(r.Message[:min(len(r.Message), longestMessage)])...)
-	return p.askSieve(component, p.clock.Now().Time())
+	return p.askSieve(component, at.Time())
 }
 
 func (p *Parser) isRepeatedAuditEvent(e *audit.Event, at time.Time) bool {

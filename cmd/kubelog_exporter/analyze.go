@@ -30,6 +30,7 @@ const analyzeGCPercent = 25
 type analyzeCommand struct {
 	output, failOn string
 	since, until   string
+	timezone       timezoneFlag
 	paths          []string
 	auditUserNames bool
 	redact         bool
@@ -44,6 +45,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 		Default(outputText).EnumVar(&a.output, outputText, outputJSON, outputProm, outputHTML, outputOpenMetrics)
 	clause.Flag("since", "Leave out what happened before this time: "+analyze.TimeForms+".").PlaceHolder("TIME").StringVar(&a.since)
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
+	a.timezone.register(clause)
 	clause.Flag("fail-on", "Exit with status 3 if a finding is at least this severe: warning or critical.").
 		PlaceHolder("SEVERITY").EnumVar(&a.failOn, "warning", "critical")
 	clause.Flag("redact", "Replace addresses and the names of hosts, users, objects and files in the report with stand-ins.").
@@ -93,8 +95,8 @@ func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analy
 	if isTerminal(std.err) {
 		options.Input.Progress = meter.show
 	}
-	outputs := a.outputs(options)
-	result := analyze.Run(ctx, options, outputs)
+	result := analyze.Run(ctx, options, func() analyze.Outputs { return a.outputs(options) })
+	outputs := result.Outputs
 	meter.clear()
 	if err := ctx.Err(); err != nil {
 		return err
@@ -104,7 +106,7 @@ func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analy
 	var err error
 	if result.Read > 0 {
 		if outputs.Report != nil {
-			findings = outputs.Report.Report()
+			findings = outputs.Report.ReportWith(result.Doubts)
 		}
 		err = a.write(std, outputs, findings)
 	}
@@ -116,7 +118,7 @@ func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analy
 }
 
 func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
-	options := analyze.Options{Input: input.Options{Stdin: std.in}, AuditUserNames: a.auditUserNames}
+	options := analyze.Options{Input: input.Options{Stdin: std.in}, Timezone: a.timezone.location, AuditUserNames: a.auditUserNames}
 	if a.redact && !a.writesReport() {
 		return options, errors.New("--redact works only on a report: text, json or html")
 	}
@@ -179,6 +181,9 @@ func tellBlindSpots(stderr io.Writer, result analyze.Result) {
 	if result.Skipped > 0 {
 		names := result.SkippedNames[:min(len(result.SkippedNames), mostNamed)]
 		tell(stderr, "files skipped as not control-plane logs: %d, such as %s", result.Skipped, strings.Join(names, ", "))
+	}
+	for _, doubt := range result.Doubts {
+		tell(stderr, "%s %s", doubt.Text(func(log string) string { return log }), doubt.Remedy)
 	}
 	for _, file := range result.Unrecognized {
 		tell(stderr, "%s: %d of its %d lines are in no known format, such as line %d: %.200s",

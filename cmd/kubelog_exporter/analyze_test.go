@@ -162,7 +162,7 @@ func TestAnalyzeCountsAllNodesAndNoOtherProgramOfAJournal(t *testing.T) {
 	const kubelet = "Dec 25 10:00:00 n1 kubelet[2]: E1225 10:00:00.000000       2 kubelet.go:1] trouble\n"
 	savedFiles{
 		"var/log/syslog":                kubelet + "Dec 25 10:00:00 n1 kube-apiserver[1]: " + bannerLine + "Dec 25 10:00:00 n2 kube-apiserver[1]: " + bannerLine,
-		"var/log/kube-apiserver-n3.log": bannerLine, "var/log/kube-apiserver-n4.log": bannerLine,
+		"var/log/n3/kube-apiserver.log": bannerLine, "var/log/n4/kube-apiserver.log": bannerLine,
 	}.enter(t)
 	analyzeWith(t, nil, "--output=prom", ".").wantStatus(t, 0).wantSum(t, "kubelog_log_lines_total", 4)
 }

@@ -36,6 +36,7 @@ func newServeCommand(app *kingpin.Application) command {
 		"auto reads named files from the beginning and pod logs from the end.").
 		Default(string(tailer.StartAuto)).
 		EnumVar(&f.start, string(tailer.StartAuto), string(tailer.StartBeginning), string(tailer.StartEnd))
+	f.exporter.timezone.register(clause)
 	clause.Flag("state.dir", "Directory for the checkpoint, which carries counts and positions across restarts.").
 		PlaceHolder("DIR").StringVar(&f.exporter.stateDir)
 	clause.Flag("limits.series", "Most series per metric. Past it, labels that come from the log become other.").

@@ -31,6 +31,7 @@ type exporter struct {
 	// rules is nil for the demo.
 	rules        *ruleFiles
 	stateDir     string
+	timezone     timezoneFlag
 	enableReport bool
 	// fixedReport is the demo's.
 	fixedReport *report.Report
@@ -58,7 +59,14 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	pipeline, err := serve.Open(serve.Config{Tailer: e.sources, Counting: e.counting, Rules: rules, StateDir: e.stateDir, Logger: logger})
+	pipeline, err := serve.Open(serve.Config{
+		Tailer:   e.sources,
+		Timezone: e.timezone.location,
+		Counting: e.counting,
+		Rules:    rules,
+		StateDir: e.stateDir,
+		Logger:   logger,
+	})
 	if err != nil {
 		return err
 	}

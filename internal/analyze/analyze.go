@@ -1,9 +1,10 @@
-// Package analyze reads saved logs once, into a report, totals or a history.
+// Package analyze reads saved logs into a report, totals or a history.
 package analyze
 
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
@@ -18,6 +19,8 @@ import (
 type Options struct {
 	Input  input.Options
 	Window facts.Window
+	// Timezone is that of the records whose zone nothing in the logs gives. Nil is UTC.
+	Timezone *time.Location
 	// Catalog is nil for the built-in one.
 	Catalog *catalog.Catalog
 	// AuditUserNames lets the names of people into metrics. A report always has them.
@@ -33,38 +36,34 @@ type Outputs struct {
 	History *backfill.History
 }
 
-// Result is what became of the saved logs, besides what the outputs took.
+// Result is what became of the saved logs.
 type Result struct {
+	Outputs
 	input.Summary
 	// Unrecognized holds a few files at most, those with the most such lines first.
 	Unrecognized []UnrecognizedFile
+	Doubts       []report.Doubt
 	Facts        *facts.Summary
 }
 
-// Run reads saved logs once. Every output takes the same facts.
-func Run(ctx context.Context, options Options, outputs Outputs) Result {
-	reading := facts.Options{Catalog: options.Catalog, Window: options.Window, AuditUserNames: options.AuditUserNames, Manifests: options.Manifests}
-	reader := facts.NewReader(reading, outputs.sinks()...)
-	files := &fileReader{
-		facts:    reader,
-		catalog:  options.Catalog,
-		detail:   outputs.Report != nil,
-		bySecond: outputs.History != nil || options.Window.IsBounded(),
-		overlap:  overlap{covered: map[string][]*coverage{}},
-		buffer:   make([]byte, 64<<10),
-	}
-	summary := input.Read(ctx, options.Input, files.read)
-	files.closeParser()
+// Run reads saved logs. Every output takes the same facts. It asks for new outputs each time that it has to start again.
+func Run(ctx context.Context, options Options, newOutputs func() Outputs) Result {
+	options.Input.Pipes = &input.Pipes{}
+	defer options.Input.Pipes.Close()
+	p := &plan{options: options, newOutputs: newOutputs}
+	last := p.settle(ctx)
 
-	for kind, count := range summary.ProblemCounts {
+	result := Result{Outputs: last.Outputs, Summary: last.summary, Unrecognized: last.unrecognized, Doubts: p.doubts(last)}
+	for kind, count := range result.ProblemCounts {
 		for range count {
-			reader.CountError(kind.Component, string(kind.Reason))
+			last.facts.CountError(kind.Component, string(kind.Reason))
 		}
 	}
-	if outputs.Report != nil {
-		noteInput(outputs.Report, summary, files.unrecognized)
+	if result.Report != nil {
+		noteInput(result.Report, result.Summary, result.Unrecognized)
 	}
-	return Result{Summary: summary, Unrecognized: files.unrecognized, Facts: reader.Finish()}
+	result.Facts = last.facts.Finish()
+	return result
 }
 
 func (o Outputs) sinks() []facts.Sink {

@@ -75,6 +75,9 @@ func analyzed(t testing.TB, files map[string]string) (totals, analyze.Result) {
 	var paths []string
 	for name, text := range files {
 		path := filepath.Join(directory, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -84,9 +87,10 @@ func analyzed(t testing.TB, files map[string]string) (totals, analyze.Result) {
 		paths = append(paths, path)
 	}
 	slices.Sort(paths)
-	counts := collector.New(collector.Options{Now: func() time.Time { return written }})
-	result := analyze.Run(t.Context(), analyze.Options{Input: input.Options{Paths: paths}}, analyze.Outputs{Counts: counts})
-	return totalsOf(t, counts), result
+	result := analyze.Run(t.Context(), analyze.Options{Input: input.Options{Paths: paths}}, func() analyze.Outputs {
+		return analyze.Outputs{Counts: collector.New(collector.Options{Now: func() time.Time { return written }})}
+	})
+	return totalsOf(t, result.Counts), result
 }
 
 // filesOfLogs writes the lines of each log that the shape can hold to a file that is named after its component.
@@ -99,7 +103,7 @@ func filesOfLogs(t testing.TB, w exporttest.Form, write func([]labLine) string, 
 			if lines[0].IsAudit() {
 				name = "audit"
 			}
-			files[fmt.Sprintf("%s-%d.log", name, i)] = write(lines)
+			files[fmt.Sprintf("cp%d/%s.log", i, name)] = write(lines)
 		}
 	}
 	return files

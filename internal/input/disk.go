@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -60,6 +61,11 @@ func stdinEntry(a *argument) *entry {
 	}
 	if file, ok := a.stdin.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			// Reading it this way leaves its offset, so that it can be read again.
+			offset, _ := file.Seek(0, io.SeekCurrent)
+			e.open = func() (io.ReadCloser, error) {
+				return io.NopCloser(io.NewSectionReader(file, offset, math.MaxInt64)), nil
+			}
 			e.setFileInfo(info)
 		}
 	}

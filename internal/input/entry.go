@@ -3,6 +3,7 @@ package input
 import (
 	"io"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -58,6 +59,8 @@ func (e *entry) isControlPlanePod() bool {
 	return e.location.Container != "" && !e.location.Foreign
 }
 
+var previousMark = regexp.MustCompile(`[-.]previous([^/]*)$`)
+
 // logName names a log after e, which is the first of its files.
 func (e *entry) logName() string {
 	location := e.location
@@ -74,8 +77,7 @@ func (e *entry) logName() string {
 		before, after, _ := cutLast(identity.TrimCompression(e.name), string(location.Rotation))
 		return before + after
 	case location.Run == identity.PreviousRun:
-		before, after, _ := cutLast(e.name, "-previous")
-		return before + after
+		return previousMark.ReplaceAllString(e.name, "$1")
 	default:
 		return e.name
 	}

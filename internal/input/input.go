@@ -41,6 +41,8 @@ type Options struct {
 	// where a process logs its version and flags. Set it only if the files' dates
 	// can be trusted.
 	WrittenSince time.Time
+	// Pipes, if set, lets a later Read give the same files.
+	Pipes *Pipes
 	// Progress, if set, is told how many of the stored bytes have been read.
 	// total is 0 if a pipe is among them. It is called by one goroutine at a time.
 	Progress func(done, total int64)
@@ -62,21 +64,12 @@ type File struct {
 	Component parser.Component
 	Date      time.Time
 	Trust     Trust
-	Origin    Origin
+	// FromKubelet is set for one of the kubelet's own files.
+	FromKubelet bool
 	// Place is what the path, or an export, says about the node.
 	Place identity.Place
 	// Entries takes the place of Reader for a log that exports held. It gives the whole log, and can be read again.
 	Entries iter.Seq[*parser.Entry]
-}
-
-// Origin is set for the logs of a bundle, which may hold several views of one program's records.
-type Origin struct {
-	// Host is the root of the bundle.
-	Host string
-	// Pod is empty for a journal or a syslog.
-	Pod string
-	// AnyPod marks a copy of the log of a pod that the path does not name.
-	AnyPod bool
 }
 
 // Trust says how much of a File is known to be a control-plane log.
@@ -167,7 +160,7 @@ func (w *walker) readBatch(b *batch) {
 }
 
 func (w *walker) readEntry(e *entry) error {
-	stored, err := e.open()
+	stored, err := w.options.Pipes.open(e)
 	if err != nil {
 		return err
 	}

@@ -88,10 +88,8 @@ func TestManySmallLogsLeaveLittleInMemory(t *testing.T) {
 	}()
 	var read int
 	var early, late runtime.MemStats
-	names := map[string]bool{}
-	Read(t.Context(), Options{Paths: []string{StdinPath}, Stdin: archive}, func(f *File) (bool, error) {
+	Read(t.Context(), Options{Paths: []string{StdinPath}, Stdin: archive}, func(*File) (bool, error) {
 		read++
-		names[f.Log] = true
 		switch read {
 		case batchFiles:
 			runtime.GC()
@@ -102,8 +100,8 @@ func TestManySmallLogsLeaveLittleInMemory(t *testing.T) {
 		}
 		return true, nil
 	})
-	if read != logs || len(names) != maxLogs+1 {
-		t.Errorf("read %d files under %d names, want %d under %d", read, len(names), logs, maxLogs+1)
+	if read != logs {
+		t.Errorf("read %d files, want %d", read, logs)
 	}
 	if late.HeapAlloc > early.HeapAlloc+logs*mostBytesEach {
 		t.Errorf("the heap grew from %d to %d KiB", early.HeapAlloc>>10, late.HeapAlloc>>10)

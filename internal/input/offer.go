@@ -3,18 +3,16 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 const (
-	// maxLogs bounds what the handler keeps for each log. Further logs count
-	// in full, but share one name for each component.
-	maxLogs = 1000
+	// maxLogNames bounds the memory for the names of logs. The files of a further log may each get their own.
+	maxLogNames = 4096
 	// bannerSize is enough of a log to hold the version and the flags of its process.
 	bannerSize = 256 << 10
 )
@@ -42,6 +40,8 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 	f := &File{
 		Reader:      t.Reader,
 		Name:        e.name,
+		Log:         cmp.Or(w.logNames[e.location.Log], e.logName()),
+		FromKubelet: e.location.PodUID != "",
 		Continues:   w.previous.isContinuedBy(e.location, found),
 		LinesBefore: t.linesBefore,
 		Component:   verdict.component,
@@ -69,7 +69,6 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 	} else {
 		read = &readFile{}
 	}
-	hasOwnName := w.setLog(f, e)
 
 	content := &countingReader{r: f.Reader}
 	f.Reader = content
@@ -82,7 +81,7 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 	if err == nil && !isCut {
 		w.previous = &previousFile{location: e.location, read: read, endsInNewline: content.last == '\n'}
 	}
-	if hasOwnName {
+	if len(w.logNames) < maxLogNames {
 		w.logNames[e.location.Log] = f.Log
 	}
 	if !isCopy {
@@ -96,29 +95,6 @@ func (w *walker) offer(e *entry, t text, found evidence) (used bool, err error) 
 // Options.WrittenSince. In other logs a process can start anywhere.
 func (w *walker) isStale(e *entry, found evidence) bool {
 	return e.modified.Before(w.options.WrittenSince) && (e.isControlPlanePod() || found.isAuditLog())
-}
-
-// setLog sets the Log and the Origin of a file, and reports whether its log is within maxLogs.
-func (w *walker) setLog(f *File, e *entry) (hasOwnName bool) {
-	name, isKnown := w.logNames[e.location.Log]
-	switch {
-	case isKnown:
-		f.Log = name
-	case len(w.logNames) < maxLogs:
-		f.Log = e.logName()
-	default:
-		f.Log = sharedLogName(f.Component)
-		f.Place = identity.Place{}
-		return false
-	}
-	if l := e.location; l.Bundle != "" {
-		f.Origin = Origin{Host: l.Bundle, Pod: l.Pod, AnyPod: l.Role == identity.Excerpt && l.Pod == ""}
-	}
-	return true
-}
-
-func sharedLogName(component parser.Component) string {
-	return fmt.Sprintf("all %s logs after the first %d logs", component, maxLogs)
 }
 
 // skipCopiedPart moves f past its first size bytes, and reports whether anything follows them.

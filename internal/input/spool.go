@@ -16,15 +16,8 @@ type spool struct {
 
 // store appends all that content gives. The error is that of the spool: content keeps its own.
 func (s *spool) store(content *stickyReader, buffer []byte) (*io.SectionReader, error) {
-	if s.file == nil {
-		file, err := os.CreateTemp("", "kubelog-")
-		if err != nil {
-			return nil, spoolError(err)
-		}
-		s.file = file
-		if err := os.Remove(file.Name()); err != nil {
-			return nil, spoolError(err)
-		}
+	if err := s.create(); err != nil {
+		return nil, spoolError(err)
 	}
 	start := s.size
 	n, err := io.CopyBuffer(io.NewOffsetWriter(s.file, start), content, buffer)
@@ -33,6 +26,26 @@ func (s *spool) store(content *stickyReader, buffer []byte) (*io.SectionReader, 
 		return nil, spoolError(err)
 	}
 	return io.NewSectionReader(s.file, start, n), nil
+}
+
+func (s *spool) append(data []byte) error {
+	if err := s.create(); err != nil {
+		return err
+	}
+	n, err := s.file.WriteAt(data, s.size)
+	s.size += int64(n)
+	return err
+}
+
+func (s *spool) create() (err error) {
+	if s.file != nil {
+		return nil
+	}
+	s.file, err = os.CreateTemp("", "kubelog-")
+	if err != nil {
+		return err
+	}
+	return os.Remove(s.file.Name())
 }
 
 func (s *spool) close() {

@@ -20,19 +20,18 @@ import (
 // Report analyzes the files that the pipeline follows, by the rules in force.
 // It reads them anew, and shares nothing with the counting.
 func (p *Pipeline) Report(ctx context.Context, window facts.Window) (*report.Report, error) {
-	options := analyze.Options{Input: p.reportInput(window.Since), Window: window, Catalog: p.Rules()}
+	options := analyze.Options{Input: p.reportInput(window.Since), Window: window, Timezone: p.config.Timezone, Catalog: p.Rules()}
 	if len(options.Input.Paths) == 0 {
 		return nil, errors.New("no log file is being followed, and standard input cannot be read again")
 	}
-	builder := report.NewBuilder()
-	result := analyze.Run(ctx, options, analyze.Outputs{Report: builder})
+	result := analyze.Run(ctx, options, func() analyze.Outputs { return analyze.Outputs{Report: report.NewBuilder()} })
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if result.Read == 0 {
 		return nil, nothingRead(result.Problems)
 	}
-	return builder.Report(), nil
+	return result.Report.ReportWith(result.Doubts), nil
 }
 
 func nothingRead(problems []input.Problem) error {
