@@ -32,7 +32,7 @@ func catalogOf(t *testing.T, rules ...string) *catalog.Catalog {
 }
 
 func match(rule string, labels ...string) *parser.Match {
-	return &parser.Match{Origin: parser.Origin{Component: parser.APIServer}, Rule: &catalog.Rule{Name: rule}, Labels: labels}
+	return &parser.Match{Origin: parser.Origin{Component: parser.APIServer}, Rule: &catalog.Rule{Kind: catalog.Kind{Name: rule}}, Labels: labels}
 }
 
 func problems(rule string) string {

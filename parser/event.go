@@ -132,6 +132,11 @@ type WebhookFailure struct {
 	Detail string
 }
 
+// IsWait reports whether a call that failed for this reason held up its request until some time ran out.
+func (r WebhookReason) IsWait() bool {
+	return r == ReasonTimeout || r == ReasonConnectTimeout || r == ReasonCanceled
+}
+
 // FailureMode says what became of the request whose webhook call failed.
 type FailureMode string
 
@@ -182,6 +187,8 @@ type Match struct {
 	// denial, the error that lost a lease, or the ID of an etcd leader. It is
 	// empty for other records.
 	Detail string
+	// Took is how long the event lasted, up to the record, if the rule says where to find that.
+	Took time.Duration
 	// Labels holds a value for each label of the rule's metric, in their order.
 	Labels []string
 	// Amount is what the rule's histogram observes, in seconds if it is a

@@ -124,6 +124,7 @@ func (p *Parser) emitMatch(hit catalog.Hit, view maskedView) {
 		return
 	}
 	m.Text = p.texts.Get(text)
+	m.Took = hit.Took(view)
 	m.Detail = matchDetail(m)
 	p.emit(m)
 }

@@ -7,9 +7,11 @@ import (
 	"io"
 	"net"
 	"os"
+	"time"
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -85,7 +87,8 @@ func demoReport() (*report.Report, error) {
 		return nil, err
 	}
 	builder := report.NewBuilder()
-	reader := facts.NewReader(facts.Options{}, builder)
+	tracker := conditions.New(conditions.Options{})
+	reader := facts.NewReader(facts.Options{}, builder, tracker)
 	for _, log := range logs {
 		component := identity.OfContainer(log.Container)
 		source := reader.Source(log.Container, component)
@@ -95,5 +98,6 @@ func demoReport() (*report.Report, error) {
 		p.Close()
 	}
 	reader.Finish()
+	builder.SetConditions(tracker.Evaluate(time.Time{}))
 	return builder.Report(), nil
 }

@@ -1,19 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 func TestDocsOfSignals(t *testing.T) {
 	var page signalsPage
-	page.problems()
+	page.causes()
+	page.conditions()
 	page.signals()
 	page.webhookReasons()
 	checkGenerated(t, "signals.md", page.String()+"\n")
@@ -29,41 +32,42 @@ func (p *signalsPage) section(title, introduction string, columns ...string) {
 
 func (p *signalsPage) row(cells ...string) { p.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
-func (p *signalsPage) problems() {
-	p.section("Problems", "Each counts in `kubelog_problems_total`, with its name as the label `problem`.",
-		"Name", "Severity", "What happened", "Next step")
-	for _, rule := range catalog.Builtin().Rules() {
-		if metrics.CountsAsProblem(rule) {
-			p.row(anchored(rule.Name), severityInWords(&rule.Explanation), titleInWords(&rule.Explanation), rule.Advice)
+func (p *signalsPage) causes() {
+	p.section("Causes", "These are the values of `cause`, in `kubelog_condition` and in an incident's `origin`.", "Cause", "Meaning")
+	for _, cause := range catalog.Causes() {
+		p.row(code(string(cause.Name)), cause.Title)
+	}
+}
+
+func (p *signalsPage) conditions() {
+	p.section("Conditions", "These are the values of `condition`. One that a rule of the same name finds also counts in "+
+		"`kubelog_problems_total`, unless the next table has it. `rules list` prints each with its advice and what it can cause.",
+		"Name", "Severity", "Cause", "What happened")
+	placeholders := strings.NewReplacer(": {error}", "", "{", "*", "}", "*", "(s)", "s")
+	for _, kind := range catalog.Builtin().Kinds() {
+		cause := string(kind.Cause)
+		if kind.CauseFromError {
+			cause = "by its error"
 		}
+		p.row(`<a id="`+kind.Name+`"></a>`+code(kind.Name), severityInWords(kind), cause, placeholders.Replace(kind.Title))
 	}
 }
 
 func (p *signalsPage) signals() {
 	table := metrics.NewTable(catalog.Builtin())
-	p.section("Signals with a metric of their own", "A value is that of the metric's one label.",
-		"Name", "Metric and value", "Severity", "What happened", "Next step")
+	p.section("Rules with a metric of their own", "A value is that of the metric's one label.", "Rule", "Metric", "Values")
 	for _, rule := range catalog.Builtin().Rules() {
 		id, found := table.OfSignal(parser.SignalKind(rule.Signal))
 		if !found {
 			continue
 		}
-		metric := table.Metrics[id].Name
-		if len(rule.Reasons) == 0 {
-			series := strings.TrimSuffix(code(metric, rule.Value), ", ``")
-			p.row(anchored(rule.Name), series, severityInWords(&rule.Explanation), titleInWords(&rule.Explanation), rule.Advice)
+		values := []string{rule.Value}
+		for _, reason := range rule.Reasons {
+			values = append(values, reason.Name)
 		}
-		for i := range rule.Reasons {
-			reason := &rule.Reasons[i]
-			if rule.Explain(reason.Name) != &reason.Explanation {
-				continue
-			}
-			happened := reason.Why
-			if reason.Severity != catalog.Routine {
-				happened = "A " + strings.ReplaceAll(rule.Title, "(s)", "") + " because " + reason.Title + "."
-			}
-			p.row(code(rule.Name), code(metric, reason.Name), severityInWords(&reason.Explanation), happened, reason.Advice)
-		}
+		slices.Sort(values)
+		values = slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" })
+		p.row(code(rule.Name), code(table.Metrics[id].Name), strings.TrimSuffix(code(values...), "``"))
 	}
 }
 
@@ -71,27 +75,31 @@ func (p *signalsPage) webhookReasons() {
 	p.section("Webhook failures", "These are the values of `reason` in `kubelog_webhook_failures_total`.",
 		"Reason", "The call failed because", "Next step")
 	for _, reason := range parser.WebhookReasons() {
-		explained := catalog.ExplainWebhookReason(string(reason))
+		explained := catalog.Builtin().Kind(catalog.WebhookRejecting).Reason(string(reason))
 		p.row(code(explained.Name), explained.Title, explained.Advice)
 	}
 }
 
-func anchored(name string) string { return `<a id="` + name + `"></a>` + code(name) }
-
-func titleInWords(e *catalog.Explanation) string { return e.TitleFor("*component*", "*subject*") + "." }
-
-func severityInWords(e *catalog.Explanation) string {
-	steps := []string{string(e.Severity)}
-	if e.GoesOn.Above(e.Severity) {
-		steps = append(steps, fmt.Sprintf("%s after %s", e.GoesOn, wording.Duration(catalog.GoesOnAfter)))
+func severityInWords(kind *catalog.Kind) string {
+	var steps []string
+	if kind.Severity != catalog.Info {
+		steps = append(steps, string(kind.Severity))
 	}
-	for _, step := range e.Escalate {
-		if step.After > 0 {
-			steps = append(steps, fmt.Sprintf("%s after %s", step.To, wording.Duration(step.After)))
-		}
-		if step.Count > 0 {
-			steps = append(steps, fmt.Sprintf("%s at %d in %s", step.To, step.Count, wording.Duration(catalog.AlertWindow)))
+	if kind.GoesOn.Above(kind.Severity) {
+		steps = append(steps, string(kind.GoesOn)+" if it goes on")
+	}
+	short := func(d time.Duration) string { return strings.Replace(d.String(), "m0s", "m", 1) }
+	for _, step := range kind.Escalate {
+		switch {
+		case step.After > 0:
+			steps = append(steps, fmt.Sprintf("%s after %s", step.To, short(step.After)))
+		case step.Longest > 0:
+			steps = append(steps, fmt.Sprintf("%s if one takes %s", step.To, short(step.Longest)))
+		case step.Time > 0:
+			steps = append(steps, fmt.Sprintf("%s at %s in %s", step.To, short(step.Time), short(step.Window())))
+		default:
+			steps = append(steps, fmt.Sprintf("%s at %d in %s", step.To, step.Count, short(step.Window())))
 		}
 	}
-	return strings.Join(steps, "; ")
+	return cmp.Or(strings.Join(steps, "; "), string(catalog.Info))
 }

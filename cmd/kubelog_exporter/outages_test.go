@@ -228,7 +228,7 @@ func between(log, from, to string) string {
 }
 
 func TestEtcdUnavailabilityFromTheAPIServerAlone(t *testing.T) {
-	pages := catalog.UnavailableCritical.Seconds()
+	pages := catalog.Builtin().Kind(catalog.EtcdUnavailable).Escalate[0].Time.Seconds()
 	// An alert needs a scrape and an evaluation too, so a part that must page ends 55 s into its fault at the latest.
 	for _, c := range []struct {
 		fault, version, from, to string

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -117,8 +118,9 @@ func TestEveryBuiltinRuleReachesAMetricAndAFinding(t *testing.T) {
 			if rule.Severity == catalog.Routine {
 				return
 			}
-			if !got.hasFinding(rule.Finding) {
-				t.Errorf("no finding is of the kind %s: %+v", rule.Finding, got.Findings)
+			kind := catalog.Builtin().Kind(rule.Feeds(rule.Examples[0].Reason))
+			if want := cmp.Or(kind.ReportedAs, kind.Name); !got.hasFinding(want) {
+				t.Errorf("no finding is of the kind %s: %+v", want, got.Findings)
 			}
 			series := `kubelog_problems_total\{.*problem="` + rule.Name + `"`
 			if id, found := table.OfSignal(parser.SignalKind(rule.Signal)); found {

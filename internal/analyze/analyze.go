@@ -59,10 +59,12 @@ func Run(ctx context.Context, options Options, newOutputs func() Outputs) Result
 			last.facts.CountError(kind.Component, string(kind.Reason))
 		}
 	}
+	result.Facts = last.facts.Finish()
+	found := last.tracker.Evaluate(time.Time{})
 	if result.Report != nil {
 		noteInput(result.Report, result.Summary, result.Unrecognized)
+		result.Report.SetConditions(found)
 	}
-	result.Facts = last.facts.Finish()
 	return result
 }
 

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
@@ -29,6 +30,7 @@ type plan struct {
 type reading struct {
 	Outputs
 	*fileReader
+	tracker *conditions.Tracker
 	summary input.Summary
 }
 
@@ -57,10 +59,11 @@ func (p *plan) newParser(f *input.File, options parser.Options, emit func(parser
 // read fills new outputs.
 func (p *plan) read(ctx context.Context) *reading {
 	outputs := p.newOutputs()
-	options := facts.Options{Catalog: p.options.Catalog, Window: p.options.Window, AuditUserNames: p.options.AuditUserNames}
+	options := facts.Options{Catalog: p.options.Catalog, Window: p.options.Window, AuditUserNames: p.options.AuditUserNames, Manifests: p.options.Manifests}
+	tracker := conditions.New(conditions.Options{Catalog: options.Catalog, Window: options.Window})
 	files := &fileReader{
 		plan:    p,
-		facts:   facts.NewReader(options, outputs.sinks()...),
+		facts:   facts.NewReader(options, append(outputs.sinks(), tracker)...),
 		parsing: parser.Options{Detail: outputs.Report != nil, TallyBySecond: outputs.History != nil || p.options.Window.IsBounded()},
 		survey:  &survey{seed: maphash.MakeSeed(), known: map[saveID]bool{}},
 		repeats: newRepeats(p.copies),
@@ -78,7 +81,7 @@ func (p *plan) read(ctx context.Context) *reading {
 		input.Read(ctx, p.options.Input, files.read)
 		files.closeParser()
 	}
-	return &reading{Outputs: outputs, fileReader: files, summary: summary}
+	return &reading{Outputs: outputs, fileReader: files, tracker: tracker, summary: summary}
 }
 
 // settle reads the input until it is read right. That is once, unless a zone was wrong or there are copies.

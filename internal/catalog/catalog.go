@@ -1,7 +1,6 @@
-// Package catalog says once what each one-line signal is: how it is matched,
-// its metric, its severity and thresholds, its title and its advice. The
-// built-in rules are the YAML files in builtin/, and users add theirs in the
-// same form.
+// Package catalog declares what the exporter knows: the rules that recognise log
+// records, the kinds of trouble with their severity and advice, and what can cause
+// what. The built-in ones are the YAML files in builtin/, and users add theirs in the same form.
 package catalog
 
 import (
@@ -11,25 +10,36 @@ import (
 	"strings"
 )
 
-// Catalog is a set of rules. It never changes, so goroutines may share it.
+// Catalog is a set of rules and kinds of trouble. It never changes, so goroutines may share it.
 // Callers must not modify what its methods return.
 type Catalog struct {
-	rules       []*Rule
-	byName      map[string]*Rule
-	metrics     []*Metric
-	fingerprint string
-	files       []File
+	rules  []*Rule
+	byName map[string]*Rule
+	// declared holds the kinds that are no rule's, and kinds holds them all.
+	declared, kinds []*Kind
+	kindsByName     map[string]*Kind
+	graph           *Graph
+	metrics         []*Metric
+	fingerprint     string
+	files           []File
 	// counting holds the rules that make an event or take one from another rule, and explaining the rest.
 	counting, explaining *index
 }
 
-func newCatalog(rules []*Rule) *Catalog {
-	c := &Catalog{rules: rules, byName: map[string]*Rule{}, metrics: metricsOf(rules)}
+func newCatalog(doc document) *Catalog {
+	rules := doc.Rules
+	c := &Catalog{rules: rules, byName: map[string]*Rule{}, declared: doc.Conditions, kindsByName: map[string]*Kind{}}
+	c.kinds = slices.Clone(doc.Conditions)
 	var fingerprints []string
 	for _, rule := range rules {
 		c.byName[rule.Name] = rule
 		fingerprints = append(fingerprints, rule.fingerprint)
+		c.kinds = append(c.kinds, &rule.Kind)
 	}
+	for _, kind := range c.kinds {
+		c.kindsByName[kind.Name] = kind
+	}
+	c.graph = NewGraph(edgesOf(c.kinds))
 	c.counting, c.explaining = indexRules(rules)
 	slices.Sort(fingerprints)
 	c.fingerprint = digest([]byte(strings.Join(fingerprints, " ")))
@@ -41,6 +51,20 @@ func (c *Catalog) Rules() []*Rule { return c.rules }
 
 // Rule returns the rule of this name, or nil.
 func (c *Catalog) Rule(name string) *Rule { return c.byName[name] }
+
+// Kinds returns the kinds that can be trouble: those of no rule, and then those of the rules that feed their own.
+func (c *Catalog) Kinds() []*Kind {
+	return slices.DeleteFunc(slices.Clone(c.kinds), func(kind *Kind) bool {
+		rule := c.Rule(kind.Name)
+		return kind.Severity == Routine || rule != nil && rule.Condition != ""
+	})
+}
+
+// Kind returns the kind of this name, or nil.
+func (c *Catalog) Kind(name string) *Kind { return c.kindsByName[name] }
+
+// Graph returns what can cause what.
+func (c *Catalog) Graph() *Graph { return c.graph }
 
 // Metrics returns each metric that rules define, once.
 func (c *Catalog) Metrics() []*Metric { return c.metrics }
@@ -61,7 +85,9 @@ func (c *Catalog) CountingRoutine() *Catalog {
 		}
 		rules = append(rules, &counting)
 	}
-	return newCatalog(rules)
+	counting := newCatalog(document{Rules: rules, Conditions: c.declared})
+	counting.metrics = c.metrics
+	return counting
 }
 
 // SignalValues lists, in order, every value that a signal of this kind can

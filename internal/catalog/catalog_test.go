@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -40,19 +41,58 @@ func TestBuiltinRulesExplainThemselves(t *testing.T) {
 				t.Errorf("%s has a wording without starts_with, which costs a search of every record", rule.Name)
 			}
 		}
-		checkExplained(t, rule.Name, &rule.Explanation)
-		for _, reason := range rule.Reasons {
-			checkExplained(t, rule.Name+" "+reason.Name, rule.Explain(reason.Name))
+		if rule.Severity == Routine && rule.Why == "" {
+			t.Errorf("%s is routine, and does not say why", rule.Name)
+		}
+	}
+	for _, kind := range Builtin().Kinds() {
+		if kind.Title == "" || kind.Advice == "" {
+			t.Errorf("%s lacks a title or advice", kind.Name)
 		}
 	}
 }
 
-func checkExplained(t *testing.T, name string, e *Explanation) {
-	t.Helper()
-	if e.Severity == Routine && e.Why == "" {
-		t.Errorf("%s is routine, and does not say why", name)
+func TestARemovedKeyNamesItsSuccessor(t *testing.T) {
+	for key, successor := range map[string]string{
+		"rank: root":                             `"cause" and "causes"`,
+		"finding: etcd_leader":                   `"condition"`,
+		"means: etcd_has_no_leader":              `"condition"`,
+		"means: datastore_ready":                 `"ends"`,
+		"reasons: [{name: a, goes_on: warning}]": `"condition"`,
+	} {
+		_, err := Parse(File{Name: "old.yaml", Text: []byte("rules:\n  - name: a\n    starts_with: b\n    " + key + "\n")})
+		if err == nil || !strings.Contains(err.Error(), successor) || !strings.HasPrefix(err.Error(), "old.yaml:4: ") {
+			t.Errorf("%s gives %v", key, err)
+		}
 	}
-	if e.Severity != Routine && (e.Title == "" || e.Advice == "") {
-		t.Errorf("%s lacks a title or advice", name)
+}
+
+func TestAnEdgeMustNameAKind(t *testing.T) {
+	_, err := Parse(File{Name: "a.yaml", Text: []byte("rules: [{name: a, starts_with: b, causes: {node: etcd_stall}}]")})
+	if err == nil || !strings.Contains(err.Error(), `no rule or condition is named "etcd_stall"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnAttributeWithAHyphenCanBeALabel(t *testing.T) {
+	c := mustParse(t, "rules: [{name: a, starts_with: b, metric: {name: peers, labels: [remote-peer-id]}}]")
+	if got := c.Rule("a").Metric.Labels[0].Name; got != "remote_peer_id" {
+		t.Errorf("the label is %s", got)
+	}
+}
+
+func TestAWayReachesAsFarAsItsWidestEdge(t *testing.T) {
+	g := NewGraph([]Edge{{"a", "b", SameNode}, {"b", "c", AnyNode}, {"c", "a", SameNode}, {"c", "d", SameProgram}, {"d", "e", SameNode}})
+	for pair, want := range map[[2]string]Link{
+		{"a", "b"}: {Direct: SameNode, Chained: AnyNode},
+		{"a", "c"}: {Chained: AnyNode},
+		{"c", "d"}: {Direct: SameProgram, Chained: SameProgram},
+		{"a", "d"}: {},
+		{"c", "e"}: {},
+		{"e", "d"}: {},
+	} {
+		if got := g.Link(&Kind{Name: pair[0]}, &Kind{Name: pair[1]}); got != want {
+			t.Errorf("%v gives %+v, want %+v", pair, got, want)
+		}
 	}
 }

@@ -21,21 +21,15 @@ func echoes() []Echo { return []Echo{Leading, Trailing, StandIn, Repeating} }
 
 // check returns the first fault of a rule by itself, and compiles its patterns.
 func (r *Rule) check() error {
-	if r.Name == "" {
-		return r.errorAt("name", "a rule needs a name")
-	}
-	if !validName.MatchString(r.Name) || len(r.Name) > maxNameLength {
-		return r.errorAt("name", "a name is up to %d letters, digits, underscores and hyphens, and starts with a letter", maxNameLength)
-	}
-	if r.Name == "other" {
-		return r.errorAt("name", "that name is kept for the series past a cap")
+	if err := r.Kind.check(); err != nil {
+		return err
 	}
 	for _, component := range r.Components {
-		if err := checkChoice(r, "component", component, components()); err != nil {
+		if err := checkChoice(&r.Kind, "component", component, components()); err != nil {
 			return err
 		}
 	}
-	if max(len(r.Also), len(r.Reasons), len(r.Examples), len(r.YieldsTo)) > maxListLength {
+	if max(len(r.Also), len(r.Examples), len(r.YieldsTo)) > maxListLength {
 		return r.errorAt("name", "one of its lists is longer than the limit of %d", maxListLength)
 	}
 	for i, wording := range r.wordings() {
@@ -47,11 +41,11 @@ func (r *Rule) check() error {
 			return err
 		}
 	}
-	return cmp.Or(r.checkExplanation("", &r.Explanation), r.checkSignal(), r.checkMeasure(), r.checkExamples())
+	return cmp.Or(r.checkMeaning("means", r.Means), r.checkSignal(), r.checkMeasure(), r.checkExamples())
 }
 
 // checkChoice accepts an empty value, which is a key that was left out.
-func checkChoice[T ~string](r *Rule, key string, value T, choices []T) error {
+func checkChoice[T ~string](k *Kind, key string, value T, choices []T) error {
 	if value == "" || slices.Contains(choices, value) {
 		return nil
 	}
@@ -60,7 +54,7 @@ func checkChoice[T ~string](r *Rule, key string, value T, choices []T) error {
 		words = append(words, string(choice))
 	}
 	lastKey := key[strings.LastIndexByte(key, '.')+1:]
-	return r.errorAt(key, "%s is %q, but must be one of %s", lastKey, value, strings.Join(words, ", "))
+	return k.errorAt(key, "%s is %q, but must be one of %s", lastKey, value, strings.Join(words, ", "))
 }
 
 func (r *Rule) checkWording(path string, w *Wording) error {
@@ -70,35 +64,38 @@ func (r *Rule) checkWording(path string, w *Wording) error {
 		return r.errorAt(path+"starts_with", "a rule needs starts_with or contains")
 	}
 	for _, level := range w.Levels {
-		if err := checkChoice(r, path+"level", level, levels()); err != nil {
+		if err := checkChoice(&r.Kind, path+"level", level, levels()); err != nil {
 			return err
 		}
 	}
+	var err error
+	w.mentions, err = r.withErrors(path+"error", w.Mentions, w.Error)
 	return cmp.Or(
+		err,
 		r.checkPhrases(path, "starts_with", w.StartsWith),
 		r.checkPhrases(path, "contains", w.Contains),
 		r.checkPhrases(path, "mentions", w.Mentions),
 		r.checkPhrases(path, "unless", w.Unless),
 		r.checkPhrases(path, "caller", w.Callers),
-		checkChoice(r, path+"echo", w.Echo, echoes()),
+		checkChoice(&r.Kind, path+"echo", w.Echo, echoes()),
 		r.compilePattern(path+"pattern", w),
 	)
 }
 
-func (r *Rule) checkPhrases(path, key string, phrases List) error {
+func (k *Kind) checkPhrases(path, key string, phrases List) error {
 	if len(phrases) > maxListLength {
-		return r.errorAt(path+key, "%s has more phrases than the limit of %d", key, maxListLength)
+		return k.errorAt(path+key, "%s has more phrases than the limit of %d", key, maxListLength)
 	}
 	for _, phrase := range phrases {
 		switch {
 		case phrase == "":
-			return r.errorAt(path+key, "%s is empty, so it would fit every record", key)
+			return k.errorAt(path+key, "%s is empty, so it would fit every record", key)
 		case len(phrase) > MaxPatternBytes:
-			return r.errorAt(path+key, "%s is longer than the limit of %d bytes", key, MaxPatternBytes)
+			return k.errorAt(path+key, "%s is longer than the limit of %d bytes", key, MaxPatternBytes)
 		case strings.Contains(phrase, noBreakSpace):
-			return r.errorAt(path+key, "%s has a no-break space, as text copied from a web page does; type a plain one", key)
+			return k.errorAt(path+key, "%s has a no-break space, as text copied from a web page does; type a plain one", key)
 		case strings.HasSuffix(phrase, "\n"):
-			return r.errorAt(path+key, "%s ends in a line break, which no message does; write >- in place of > or |", key)
+			return k.errorAt(path+key, "%s ends in a line break, which no message does; write >- in place of > or |", key)
 		}
 	}
 	return nil
@@ -126,30 +123,6 @@ func (r *Rule) compilePattern(key string, w *Wording) error {
 	return err
 }
 
-func (r *Rule) checkExplanation(path string, e *Explanation) error {
-	if !validName.MatchString(e.Finding) {
-		return r.errorAt(path+"finding", "finding must be a name")
-	}
-	if e.Gap < 0 {
-		return r.errorAt(path+"gap", "gap is negative")
-	}
-	for i, step := range e.Escalate {
-		key := fmt.Sprintf("%sescalate.%d", path, i)
-		if step.To == "" || step.After <= 0 && step.Count <= 0 {
-			return r.errorAt(key, `an escalation needs "to", and "after" or "count"`)
-		}
-		if err := checkChoice(r, key+".to", step.To, severities()); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(
-		checkChoice(r, path+"severity", e.Severity, severities()),
-		checkChoice(r, path+"goes_on", e.GoesOn, severities()),
-		checkChoice(r, path+"means", e.Means, meanings()),
-		checkChoice(r, path+"rank", e.Rank, ranks()),
-	)
-}
-
 func (r *Rule) checkSignal() error {
 	if r.Signal == "" {
 		if r.Value != "" || len(r.Reasons) > 0 {
@@ -160,16 +133,11 @@ func (r *Rule) checkSignal() error {
 	if r.Measure != nil {
 		return r.errorAt("metric", "a rule with a signal counts in that signal's metric, and cannot have its own")
 	}
-	for i := range r.Reasons {
-		reason := &r.Reasons[i]
-		path := fmt.Sprintf("reasons.%d.", i)
+	for i, reason := range r.Reasons {
 		isLast := i == len(r.Reasons)-1
-		fitsEverything := len(reason.Contains) == 0
-		if reason.Name == "" || isLast != fitsEverything {
-			return r.errorAt(path+"name", "every reason needs a name, and all but the last need contains")
-		}
-		if err := cmp.Or(r.checkPhrases(path, "contains", reason.Contains), r.checkExplanation(path, &reason.Explanation)); err != nil {
-			return err
+		fitsEverything := len(reason.phrases) == 0
+		if isLast != fitsEverything {
+			return r.errorAt(fmt.Sprintf("reasons.%d.name", i), "every reason but the last needs contains")
 		}
 	}
 	return nil
@@ -208,21 +176,30 @@ func (r *Rule) checkReleasedNames() error {
 		return r.errorAt("signal", "this signal needs a value or reasons")
 	}
 	for _, value := range used {
-		if err := checkChoice(r, "value", value, allowed); err != nil {
+		if err := checkChoice(&r.Kind, "value", value, allowed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkTogether returns the first fault that takes two rules.
-func checkTogether(rules []*Rule) error {
-	for _, rule := range rules {
+// checkTogether returns the first fault that takes two rules or kinds.
+func (c *Catalog) checkTogether() error {
+	for _, rule := range c.rules {
 		for _, name := range rule.YieldsTo {
-			if name == rule.Name || !slices.ContainsFunc(rules, func(other *Rule) bool { return other.Name == name }) {
+			if name == rule.Name || c.Rule(name) == nil {
 				return rule.errorAt("yields_to", "no other rule is named %q", name)
 			}
 		}
+		err := cmp.Or(c.checkNames(&rule.Kind, "condition", List{rule.Condition}), c.checkNames(&rule.Kind, "ends", rule.Ends))
+		if err != nil {
+			return err
+		}
 	}
-	return checkSharedMetrics(rules)
+	for _, kind := range c.kinds {
+		if err := c.checkNamesIn(kind); err != nil {
+			return err
+		}
+	}
+	return checkSharedMetrics(c.rules)
 }

@@ -34,11 +34,11 @@ func (r *Rule) checkMeasure() error {
 	}
 	for i, label := range m.Labels {
 		switch {
-		case !validMetricName.MatchString(label) || len(label) > maxNameLength:
-			return r.errorAt("metric.labels", "the label %q must be letters, digits and underscores, and start with no digit", label)
-		case isReservedLabel(label):
+		case !validMetricName.MatchString(labelName(label)) || len(label) > maxNameLength:
+			return r.errorAt("metric.labels", "the label %q must be letters, digits, hyphens and underscores, and start with no digit", label)
+		case isReservedLabel(labelName(label)):
 			return r.errorAt("metric.labels", "the label %q is reserved by Prometheus", label)
-		case slices.Contains(m.Labels[:i], label):
+		case slices.ContainsFunc(m.Labels[:i], func(earlier string) bool { return labelName(earlier) == labelName(label) }):
 			return r.errorAt("metric.labels", "the label %q is there twice", label)
 		}
 	}

@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,70 +15,78 @@ import (
 
 // document is the top of a rule file.
 type document struct {
-	Rules []*Rule `yaml:"rules"`
+	Rules      []*Rule `yaml:"rules"`
+	Conditions []*Kind `yaml:"conditions,omitempty"`
+}
+
+func (d *document) add(other document) {
+	d.Rules = append(d.Rules, other.Rules...)
+	d.Conditions = append(d.Conditions, other.Conditions...)
 }
 
 // decode reads each YAML document of a file twice: strictly into rules, and
 // as a tree that has their lines. The library handles byte order marks, UTF-16 and CRLF.
-func decode(file File) ([]*Rule, error) {
+func decode(file File) (document, error) {
 	values := yaml.NewDecoder(bytes.NewReader(file.Text))
 	values.KnownFields(true)
 	trees := yaml.NewDecoder(bytes.NewReader(file.Text))
-	var rules []*Rule
+	var all document
 	for {
 		var doc document
 		err := values.Decode(&doc)
 		if errors.Is(err, io.EOF) {
-			return rules, nil
+			return all, nil
 		}
-		if err != nil {
-			return nil, yamlError(file, err)
+		var tree yaml.Node
+		if err := cmp.Or(err, trees.Decode(&tree)); err != nil {
+			return document{}, yamlError(file, err)
 		}
-		var tree struct{ Rules []yaml.Node }
-		if err := trees.Decode(&tree); err != nil {
-			return nil, yamlError(file, err)
+		if err := doc.locate(file, &tree); err != nil {
+			return document{}, err
 		}
-		for i, rule := range doc.Rules {
-			position := Position{File: file.Name, Line: tree.Rules[i].Line}
-			if rule == nil {
-				return nil, &Error{Position: position, Cause: "a rule is empty"}
-			}
-			rule.locate(position, &tree.Rules[i])
-			rules = append(rules, rule)
-		}
+		all.add(doc)
 	}
 }
 
 // decodeBuiltin is decode for a file that tests have found valid. It reads the
 // file only once, which shortens every start; BenchmarkDecode compares the two.
-func decodeBuiltin(file File) ([]*Rule, error) {
-	var tree struct{ Rules []yaml.Node }
-	if err := yaml.Unmarshal(file.Text, &tree); err != nil {
-		return nil, yamlError(file, err)
+func decodeBuiltin(file File) (document, error) {
+	var tree yaml.Node
+	var doc document
+	if err := cmp.Or(yaml.Unmarshal(file.Text, &tree), tree.Decode(&doc)); err != nil {
+		return document{}, yamlError(file, err)
 	}
-	var rules []*Rule
-	for i := range tree.Rules {
-		node := &tree.Rules[i]
-		rule := &Rule{}
-		if err := node.Decode(rule); err != nil {
-			return nil, yamlError(file, err)
-		}
-		rule.locate(Position{File: file.Name, Line: node.Line}, node)
-		rules = append(rules, rule)
-	}
-	return rules, nil
+	return doc, doc.locate(file, &tree)
 }
 
-func (r *Rule) locate(position Position, node *yaml.Node) {
-	r.Position = position
-	r.keyLines = map[string]int{}
-	noteLines(r.keyLines, "", node)
-	for i := range r.Examples {
-		r.Examples[i].Position = position
-		if line, found := r.keyLines["examples."+strconv.Itoa(i)]; found {
-			r.Examples[i].Position.Line = line
+// locate tells each rule and kind where it was written.
+func (d *document) locate(file File, root *yaml.Node) error {
+	var tree struct{ Rules, Conditions []yaml.Node }
+	if err := root.Decode(&tree); err != nil {
+		return yamlError(file, err)
+	}
+	isEmpty := func(node yaml.Node) bool { return node.ShortTag() == "!!null" }
+	nodes := slices.Concat(tree.Rules, tree.Conditions)
+	if i := slices.IndexFunc(nodes, isEmpty); i >= 0 {
+		return &Error{Position: Position{File: file.Name, Line: nodes[i].Line}, Cause: "a rule is empty"}
+	}
+	for i, kind := range d.Conditions {
+		kind.locate(file, &tree.Conditions[i])
+	}
+	for i, rule := range d.Rules {
+		rule.locate(file, &tree.Rules[i])
+		for j := range rule.Examples {
+			line := cmp.Or(rule.keyLines["examples."+strconv.Itoa(j)], rule.Position.Line)
+			rule.Examples[j].Position = Position{File: file.Name, Line: line}
 		}
 	}
+	return nil
+}
+
+func (k *Kind) locate(file File, node *yaml.Node) {
+	k.Position = Position{File: file.Name, Line: node.Line}
+	k.keyLines = map[string]int{}
+	noteLines(k.keyLines, "", node)
 }
 
 // noteLines records the line of every key and item below a node, under its path.
@@ -108,12 +118,15 @@ var yamlWordings = []struct {
 	library, ours string
 }{
 	{`^field (.*) not found in type catalog.document$`, `unknown key "$1"; a file starts with "rules:"`},
+	{`^field rank not found .*`, `the key "rank" was removed; say what the rule explains with "cause" and "causes"`},
+	{`^field finding not found .*`, `the key "finding" was removed; name the kind that the rule feeds with "condition"`},
+	{`^field (goes_on|escalate|gap) not found in type catalog.Reason$`, `a reason no longer takes "$1"; give it a "condition" that has it`},
 	{`^field (.*) not found in type .*`, `unknown key "$1"`},
 	{`^cannot unmarshal .* into catalog.document$`, `a file starts with "rules:"`},
 	{`^cannot unmarshal .* into time.Duration$`, `expected a duration, such as 90s or 5m`},
 	{`^cannot unmarshal !!(map|seq) into (\[\])?string$`, `expected text; quote text that holds ": " or starts with [ or {`},
 	{`^cannot unmarshal .* into \[\].*`, `expected a list, each item after "- "`},
-	{`^cannot unmarshal .* into catalog\.(Severity|Meaning|Rank|Echo)$`, `expected one word`},
+	{`^cannot unmarshal .* into catalog\.(Severity|Meaning|Cause|SubjectType|Echo)$`, `expected one word`},
 	{`^cannot unmarshal .* into (catalog\.|map\[).*`, `expected keys and values, each as "key: value"`},
 	{`^mapping values are not allowed.*`, `$0; check the indentation, and quote text that holds ": "`},
 	{`^found character that cannot start any token`, "$0; indent with spaces, not tabs, and quote text that starts with @, ` or %"},

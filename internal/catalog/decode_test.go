@@ -14,7 +14,9 @@ func readBuiltin(t testing.TB) []File {
 		if err != nil {
 			t.Fatal(err)
 		}
-		files = append(files, File{Name: name, Text: text})
+		if name != vocabularyFile {
+			files = append(files, File{Name: name, Text: text})
+		}
 	}
 	return files
 }
@@ -27,7 +29,7 @@ func TestBuiltinFilesPassTheStrictReading(t *testing.T) {
 			t.Fatal(err)
 		}
 		quick, err := decodeBuiltin(file)
-		if err != nil || len(quick) == 0 || !reflect.DeepEqual(quick, strict) {
+		if err != nil || len(quick.Rules)+len(quick.Conditions) == 0 || !reflect.DeepEqual(quick, strict) {
 			t.Errorf("the two readings of %s differ: %v", file.Name, err)
 		}
 	}
@@ -36,10 +38,10 @@ func TestBuiltinFilesPassTheStrictReading(t *testing.T) {
 // go test ./internal/catalog -run '^$' -bench Decode
 func BenchmarkDecode(b *testing.B) {
 	files := readBuiltin(b)
-	for name, read := range map[string]func(File) ([]*Rule, error){"strict": decode, "builtin": decodeBuiltin} {
+	for name, read := range map[string]func(File) (document, error){"strict": decode, "builtin": decodeBuiltin} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := rulesOf(files, read); err != nil {
+				if _, err := join(files, read); err != nil {
 					b.Fatal(err)
 				}
 			}

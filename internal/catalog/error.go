@@ -25,14 +25,14 @@ func (e *Error) Error() string { return e.Position.String() + ": " + e.Cause }
 
 // errorAt blames the line of a key, given as a path such as "metric.labels" or
 // "also.0.pattern". For a key that the rule lacks, it blames the rule's first line.
-func (r *Rule) errorAt(key, format string, args ...any) error {
-	position := r.Position
-	if line, found := r.keyLines[key]; found {
+func (k *Kind) errorAt(key, format string, args ...any) error {
+	position := k.Position
+	if line, found := k.keyLines[key]; found {
 		position.Line = line
 	}
 	cause := fmt.Sprintf(format, args...)
-	if r.Name != "" {
-		cause = fmt.Sprintf("rule %.*q: %s", maxNameLength, r.Name, cause)
+	if k.Name != "" {
+		cause = fmt.Sprintf("rule %.*q: %s", maxNameLength, k.Name, cause)
 	}
 	return &Error{Position: position, Cause: cause}
 }

@@ -58,7 +58,7 @@ func (h Hit) Quote(record Record) []byte {
 func (r *Rule) ValueOf(quoted []byte) string {
 	for i := range r.Reasons {
 		reason := &r.Reasons[i]
-		if len(reason.Contains) == 0 || reason.Contains.anyIn(quoted) {
+		if len(reason.phrases) == 0 || reason.phrases.anyIn(quoted) {
 			return reason.Name
 		}
 	}
@@ -81,10 +81,7 @@ func (h Hit) Measure(record Record, buffer []string) Measurement {
 	if measure == nil {
 		return result
 	}
-	var groups [][]byte
-	if pattern := h.Wording.pattern; pattern != nil && pattern.NumSubexp() > 0 {
-		groups = pattern.FindSubmatch(record.Message())
-	}
+	groups := h.groups(record)
 	for _, label := range measure.Labels {
 		value, fixed := measure.Fixed[label]
 		if !fixed {
@@ -96,6 +93,28 @@ func (h Hit) Measure(record Record, buffer []string) Measurement {
 		result.Value, result.HasValue = parseAmount(scan.Text(h.field(measure.Observe, groups, record)))
 	}
 	return result
+}
+
+// Took returns how long the record's event lasted, or zero if the rule or the record does not say.
+func (h Hit) Took(record Record) time.Duration {
+	// This keeps a damaged line or a suspended machine out of the results.
+	const longestBelievable = time.Hour
+	if h.Wording.Took == "" {
+		return 0
+	}
+	seconds, _ := parseAmount(scan.Text(h.field(h.Wording.Took, h.groups(record), record)))
+	if seconds > longestBelievable.Seconds() {
+		return 0
+	}
+	return time.Duration(seconds * float64(time.Second))
+}
+
+func (h Hit) groups(record Record) [][]byte {
+	pattern := h.Wording.pattern
+	if pattern == nil || pattern.NumSubexp() == 0 {
+		return nil
+	}
+	return pattern.FindSubmatch(record.Message())
 }
 
 // field returns the pattern's group of this name, or else the record's attribute.

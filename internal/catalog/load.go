@@ -26,35 +26,44 @@ const (
 var builtinFiles embed.FS
 
 var builtin = sync.OnceValue(func() *Catalog {
-	rules, err := builtinRules()
+	c, err := loadBuiltin()
 	if err != nil {
 		// The files are part of the program, and every test loads them.
 		panic(err)
 	}
-	return newCatalog(rules)
+	return c
 })
 
-func builtinRules() ([]*Rule, error) {
+func loadBuiltin() (*Catalog, error) {
 	names, err := fs.Glob(builtinFiles, "builtin/*.yaml")
 	if err != nil {
 		return nil, err
 	}
 	var files []File
-	for _, name := range names {
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == vocabularyFile }) {
 		text, err := builtinFiles.ReadFile(name)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, File{Name: name, Text: text})
 	}
-	rules, err := rulesOf(files, decodeBuiltin)
+	doc, err := join(files, decodeBuiltin)
 	if err != nil {
 		return nil, err
 	}
-	for _, rule := range rules {
+	for _, rule := range doc.Rules {
 		rule.Builtin = true
 	}
-	return rules, checkTogether(rules)
+	return assemble(doc)
+}
+
+func assemble(doc document) (*Catalog, error) {
+	c := newCatalog(doc)
+	if err := c.checkTogether(); err != nil {
+		return nil, err
+	}
+	c.metrics = metricsOf(c.rules)
+	return c, nil
 }
 
 // Builtin returns the catalog of built-in rules.
@@ -69,64 +78,84 @@ func Load(patterns ...string) (*Catalog, error) {
 	return Parse(files...)
 }
 
-// Parse returns the built-in rules together with those in the files. A rule
-// with a built-in rule's name takes its place. The error is an *Error.
+// Parse returns the built-in rules and kinds together with those in the files. One
+// with a built-in name takes that one's place. The error is an *Error.
 func Parse(files ...File) (*Catalog, error) {
 	if len(files) == 0 {
 		return Builtin(), nil
 	}
-	added, err := rulesOf(files, decode)
+	added, err := join(files, decode)
 	if err != nil {
 		return nil, err
 	}
-	rules := slices.Clone(Builtin().rules)
-	for _, rule := range added {
+	doc := document{Rules: slices.Clone(Builtin().rules), Conditions: slices.Clone(Builtin().declared)}
+	for _, rule := range added.Rules {
 		if err := rule.checkReleasedNames(); err != nil {
 			return nil, err
 		}
-		replaced := slices.Index(rules, Builtin().Rule(rule.Name))
-		if replaced >= 0 {
-			rules[replaced] = rule
-		} else {
-			rules = append(rules, rule)
-		}
+		doc.Rules = replaceOrAdd(doc.Rules, Builtin().Rule(rule.Name), rule)
+		doc.Conditions = slices.DeleteFunc(doc.Conditions, func(kind *Kind) bool { return kind.Name == rule.Name })
 	}
-	if err := checkTogether(rules); err != nil {
+	for _, kind := range added.Conditions {
+		if Builtin().Rule(kind.Name) != nil {
+			return nil, kind.errorAt("name", "a built-in rule has this name; replace it under rules")
+		}
+		doc.Conditions = replaceOrAdd(doc.Conditions, Builtin().Kind(kind.Name), kind)
+	}
+	c, err := assemble(doc)
+	if err != nil {
 		return nil, err
 	}
-	c := newCatalog(rules)
 	c.files = files
 	return c, nil
 }
 
-// rulesOf returns the rules of the files, each valid by itself and ready to use.
-func rulesOf(files []File, decode func(File) ([]*Rule, error)) ([]*Rule, error) {
-	var rules []*Rule
-	byName := map[string]*Rule{}
-	for _, file := range files {
-		decoded, err := decode(file)
-		if err != nil {
-			return nil, err
-		}
-		for _, rule := range decoded {
-			if len(rules) == MaxRules {
-				return nil, rule.errorAt("name", "there are more rules than the limit of %d", MaxRules)
-			}
-			if first := byName[rule.Name]; first != nil {
-				return nil, rule.errorAt("name", "the name is a duplicate of the rule at %s", first.Position)
-			}
-			if err := rule.prepare(); err != nil {
-				return nil, err
-			}
-			byName[rule.Name] = rule
-			rules = append(rules, rule)
-		}
+func replaceOrAdd[T any](list []*T, old, item *T) []*T {
+	i := slices.Index(list, old)
+	if i < 0 {
+		return append(list, item)
 	}
-	return rules, nil
+	list[i] = item
+	return list
+}
+
+// join returns the rules and kinds of the files, each valid by itself and ready to use.
+func join(files []File, decode func(File) (document, error)) (document, error) {
+	var all document
+	byName := map[string]*Kind{}
+	admit := func(kind *Kind) error {
+		if len(byName) == MaxRules {
+			return kind.errorAt("name", "there are more rules than the limit of %d", MaxRules)
+		}
+		if first := byName[kind.Name]; first != nil {
+			return kind.errorAt("name", "the name is a duplicate of the rule at %s", first.Position)
+		}
+		byName[kind.Name] = kind
+		kind.Severity = cmp.Or(kind.Severity, Info)
+		kind.Gap = cmp.Or(kind.Gap, DefaultGap)
+		return nil
+	}
+	for _, file := range files {
+		doc, err := decode(file)
+		if err != nil {
+			return document{}, err
+		}
+		for _, rule := range doc.Rules {
+			if err := cmp.Or(admit(&rule.Kind), rule.prepare()); err != nil {
+				return document{}, err
+			}
+		}
+		for _, kind := range doc.Conditions {
+			if err := cmp.Or(admit(kind), kind.check()); err != nil {
+				return document{}, err
+			}
+		}
+		all.add(doc)
+	}
+	return all, nil
 }
 
 func (r *Rule) prepare() error {
-	r.fillDefaults()
 	if err := r.check(); err != nil {
 		return err
 	}
@@ -136,19 +165,4 @@ func (r *Rule) prepare() error {
 	var err error
 	r.fingerprint, err = r.computeFingerprint()
 	return err
-}
-
-func (r *Rule) fillDefaults() {
-	r.Severity = cmp.Or(r.Severity, Info)
-	r.Gap = cmp.Or(r.Gap, BurstGap)
-	r.Finding = cmp.Or(r.Finding, r.Name)
-	r.Rank = cmp.Or(r.Rank, RankDependency)
-	for i := range r.Reasons {
-		reason := &r.Reasons[i]
-		reason.Severity = cmp.Or(reason.Severity, r.Severity)
-		reason.GoesOn = cmp.Or(reason.GoesOn, r.GoesOn)
-		reason.Gap = cmp.Or(reason.Gap, r.Gap)
-		reason.Finding = cmp.Or(reason.Finding, r.Finding)
-		reason.Rank = cmp.Or(reason.Rank, r.Rank)
-	}
 }

@@ -174,8 +174,16 @@ func TestWrittenCatalogLoadsAsItself(t *testing.T) {
 	}
 	for _, want := range original.Rules() {
 		got := loaded.Rule(want.Name)
-		if got.Builtin || !reflect.DeepEqual(got.Explanation, want.Explanation) || !reflect.DeepEqual(got.Reasons, want.Reasons) {
-			t.Errorf("got %+v, want %+v", got, want)
+		if got.Builtin {
+			t.Errorf("%s was not replaced", got.Name)
+		}
+	}
+	for _, kind := range original.Kinds() {
+		got := *loaded.Kind(kind.Name)
+		got.Position = kind.Position
+		got.keyLines = kind.keyLines
+		if !reflect.DeepEqual(&got, kind) {
+			t.Errorf("got %+v, want %+v", got, kind)
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (w *Wording) fitsBeyondStart(record Record) bool {
 	if len(w.Contains) > 0 && !w.Contains.anyIn(record.Message()) {
 		return false
 	}
-	if len(w.Mentions) > 0 && !w.Mentions.anyMentioned(record) {
+	if len(w.mentions) > 0 && !w.mentions.anyMentioned(record) {
 		return false
 	}
 	if len(w.Unless) > 0 && w.Unless.anyMentioned(record) {

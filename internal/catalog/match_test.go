@@ -109,20 +109,21 @@ func TestMeasure(t *testing.T) {
 	}
 }
 
-func TestSeverityRises(t *testing.T) {
-	e := Explanation{Severity: Info, GoesOn: Warning, Escalate: []Escalation{{Count: 5, To: Critical}, {After: time.Hour, To: Critical}}}
+func TestTroubleGoesOnTheSoonerTheMoreOftenItComes(t *testing.T) {
 	for _, c := range []struct {
 		lasted time.Duration
-		count  int
-		want   Severity
+		count  uint64
+		want   bool
 	}{
-		{GoesOnAfter - time.Second, 4, Info},
-		{GoesOnAfter, 4, Warning},
-		{0, 5, Critical},
-		{time.Hour, 1, Critical},
+		{time.Minute, 1000, false},
+		{2 * time.Minute, 7, false},
+		{2 * time.Minute, 8, true},
+		{5*time.Minute - 2*time.Second, 4, true},
+		{5 * time.Minute, 3, true},
+		{time.Hour, 2, false},
 	} {
-		if got := e.SeverityOf(c.lasted, c.count); got != c.want {
-			t.Errorf("%+v gives %s", c, got)
+		if got := HasGoneOn(c.lasted, c.count); got != c.want {
+			t.Errorf("%+v gives %v", c, got)
 		}
 	}
 }

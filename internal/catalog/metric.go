@@ -56,7 +56,7 @@ func (m *Measure) metric(rule string) *Metric {
 		metric.Name += "_total"
 	}
 	for _, name := range m.Labels {
-		label := Label{Name: name}
+		label := Label{Name: labelName(name)}
 		if value, fixed := m.Fixed[name]; fixed {
 			label.Values = []string{value}
 		}
@@ -64,6 +64,9 @@ func (m *Measure) metric(rule string) *Metric {
 	}
 	return metric
 }
+
+// labelName lets an attribute such as remote-peer-id be a label.
+func labelName(attribute string) string { return strings.ReplaceAll(attribute, "-", "_") }
 
 // metricsOf merges the metrics of rules that feed the same one. A label stays
 // closed only if every such rule fixes its value.

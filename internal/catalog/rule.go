@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -8,7 +9,14 @@ import (
 
 // Rule is one kind of log record and what it means.
 type Rule struct {
-	Name string `yaml:"name"`
+	// Kind holds the rule's name, and the trouble that its records are.
+	Kind `yaml:",inline"`
+	// Condition names another kind that its records feed in place of that one.
+	Condition string `yaml:"condition,omitempty"`
+	// Ends names the kinds whose trouble is over when a record fits.
+	Ends  List    `yaml:"ends,omitempty"`
+	Means Meaning `yaml:"means,omitempty"`
+
 	// Components limits the rule to the logs of these components, if it is set.
 	Components List `yaml:"component,omitempty"`
 	Wording    `yaml:",inline"`
@@ -17,26 +25,20 @@ type Rule struct {
 	// YieldsTo names more specific rules. A record that fits one of them does not count here.
 	YieldsTo List `yaml:"yields_to,omitempty"`
 
-	// Signal names the shared counter in which the rule's matches
-	// count. The signal's value is Value, or else the name of the first of
-	// Reasons that fits, or else its subject.
-	Signal  string   `yaml:"signal,omitempty"`
-	Value   string   `yaml:"value,omitempty"`
-	Reasons []Reason `yaml:"reasons,omitempty"`
+	// Signal names the shared counter in which the rule's matches count. Its label
+	// is Value, or else the name of the first of Reasons that fits, or else the subject.
+	Signal string `yaml:"signal,omitempty"`
+	Value  string `yaml:"value,omitempty"`
 
-	Explanation `yaml:",inline"`
-	Measure     *Measure  `yaml:"metric,omitempty"`
-	Examples    []Example `yaml:"examples,omitempty"`
+	Measure  *Measure  `yaml:"metric,omitempty"`
+	Examples []Example `yaml:"examples,omitempty"`
 
 	// Metric is what Measure is served as, or nil.
 	Metric *Metric `yaml:"-"`
 	// Builtin is false for a rule from a user's file, whatever its name.
 	Builtin bool `yaml:"-"`
-	// Position is where the rule was written.
-	Position Position `yaml:"-"`
 
 	fingerprint string
-	keyLines    map[string]int
 }
 
 // Wording is one way in which a record can fit a rule. Every condition that is
@@ -49,6 +51,8 @@ type Wording struct {
 	// Mentions must be, and Unless must not be, in the message or its error.
 	Mentions List `yaml:"mentions,omitempty" json:",omitempty"`
 	Unless   List `yaml:"unless,omitempty" json:",omitempty"`
+	// Error names entries of Errors, whose phrases count as further Mentions.
+	Error List `yaml:"error,omitempty" json:",omitempty"`
 	// Attributes gives, by key, text that an attribute must contain.
 	Attributes map[string]string `yaml:"attributes,omitempty" json:",omitempty"`
 	// Callers are the source files that may have logged the record.
@@ -60,8 +64,12 @@ type Wording struct {
 	// Quote is the attribute that a signal quotes and takes its reason from. Without it, that is the message.
 	Quote string `yaml:"quote,omitempty" json:",omitempty"`
 	Echo  Echo   `yaml:"echo,omitempty" json:",omitempty"`
+	// Took is the group or attribute that says how long the event lasted, up to the record.
+	Took string `yaml:"took,omitempty" json:",omitempty"`
 
 	pattern *regexp.Regexp
+	// mentions holds the phrases of Mentions and Error.
+	mentions List
 }
 
 // Subject says where a record names what it is about: in the message between
@@ -88,15 +96,6 @@ const (
 	Repeating Echo = "repeating"
 )
 
-// Reason is one value of a signal. The first reason that fits wins, and one
-// with no phrases always fits. A name may be repeated to try further phrases
-// later; its first entry explains it.
-type Reason struct {
-	Name        string `yaml:"name"`
-	Contains    List   `yaml:"contains,omitempty"`
-	Explanation `yaml:",inline"`
-}
-
 // Example is a log line that must fit its rule, and what the rule must find in it.
 type Example struct {
 	Line    string            `yaml:"line"`
@@ -107,19 +106,33 @@ type Example struct {
 	Position Position `yaml:"-"`
 }
 
-// Explain returns what a signal of this value means: the explanation of its
-// reason, or else that of the rule. A reason's Finding and Rank default to the rule's.
-func (r *Rule) Explain(value string) *Explanation {
-	for i := range r.Reasons {
-		if r.Reasons[i].Name == value {
-			return &r.Reasons[i].Explanation
-		}
+// MeaningOf returns what a match with this signal value means.
+func (r *Rule) MeaningOf(value string) Meaning {
+	if len(r.Reasons) == 0 {
+		return r.Means
 	}
-	return &r.Explanation
+	return r.Reason(value).Means
+}
+
+// Feeds returns the name of the kind that a match with this signal value feeds, or nothing if it is no trouble.
+func (r *Rule) Feeds(value string) string {
+	condition := r.Condition
+	severity := r.Severity
+	if len(r.Reasons) > 0 {
+		reason := r.Reason(value)
+		condition = cmp.Or(reason.Condition, condition)
+		severity = cmp.Or(reason.Severity, severity)
+	}
+	if condition == "" && severity != Routine {
+		return r.Name
+	}
+	return condition
 }
 
 // OnlyExplains reports whether a record that fits the rule makes no event.
-func (r *Rule) OnlyExplains() bool { return r.Severity == Routine && r.Signal == "" && r.Means == "" }
+func (r *Rule) OnlyExplains() bool {
+	return r.Severity == Routine && r.Signal == "" && r.Means == "" && r.Condition == "" && len(r.Ends) == 0
+}
 
 // Fingerprint changes when the rule matches or measures something else. Its
 // title, advice and examples do not count, nor does its severity, unless it

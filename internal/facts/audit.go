@@ -105,6 +105,7 @@ func (r *Reader) readAudit(e *parser.AuditedRequest) {
 	}
 	// The write is about the last thing that a request does, so the wait is taken to end with it.
 	if e.EtcdWait >= StallThreshold && !e.Time.IsZero() {
-		r.fact.AuditStall = r.measure(&r.auditStall, Lasting(e.Time.Add(-e.EtcdWait), e.EtcdWait))
+		r.fact.AuditStall = Lasting(e.Time.Add(-e.EtcdWait), e.EtcdWait)
+		r.measure(&r.auditStall, r.fact.AuditStall)
 	}
 }

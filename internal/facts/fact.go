@@ -5,8 +5,6 @@
 package facts
 
 import (
-	"time"
-
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -40,21 +38,14 @@ type Fact struct {
 
 	// Samples are what the event adds to the metrics. There are none outside the window.
 	Samples []metrics.Sample
-	// SlowWrites are those of the event that reach into the window, wherever the event itself lies.
-	SlowWrites []SlowWrite
-	// Unavailable is the time in the window since the process last failed to
-	// reach etcd, if the event is another such failure soon after.
-	Unavailable Interval
-	// AuditStall is the time in the window for which an audited request probably waited for a write to etcd.
-	AuditStall Interval
-}
+	// The intervals below are whole, wherever the window lies.
 
-// SlowWrite is a write to etcd, or to what stands in for it, that was slow enough to be a stall.
-type SlowWrite struct {
-	// Interval is the part in the window.
-	Interval
-	// Took is the duration of the whole write.
-	Took time.Duration
+	// SlowWrites are the event's writes to etcd, or to what stands in for it, that were slow enough to be a stall.
+	SlowWrites []Interval
+	// Unavailable is the time since the process last failed to reach etcd, if the event is another such failure soon after.
+	Unavailable Interval
+	// AuditStall is the time for which an audited request probably waited for a write to etcd.
+	AuditStall Interval
 }
 
 // Summary is what only the logs as a whole can tell.

@@ -2,10 +2,12 @@ package facts
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
@@ -55,8 +57,8 @@ func (r *Reader) sourceGauges() []metrics.Sample {
 	return gauges
 }
 
-// problemGauges tells the alerts each severity that a problem reaches, and how
-// soon. They can tell only three durations apart, so others are rounded up.
+// problemGauges gives each severity that a problem reaches, and how
+// soon. It tells only three durations apart, so others are rounded up.
 func (r *Reader) problemGauges() []metrics.Sample {
 	steps := []struct {
 		label  string
@@ -64,24 +66,43 @@ func (r *Reader) problemGauges() []metrics.Sample {
 	}{
 		{label: "0s", lasted: 0},
 		{label: "1m", lasted: time.Minute},
-		{label: "5m", lasted: catalog.GoesOnAfter},
+		{label: "5m", lasted: 5 * time.Minute},
 	}
 	var gauges []metrics.Sample
 	for _, rule := range r.table.Catalog.Rules() {
 		if !metrics.CountsAsProblem(rule) {
 			continue
 		}
+		kind := r.table.Catalog.Kind(rule.Feeds(""))
 		reached := catalog.Routine
 		for _, step := range steps {
-			severity := rule.SeverityOf(step.lasted, 1)
+			severity := kind.SeverityAfter(step.lasted)
 			if severity.Above(reached) {
 				reached = severity
-				labels := metrics.LabelValues{rule.Name, string(severity), step.label, string(rule.Rank)}
+				labels := metrics.LabelValues{rule.Name, string(severity), step.label, rankOf(rule, kind)}
 				gauges = append(gauges, metrics.Sample{Metric: metrics.ProblemInfo, Labels: labels, Value: 1})
 			}
 		}
 	}
 	return gauges
+}
+
+// rankOf says roughly how near to an origin a problem is.
+func rankOf(rule *catalog.Rule, kind *catalog.Kind) string {
+	switch {
+	case kind.Cause != "":
+		return "root"
+	case len(rule.Components) == 0:
+		return "dependency"
+	case rule.Components[0] == string(parser.Etcd):
+		return "etcd"
+	case rule.Components[0] != string(parser.APIServer):
+		return "client"
+	case strings.HasPrefix(rule.Name, "etcd_") || strings.HasPrefix(rule.Name, "datastore_"):
+		return "storage"
+	default:
+		return "apiserver"
+	}
 }
 
 func versionGauges(running []*Process) []metrics.Sample {

@@ -64,3 +64,8 @@ func (in Interval) Cover(other Interval) Interval {
 func (in Interval) Overlap(other Interval) time.Duration {
 	return time.Duration(min(in.End, other.End) - max(in.Start, other.Start))
 }
+
+// Near reports whether both intervals are dated, and at most gap apart.
+func (in Interval) Near(other Interval, gap time.Duration) bool {
+	return !in.IsZero() && !other.IsZero() && in.Overlap(other) >= -gap
+}

@@ -28,6 +28,9 @@ func (s *Source) Observe(event parser.Event) {
 		r.readTrace(e)
 	case *parser.WebhookFailure:
 		r.sample(metrics.WebhookFailures, 1, e.Webhook, string(e.Mode), string(e.Reason))
+		if e.Reason.IsWait() {
+			f.Process.EtcdFailures.WebhookWaited = f.Time
+		}
 	case *parser.EtcdSlow:
 		r.readEtcdSlow(e)
 	case *parser.EtcdSize:
@@ -108,6 +111,9 @@ func (r *Reader) readTrace(e *parser.Trace) {
 	if request := e.Request; request != nil {
 		r.sample(metrics.RequestDuration, e.Duration.Seconds(), request.Verb, request.Resource.Group, request.Resource.Name)
 		r.sample(metrics.Requests, 1, request.Client, string(request.Cause))
+		if request.Cause == parser.CauseWebhook {
+			r.fact.Process.EtcdFailures.WebhookWaited = e.Time
+		}
 	}
 	r.sample(metrics.Traces, 1, string(e.Component))
 }
@@ -135,8 +141,7 @@ func (r *Reader) readWrite(start time.Time, took time.Duration) {
 	if took < StallThreshold {
 		return
 	}
-	part := r.measure(&r.stall, Lasting(start, took))
-	if !part.IsZero() {
-		r.fact.SlowWrites = append(r.fact.SlowWrites, SlowWrite{Interval: part, Took: took})
-	}
+	write := Lasting(start, took)
+	r.measure(&r.stall, write)
+	r.fact.SlowWrites = append(r.fact.SlowWrites, write)
 }

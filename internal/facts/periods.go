@@ -1,11 +1,6 @@
 package facts
 
-import (
-	"sort"
-	"time"
-
-	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
-)
+import "time"
 
 // Periods is the time in the window during which something was the case.
 type Periods struct {
@@ -15,25 +10,6 @@ type Periods struct {
 	// Forgotten says that there were too many to keep. Intervals then holds the
 	// newest, and Total may be too low.
 	Forgotten bool
-	// BeganBefore and GoesOn say that the window cuts the first interval and the last.
-	BeganBefore, GoesOn bool
-
-	// around is Intervals for a window that is wider by catalog.AlertWindow on each side.
-	around []Interval
-}
-
-// Uncut returns one of the Intervals, or a span of several, with what the window
-// cut off its ends, up to catalog.AlertWindow. A narrow window then does not make trouble look slight.
-func (p Periods) Uncut(part Interval) Interval {
-	first := sort.Search(len(p.around), func(i int) bool { return p.around[i].End >= part.Start })
-	whole := part
-	for _, in := range p.around[first:] {
-		if in.Start > part.End {
-			break
-		}
-		whole = whole.Cover(in)
-	}
-	return whole
 }
 
 // meter measures Periods. Its JSON is part of the checkpoint.
@@ -42,24 +18,14 @@ type meter struct {
 	// Ahead holds the intervals that a wrong clock or time zone dated in the
 	// future. In one union with the others, they would push the real ones out.
 	Ahead union `json:"ahead,omitzero"`
-
-	beganBefore, goesOn bool
-	// around is empty unless there is a window.
-	around union
 }
 
-// measure adds the part of an interval that lies in the window, and returns that part.
-func (r *Reader) measure(m *meter, whole Interval) Interval {
-	if r.window.IsBounded() {
-		m.around.add(r.window.widened(catalog.AlertWindow).Clip(whole), r.maxIntervals())
-	}
+// measure adds the part of an interval that lies in the window.
+func (r *Reader) measure(m *meter, whole Interval) {
 	part := r.window.Clip(whole)
 	if part.Duration() <= 0 {
-		return Interval{}
+		return
 	}
-	m.beganBefore = m.beganBefore || part.Start > whole.Start
-	m.goesOn = m.goesOn || part.End < whole.End
-
 	into := &m.union
 	if r.isAhead(part.Start) {
 		into = &m.Ahead
@@ -67,17 +33,6 @@ func (r *Reader) measure(m *meter, whole Interval) Interval {
 	if !into.add(part, r.maxIntervals()) {
 		r.countTooLate()
 	}
-	return part
-}
-
-func (w Window) widened(by time.Duration) Window {
-	if !w.Since.IsZero() {
-		w.Since = w.Since.Add(-by)
-	}
-	if !w.Until.IsZero() {
-		w.Until = w.Until.Add(by)
-	}
-	return w
 }
 
 func (r *Reader) maxIntervals() int {
@@ -89,15 +44,7 @@ func (r *Reader) maxIntervals() int {
 
 func (m *meter) periods() Periods {
 	m.mergeUnsorted()
-	m.around.mergeUnsorted()
-	return Periods{
-		Total:       m.Total + m.Ahead.Total,
-		Intervals:   m.Intervals,
-		Forgotten:   m.Floor != 0,
-		BeganBefore: m.beganBefore,
-		GoesOn:      m.goesOn,
-		around:      m.around.Intervals,
-	}
+	return Periods{Total: m.Total + m.Ahead.Total, Intervals: m.Intervals, Forgotten: m.Floor != 0}
 }
 
 func (m *meter) clone() meter { return meter{union: m.union.clone(), Ahead: m.Ahead.clone()} }

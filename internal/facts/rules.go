@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"time"
-
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -24,15 +22,11 @@ func (r *Reader) readMatch(e *parser.Match) {
 	if rule.Metric != nil {
 		r.sampleRuleMetric(rule.Metric, e)
 	}
-	if rule.Means == catalog.WriteStall && hasUsableAmount(e) && e.Amount <= longestWrite.Seconds() {
-		took := time.Duration(e.Amount * float64(time.Second))
-		r.readWrite(e.Time.Add(-took), took)
+	if rule.Means == catalog.SlowWrite {
+		r.readWrite(e.Time.Add(-e.Took), e.Took)
 	}
-	r.readEtcdFailure(rule.Explain(e.Value).Means)
+	r.readEtcdFailure(rule.MeaningOf(e.Value))
 }
-
-// longestWrite keeps a damaged line or a suspended machine out of the stall.
-const longestWrite = time.Hour
 
 func (r *Reader) sampleRuleMetric(metric *catalog.Metric, e *parser.Match) {
 	id, _ := r.table.Named(metric.Name)

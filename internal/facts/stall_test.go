@@ -33,14 +33,13 @@ func TestOnlySlowTxnsStall(t *testing.T) {
 
 func TestAWindowCutsAStallWhereverItsTxnWasLogged(t *testing.T) {
 	for name, c := range map[string]struct {
-		window              Window
-		want                time.Duration
-		beganBefore, goesOn bool
-		txnSeconds          float64
+		window     Window
+		want       time.Duration
+		txnSeconds float64
 	}{
 		"whole":   {want: 16 * time.Second, txnSeconds: 16},
-		"middle":  {window: Window{Since: after(time.Second), Until: after(5 * time.Second)}, want: 4 * time.Second, beganBefore: true, goesOn: true},
-		"its end": {window: Window{Since: after(10 * time.Second)}, want: 6 * time.Second, beganBefore: true, txnSeconds: 16},
+		"middle":  {window: Window{Since: after(time.Second), Until: after(5 * time.Second)}, want: 4 * time.Second},
+		"its end": {window: Window{Since: after(10 * time.Second)}, want: 6 * time.Second, txnSeconds: 16},
 		"before":  {window: Window{Until: after(-time.Second)}},
 		"after":   {window: Window{Since: after(time.Minute)}},
 	} {
@@ -48,7 +47,7 @@ func TestAWindowCutsAStallWhereverItsTxnWasLogged(t *testing.T) {
 		reader := NewReader(Options{Window: c.window}, counted)
 		reader.Source("log", parser.APIServer).Observe(trace(0, 16*time.Second))
 		stall := reader.Finish().Stall
-		if stall.Total != c.want || stall.BeganBefore != c.beganBefore || stall.GoesOn != c.goesOn {
+		if stall.Total != c.want {
 			t.Errorf("%s: the stall is %+v", name, stall)
 		}
 		if got := counted[metrics.TxnDuration]; got != c.txnSeconds {

@@ -11,6 +11,11 @@ import (
 // many causes. But some apiservers log a failed call only every 34 s, so dials
 // and abandoned requests do count when they are close to a failed call.
 const (
+	// outageGap is the longest time between two failures that belong to one outage.
+	outageGap = 30 * time.Second
+	// deadlinesAsProof is how many passed deadlines in a row show an outage with
+	// no other sign of one. Fewer may be those of impatient clients.
+	deadlinesAsProof = 3
 	// reach is how far before and after such a call they count. It covers the
 	// apiserver's renewal of its own lease, which waits up to 10 s and then 34 s.
 	reach = 45 * time.Second
@@ -29,18 +34,25 @@ type etcdFailures struct {
 	// Dials holds failed dials, and Any failures of every kind.
 	Dials streak `json:"dials,omitzero"`
 	Any   streak `json:"any,omitzero"`
+	// Deadlines holds the calls whose time ran out.
+	Deadlines streak `json:"deadlines,omitzero"`
+	// WebhookWaited is when a request last waited long for a webhook. That uses up the request's
+	// time, and its next call to etcd then fails at once, through no fault of etcd's.
+	WebhookWaited time.Time `json:"webhook_waited,omitzero"`
 }
 
-// streak is a run of failures that are at most catalog.UnavailableGap apart.
+// streak is a run of failures that are at most outageGap apart.
 type streak struct {
 	First time.Time `json:"first"`
 	Last  time.Time `json:"last"`
+	Count int       `json:"count,omitzero"`
 }
 
 func (s *streak) add(at time.Time) {
-	if !isWithin(at, s.Last, catalog.UnavailableGap) {
+	if !isWithin(at, s.Last, outageGap) {
 		*s = streak{First: at, Last: at}
 	}
+	s.Count++
 	if at.After(s.Last) {
 		s.Last = at
 	}
@@ -51,7 +63,7 @@ func (s *streak) add(at time.Time) {
 func (s *streak) startBefore(at time.Time) time.Time {
 	earliest := at.Add(-reach)
 	switch {
-	case !isWithin(at, s.Last, catalog.UnavailableGap):
+	case !isWithin(at, s.Last, outageGap):
 		return at
 	case s.First.Before(earliest):
 		return earliest
@@ -66,7 +78,18 @@ func isWithin(a, b time.Time, gap time.Duration) bool { return a.Sub(b).Abs() <=
 // add returns since when a failure shows that etcd has been unavailable, if it belongs to an outage.
 func (e *etcdFailures) add(meaning catalog.Meaning, at time.Time) (since time.Time, inOutage bool) {
 	afterSilence := isWithin(at, e.Silent, reach)
+	isTimeout := meaning == catalog.EtcdDeadlinePassed || meaning == catalog.EtcdHung
+	if isTimeout && isWithin(at, e.WebhookWaited, outageGap) {
+		meaning = catalog.Abandoned
+	}
 	switch meaning {
+	case catalog.EtcdDeadlinePassed:
+		e.Any.add(at)
+		e.Deadlines.add(at)
+		if e.Deadlines.Count == deadlinesAsProof {
+			return e.Deadlines.First, true
+		}
+		return at, e.Deadlines.Count > deadlinesAsProof || isWithin(at, e.Last, outageGap)
 	case catalog.EtcdCallFailed:
 		e.Any.add(at)
 		return at, true
@@ -74,7 +97,7 @@ func (e *etcdFailures) add(meaning catalog.Meaning, at time.Time) (since time.Ti
 		e.Any.add(at)
 		e.NotConnected = at
 		return e.Dials.startBefore(at), true
-	case catalog.EtcdSilent:
+	case catalog.EtcdHung:
 		e.Any.add(at)
 		e.Silent = at
 		return e.Any.startBefore(at), true
@@ -101,7 +124,7 @@ func (r *Reader) readEtcdFailure(meaning catalog.Meaning) {
 	if !inOutage {
 		return
 	}
-	goesOn := isWithin(f.Time, failures.Last, catalog.UnavailableGap)
+	goesOn := isWithin(f.Time, failures.Last, outageGap)
 	if goesOn && failures.Last.Before(since) {
 		since = failures.Last
 	}
@@ -109,6 +132,7 @@ func (r *Reader) readEtcdFailure(meaning catalog.Meaning) {
 		failures.Last = f.Time
 	}
 	if since.Before(f.Time) {
-		f.Unavailable = r.measure(&r.unavailable, Lasting(since, f.Time.Sub(since)))
+		f.Unavailable = Lasting(since, f.Time.Sub(since))
+		r.measure(&r.unavailable, f.Unavailable)
 	}
 }

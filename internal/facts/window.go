@@ -55,3 +55,14 @@ func (w Window) Clip(in Interval) Interval {
 	}
 	return in
 }
+
+// Widened returns the window with more time on each side.
+func (w Window) Widened(by time.Duration) Window {
+	if !w.Since.IsZero() {
+		w.Since = w.Since.Add(-by)
+	}
+	if !w.Until.IsZero() {
+		w.Until = w.Until.Add(by)
+	}
+	return w
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
@@ -15,12 +16,12 @@ import (
 // longestSilence is how long an apiserver or etcd may go without a record.
 const longestSilence = 15 * time.Minute
 
-func (d *diagnosis) addBlindSpot(kind, text, remedy string) {
+func (d *draft) addBlindSpot(kind, text, remedy string) {
 	d.report.BlindSpots = append(d.report.BlindSpots, BlindSpot{Kind: kind, Text: text, Remedy: remedy})
 }
 
 // findBlindSpots says what the report cannot show, the gravest first.
-func (d *diagnosis) findBlindSpots() {
+func (d *draft) findBlindSpots() {
 	d.report.BlindSpots = []BlindSpot{}
 	for _, problem := range slices.Compact(d.problems.sorted()) {
 		d.addBlindSpot("input_problem", d.shownProblem(problem), "")
@@ -28,7 +29,7 @@ func (d *diagnosis) findBlindSpots() {
 	if d.problemCount > maxProblems {
 		d.addBlindSpot("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
 	}
-	if d.report.Totals.Records > 0 || len(d.drafts) > 0 {
+	if d.report.Totals.Records > 0 || len(d.conditions) > 0 {
 		d.findMissingTraces()
 		d.findAuditBlindSpots()
 		d.findMissingLogs()
@@ -37,7 +38,7 @@ func (d *diagnosis) findBlindSpots() {
 	d.findLimits()
 }
 
-func (d *diagnosis) findMissingTraces() {
+func (d *draft) findMissingTraces() {
 	lost := "slow requests and their clients do not show."
 	mayBeLost := "slow requests may not show."
 	if d.hasAuditLog() {
@@ -64,7 +65,7 @@ func (d *diagnosis) findMissingTraces() {
 
 // runsWith looks for the runs of apiservers in the window whose traces are in a
 // state. It says which they are, unless they are all that there is.
-func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool) {
+func (d *draft) runsWith(state facts.TracesState) (where string, found bool) {
 	apiservers := d.logsOf(parser.APIServer)
 	var places []string
 	for _, p := range apiservers {
@@ -76,8 +77,7 @@ func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool)
 		found = true
 		var place []string
 		if len(apiservers) > 1 {
-			k := keyOf(p)
-			place = append(place, "in "+d.shownLog(k.source, k.emitter))
+			place = append(place, "in "+d.shownLog(clean(p.Source, longestPath), metrics.CleanLabel(p.Emitter)))
 		}
 		if len(inState) < len(runs) {
 			spans := convert(inState, func(run facts.Run) string { return d.when(facts.At(run.Since).Cover(facts.At(run.Last))) })
@@ -95,7 +95,7 @@ func (d *diagnosis) runsWith(state facts.TracesState) (where string, found bool)
 
 // servingRuns returns a process's runs in the window, without those that ended
 // as they started. Such a run served nothing, so it hides nothing.
-func (d *diagnosis) servingRuns(p *facts.Process) []facts.Run {
+func (d *draft) servingRuns(p *facts.Process) []facts.Run {
 	const startUp = 30 * time.Second
 	runs := p.RunsIn(d.summary.Window)
 	var serving []facts.Run
@@ -108,15 +108,19 @@ func (d *diagnosis) servingRuns(p *facts.Process) []facts.Run {
 	return serving
 }
 
-func (d *diagnosis) endedByError(p *facts.Process, run facts.Run) bool {
-	return slices.ContainsFunc(d.exits, func(e ending) bool {
-		return e.manner == endedByError && e.by.processKey == keyOf(p) && near(e.span, facts.At(run.Last), longestExit)
+func (d *draft) endedByError(p *facts.Process, run facts.Run) bool {
+	const longestExit = 15 * time.Second
+	return slices.ContainsFunc(d.conditions, func(c *conditions.Condition) bool {
+		return c.Exit && slices.ContainsFunc(c.Marks, func(mark conditions.Mark) bool {
+			return mark.Source == p.Source && mark.Near(facts.At(run.Last), longestExit)
+		})
 	})
 }
 
 // stallsAlwaysShow reports whether some process would have logged a slow write in each of its runs in the window.
-func (d *diagnosis) stallsAlwaysShow() bool {
-	return d.datastoreWrite != nil || slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool {
+func (d *draft) stallsAlwaysShow() bool {
+	isOfKine := func(c *conditions.Condition) bool { return c.Reason.Name == conditions.DatastoreReason }
+	return slices.ContainsFunc(d.conditions, isOfKine) || slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool {
 		runs := d.servingRuns(p)
 		if len(runs) == 0 {
 			runs = p.RunsIn(d.summary.Window)
@@ -126,7 +130,7 @@ func (d *diagnosis) stallsAlwaysShow() bool {
 }
 
 // shownOnlyBy says what a component's log is needed for.
-func (d *diagnosis) shownOnlyBy(component parser.Component) []string {
+func (d *draft) shownOnlyBy(component parser.Component) []string {
 	switch component {
 	case parser.APIServer:
 		if d.hasAuditLog() {
@@ -140,7 +144,7 @@ func (d *diagnosis) shownOnlyBy(component parser.Component) []string {
 	}
 }
 
-func (d *diagnosis) findMissingLogs() {
+func (d *draft) findMissingLogs() {
 	var missing, matters []string
 	for _, component := range []parser.Component{parser.APIServer, parser.Etcd, parser.ControllerManager, parser.Scheduler} {
 		if !slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == component }) {
@@ -170,7 +174,7 @@ func (d *diagnosis) findMissingLogs() {
 // isPartial reports whether a component's records leave out much of the report's
 // time. A scheduler or a controller manager can be quiet for hours, so its log
 // is partial only if it begins after that time.
-func (d *diagnosis) isPartial(component parser.Component) (logged facts.Interval, partial bool) {
+func (d *draft) isPartial(component parser.Component) (logged facts.Interval, partial bool) {
 	for _, p := range d.logsOf(component) {
 		logged = logged.Cover(p.Logged)
 	}
@@ -181,18 +185,18 @@ func (d *diagnosis) isPartial(component parser.Component) (logged facts.Interval
 	case logged.Start > whole.End:
 		return logged, true
 	case component == parser.APIServer || component == parser.Etcd:
-		return logged, !within(whole, logged, longestSilence)
+		return logged, time.Duration(max(logged.Start-whole.Start, whole.End-logged.End)) > longestSilence
 	default:
 		return logged, false
 	}
 }
 
 // whenDated gives the dates of a time that may lie on another day than the report's.
-func (d *diagnosis) whenDated(span facts.Interval) string {
+func (d *draft) whenDated(span facts.Interval) string {
 	return Notation{Layout: layoutFor(periodOf(span.Cover(intervalOf(d.report.Period))))}.When(periodOf(span))
 }
 
-func (d *diagnosis) findUnusedInput() {
+func (d *draft) findUnusedInput() {
 	if len(d.faultRows) > 0 {
 		faults := listCounts(d.faultRows, func(r row) string { return wording.Spaced(r.value) })
 		first := d.shownPlace(sum(d.faultRows).first.location)
@@ -216,7 +220,7 @@ func (d *diagnosis) findUnusedInput() {
 	}
 }
 
-func (d *diagnosis) describeSkipped() string {
+func (d *draft) describeSkipped() string {
 	text := "Skipped " + wording.Number(d.skipped) + " files that are not control-plane logs"
 	if d.skipped == 1 {
 		text = "Skipped 1 file that is not a control-plane log"
@@ -232,15 +236,12 @@ func (d *diagnosis) describeSkipped() string {
 	}
 }
 
-func (d *diagnosis) findLimits() {
+func (d *draft) findLimits() {
 	reached := func(text string) {
 		d.addBlindSpot("limit_reached", text, "Read fewer logs, or narrow the report with --since and --until.")
 	}
 	if slices.ContainsFunc(d.tables(), (*table).isFolded) {
 		reached(`A table had too many rows, so rare names count as "other". Totals are right; a named row may be too low.`)
-	}
-	if len(d.patterns.folded) > 0 {
-		reached("Unexplained records had more than " + wording.Number(maxPatterns) + ` patterns, so rare ones count as "other".`)
 	}
 	if d.summary.ProcessesFolded {
 		reached("Sources past the first " + wording.Number(facts.MaxProcesses) + ` count as "other".`)
@@ -249,13 +250,10 @@ func (d *diagnosis) findLimits() {
 		kept := wording.Number(facts.MaxSavedIntervals)
 		reached("Episodes cover only the newest " + kept + " stalls, and the stall total may be too low.")
 	}
-	if d.leaderEvents.overflowed() {
-		reached("Elections and periods without a leader cover only " + wording.Number(maxLeaderEvents) + " leader events, the newest.")
+	if d.found.Dropped || len(d.reigns) == maxReigns || d.summary.RunsDropped {
+		reached("There were too many separate events to keep, so the slightest are in no finding.")
 	}
-	if d.summary.RunsDropped || d.endings.overflowed() {
-		reached("There were too many starts and exits to keep, so the oldest restarts are left out or lack their cause.")
-	}
-	if d.cutShort {
+	if d.incidentsLeftOut {
 		reached("Trouble came too often for every incident to be listed, so the slightest are left out. The findings count them all.")
 	}
 }

@@ -13,11 +13,11 @@ import (
 // unannotatedAgent matches the user agent with which an apiserver that writes no latency annotations calls itself.
 var unannotatedAgent = regexp.MustCompile(`^kube-apiserver/(v1\.(?:34\.[0-6]|35\.[0-3]|(?:1\d|2[0-3])\.\d+))\b`)
 
-func (d *diagnosis) hasAuditLog() bool { return len(d.logsOf(parser.Audit)) > 0 }
+func (d *draft) hasAuditLog() bool { return len(d.logsOf(parser.Audit)) > 0 }
 
 func hasRecords(p *facts.Process) bool { return p.Records > 0 }
 
-func (d *diagnosis) findAuditBlindSpots() {
+func (d *draft) findAuditBlindSpots() {
 	const effect = ", so the audit log shows neither why a request was slow nor a write stall."
 	version := d.unannotatedVersion()
 	switch {
@@ -38,7 +38,7 @@ func (d *diagnosis) findAuditBlindSpots() {
 }
 
 // unannotatedVersion returns the version of an audited apiserver, if that is one that writes no annotations.
-func (d *diagnosis) unannotatedVersion() string {
+func (d *draft) unannotatedVersion() string {
 	for _, r := range ofKind(d.auditRows.origins, agentOrigin) {
 		if match := unannotatedAgent.FindStringSubmatch(r.group); match != nil && r.name == apiserverUser {
 			return match[1]
@@ -48,12 +48,12 @@ func (d *diagnosis) unannotatedVersion() string {
 }
 
 // estimatesStalls reports whether a stall would have shown in the audit log, as an estimate.
-func (d *diagnosis) estimatesStalls() bool {
+func (d *draft) estimatesStalls() bool {
 	return d.summary.AuditLatency == facts.LatencyAnnotated
 }
 
 // clearedByAuditLog returns the matters of which the audit log has none.
-func (d *diagnosis) clearedByAuditLog() []string {
+func (d *draft) clearedByAuditLog() []string {
 	if d.report.Totals.AuditedRequests == 0 {
 		return nil
 	}

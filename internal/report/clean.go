@@ -1,48 +1,16 @@
 package report
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
 // The most bytes that a report keeps of a message, of one on the timeline, and of a file name.
 const (
-	longestText    = 400
+	longestText    = conditions.LongestQuote
 	longestCaption = 240
 	longestPath    = 1024
 )
 
-// clean returns a copy of text without anything that is not printable, such as
-// an escape or a bidi control. It shortens text in the middle, because errors
-// end with their cause.
-func clean(text string, limit int) string {
-	if !isPrintableASCII(text) {
-		text = strings.Map(printable, text)
-	}
-	if len(text) <= limit {
-		return strings.Clone(text)
-	}
-	half := (limit - len("…")) / 2
-	return strings.ToValidUTF8(text[:half]+"…"+text[len(text)-half:], "")
-}
-
-func isPrintableASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] < ' ' || text[i] > '~' {
-			return false
-		}
-	}
-	return true
-}
-
-func printable(r rune) rune {
-	switch {
-	case r == '\n' || r == '\t':
-		return ' '
-	case !unicode.IsPrint(r):
-		return utf8.RuneError
-	default:
-		return r
-	}
-}
+// clean is how log text gets into a Report.
+func clean(text string, limit int) string { return wording.Printable(text, limit) }

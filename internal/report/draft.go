@@ -4,83 +4,112 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/diagnosis"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-// draft is a Finding, with what the incidents and the timeline need to know of it.
+// draft is the making of one Report.
 type draft struct {
-	Finding
-	// rank places it between the likely origin of an incident and its symptoms.
-	rank catalog.Rank
-	// order places it among the findings of its severity. It is that of its rank, unless it is set.
-	order  int
-	spells []spell
-	// laneLabel, cells and periods make its own lane, if Finding.Lane names no standing one.
-	laneLabel string
-	cells     []cell
-	periods   *facts.Periods
+	*Builder
+	Notation
+	report *Report
+
+	conditions []*conditions.Condition
+	incidents  []diagnosis.Incident
+	// findingOf gives each condition's index in Report.Findings.
+	findingOf map[*conditions.Condition]int
+	// incidentsLeftOut is set if there were more than maxIncidents.
+	incidentsLeftOut bool
+
+	// The rows of the Builder's tables, heaviest first.
+	txnRows, etcdRows, clientRows, webhookRows, eventRows, faultRows []row
+	auditRows                                                        auditRows
 }
 
-// spell is one stretch of time in which a finding held.
-type spell struct {
-	facts.Interval
-	severity Severity
-	count    uint64
-	// clause tells it in an incident's story: "writes stalled for 16.4 s".
-	clause string
-	// rank is set if it is not that of its finding.
-	rank catalog.Rank
-	// notable spells make an incident even if they are only info. Other info
-	// is always there on a busy cluster, and would join every incident into one.
-	notable bool
-	// planned marks a restart that was asked for.
-	planned bool
+// Report puts the logs into words. It must follow Conclude and SetConditions.
+func (b *Builder) Report() *Report {
+	for _, t := range b.tables() {
+		t.endFile()
+	}
+	d := &draft{
+		Builder: b,
+		report: &Report{
+			SchemaVersion:   schemaVersion,
+			Complete:        b.problemCount == 0,
+			Since:           b.summary.Window.Since.UTC(),
+			Until:           b.summary.Window.Until.UTC(),
+			Sources:         describeSources(b.summary),
+			SlowestRequests: b.slowestRequests.sorted(),
+			SlowestOther:    b.slowestOtherTraces.sorted(),
+		},
+		conditions:  b.found.Conditions,
+		txnRows:     b.txns.rows(),
+		etcdRows:    b.etcdOperations.rows(),
+		clientRows:  b.clients.rows(),
+		webhookRows: b.webhooks.rows(),
+		eventRows:   b.events.rows(),
+		faultRows:   b.faults.rows(),
+		auditRows:   b.audited.rows(),
+	}
+	d.meetNodes()
+	d.fillTables()
+	d.fillTotals()
+	d.fillUsers()
+	d.audited.nameCallers(d.report.SlowestRequests)
+	d.report.Period = periodOf(d.timeCovered())
+	d.Notation = newNotation(b.folder, d.report.Period, d.report.Sources)
+	d.report.Notation = d.Notation
+
+	d.diagnose()
+	d.fillFindings()
+	d.fillIncidents()
+	d.fillLeadership()
+	d.fillEpisodes()
+	d.drawTimeline()
+	d.findBlindSpots()
+	d.report.Summary = d.verdict()
+	d.redactData()
+	return d.report
 }
 
-// isTrouble reports whether the spell is enough to make an incident.
-func (s spell) isTrouble() bool { return s.severity >= Warning || s.notable }
+// maxIncidents is how many a report lists.
+const maxIncidents = 100
 
-// spellsOf makes a spell of each burst.
-func (d *diagnosis) spellsOf(s *stat, judge func(burst) (Severity, string)) []spell {
-	return convert(s.bursts.all, func(b burst) spell {
-		severity, clause := judge(b)
-		if severity >= Warning && s.bursts.dropped && s.bursts.limit == maxTrackBursts {
-			d.cutShort = true
-		}
-		return spell{Interval: b.Interval, severity: severity, count: b.count, clause: clause}
+func (d *draft) diagnose() {
+	incidents := diagnosis.Diagnose(d.found.Catalog.Graph(), d.conditions)
+	d.incidentsLeftOut = len(incidents) > maxIncidents
+	slices.SortStableFunc(incidents, func(a, b diagnosis.Incident) int {
+		return cmp.Or(b.Severity.Compare(a.Severity), longestFirst(a.Interval, b.Interval))
 	})
+	d.incidents = firstOf(incidents, maxIncidents)
+	slices.SortStableFunc(d.incidents, func(a, b diagnosis.Incident) int { return cmp.Compare(a.Start, b.Start) })
 }
 
-// add completes a draft about the occurrences in s, and keeps it. It is as
-// severe as its worst spell, or as its own Severity, which covers undated events.
-func (d *diagnosis) add(s *stat, f *draft) {
-	f.Count = cmp.Or(f.Count, s.count)
-	f.Period = periodOf(s.span)
-	f.Sources = sourceNames(s.witnesses)
-	f.Location = cmp.Or(f.Location, s.first.location)
-	f.order = cmp.Or(f.order, f.rank.Order())
-	for _, one := range f.spells {
-		f.Severity = max(f.Severity, one.severity)
+// timeCovered spans the records in the window, and whatever began before it was logged.
+func (d *draft) timeCovered() facts.Interval {
+	var span facts.Interval
+	for _, s := range d.report.Sources {
+		span = span.Cover(intervalOf(s.Period))
 	}
-	// With one log of each component, file and line already name the source.
-	if slices.ContainsFunc(s.witnesses, func(p *process) bool { return len(d.logsOf(p.component)) > 1 }) {
-		f.Evidence = append(f.Evidence, "Seen in "+d.witnessList(s.witnesses)+".")
+	for _, c := range d.conditions {
+		span = span.Cover(d.shown(c.Interval))
 	}
-	f.Evidence = slices.DeleteFunc(distinct(f.Evidence), func(sentence string) bool { return sentence == "" })
-	d.drafts = append(d.drafts, f)
+	return span.Cover(d.shown(sum(d.txnRows).span.Cover(sum(d.etcdRows).span)))
 }
 
-// severityOf returns None for what is routine.
-func severityOf(s catalog.Severity) Severity {
-	switch s {
-	case catalog.Critical:
-		return Critical
-	case catalog.Warning:
-		return Warning
-	case catalog.Info:
-		return Info
-	default:
-		return None
-	}
+// shown returns the part of an interval that lies in the window.
+func (d *draft) shown(in facts.Interval) facts.Interval { return d.summary.Window.Clip(in) }
+
+// ofKinds returns the conditions of some kinds, oldest first.
+func (d *draft) ofKinds(kinds ...string) []*conditions.Condition {
+	return filter(d.conditions, func(c *conditions.Condition) bool { return slices.Contains(kinds, c.Kind.Name) })
+}
+
+func periodOf(in facts.Interval) Period { return Period{Start: in.From(), End: in.To()} }
+
+func intervalOf(p Period) facts.Interval { return facts.At(p.Start).Cover(facts.At(p.End)) }
+
+func longestFirst(a, b facts.Interval) int {
+	return cmp.Or(cmp.Compare(b.Duration(), a.Duration()), cmp.Compare(a.Start, b.Start))
 }

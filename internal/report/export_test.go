@@ -2,12 +2,9 @@ package report
 
 // The limits that the tests go past.
 const (
-	MaxRows         = maxRows
-	MaxSteps        = maxSteps
-	MaxPatterns     = maxPatterns
-	MaxProblems     = maxProblems
-	MaxIncidents    = maxIncidents
-	MaxLeaderEvents = maxLeaderEvents
-	MaxLaneEvents   = maxLaneEvents
-	FineSeries      = fineSeries
+	MaxRows       = maxRows
+	MaxSteps      = maxSteps
+	MaxProblems   = maxProblems
+	MaxIncidents  = maxIncidents
+	MaxLaneEvents = maxLaneEvents
 )

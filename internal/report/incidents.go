@@ -1,166 +1,147 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/diagnosis"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-const (
-	maxIncidents = 100
-	// coincidence is how far apart two things may be and still have happened together.
-	coincidence = 10 * time.Second
-)
-
-// part is a spell within an incident.
-type part struct {
-	spell
-	// finding is an index into the drafts.
-	finding int
-	kind    string
-}
-
-type incident struct {
-	facts.Interval
-	severity Severity
-	parts    []part
-}
-
-func (i *incident) take(p part) {
-	i.Interval = i.Cover(p.Interval)
-	i.severity = max(i.severity, p.severity)
-	i.parts = append(i.parts, p)
-}
-
-// groupIncidents groups the findings' spells in time, and gives each finding its share of each incident.
-func (d *diagnosis) groupIncidents() {
-	var trouble, background []part
-	for i, f := range d.drafts {
-		f.Incidents = []Share{}
-		for _, s := range f.spells {
-			if s.IsZero() {
-				continue
-			}
-			s.rank = cmp.Or(s.rank, f.rank)
-			p := part{spell: s, finding: i, kind: f.Kind}
-			if s.isTrouble() {
-				trouble = append(trouble, p)
-			} else {
-				background = append(background, p)
-			}
-		}
-	}
-	var incidents []*incident
-	for _, in := range joinInTime(trouble) {
-		incidents = append(incidents, in.splitAtLulls()...)
-	}
-	incidents = d.keepWorst(incidents)
-	addBackground(incidents, background)
+func (d *draft) fillIncidents() {
 	d.report.Incidents = []Incident{}
-	for index, in := range incidents {
-		d.report.Incidents = append(d.report.Incidents, d.describeIncident(index, in))
+	for index := range d.incidents {
+		d.report.Incidents = append(d.report.Incidents, d.describeIncident(index, &d.incidents[index]))
 	}
 }
 
-// isLastingWarning is true of a fault that a cluster can live with for days, such as a dead metrics server.
-func (p part) isLastingWarning() bool {
-	return p.severity == Warning && p.Duration() >= catalog.GoesOnAfter
+func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
+	origin := in.Origin.Condition
+	described := Incident{
+		Period:   periodOf(d.shown(in.Interval)),
+		Severity: severityOf(in.Severity),
+		Origin:   Origin{Cause: in.Origin.Cause, Node: d.redactor.Node(in.Origin.Node), Subject: d.subjectOf(origin), Finding: d.findingOf[origin]},
+		Nodes:    convert(in.Nodes, d.redactor.Node),
+		NextStep: adviceOf(origin),
+	}
+	if origin.Subject == "" {
+		described.Origin.Subject = origin.Culprit()
+	}
+	if in.Origin.Cause == catalog.UnknownCause {
+		described.NextStep = strings.TrimSpace(d.whatWouldTell(in) + " " + described.NextStep)
+	}
+	for _, group := range byFinding(in.Conditions) {
+		part := d.describePart(group, len(described.Parts) == 0)
+		finding := &d.report.Findings[part.Finding]
+		share := Share{Incident: index, Period: part.Period, Severity: part.Severity, Count: conditions.Total(group...).Count}
+		finding.Incidents = append(finding.Incidents, share)
+		described.Parts = append(described.Parts, part)
+		described.Findings = append(described.Findings, part.Finding)
+		described.Kinds = append(described.Kinds, finding.Kind)
+	}
+	described.Kinds = distinct(described.Kinds)
+	described.Title = described.story()
+	return described
 }
 
-// splitAtLulls parts the outbreaks of trouble that only lasting warnings join.
-// Those warnings then make incidents of their own, which overlap the others.
-func (i *incident) splitAtLulls() []*incident {
-	outbreaks := joinInTime(filter(i.parts, func(p part) bool { return !p.isLastingWarning() }))
-	serious := filter(outbreaks, func(in *incident) bool { return in.severity >= Warning })
-	if len(serious) < 2 {
-		return []*incident{i}
+// describePart takes an incident's conditions of one finding, worst first.
+func (d *draft) describePart(group []*conditions.Condition, isOrigin bool) Part {
+	lead := group[0]
+	told := filter(group, func(c *conditions.Condition) bool { return c == lead || c.IsTrouble() == lead.IsTrouble() })
+	proof := proofOf(lead).Quote
+	part := Part{
+		Role:     Followed,
+		Finding:  d.findingOf[lead],
+		Period:   periodOf(d.shown(spanOf(told))),
+		Severity: slices.Max(convert(told, func(c *conditions.Condition) Severity { return severityOf(c.Severity) })),
+		Clause:   d.tell(told, ""),
+		Proof:    eventOf(proof),
 	}
-	var standing []part
-	for _, p := range filter(i.parts, part.isLastingWarning) {
-		if own := shortestAround(serious, p.Interval, aftermath); own != nil {
-			own.take(p)
-		} else {
-			standing = append(standing, p)
+	isClient := lead.Component == parser.ControllerManager || lead.Component == parser.Scheduler || lead.Component == parser.Audit
+	switch {
+	case isOrigin:
+		part.Role = Cause
+	case isClient && lead.Kind.Name != catalog.AuditWriteStall || lead.Kind.Name == catalog.SlowRequests:
+		part.Role = Affected
+	}
+	return part
+}
+
+// story tells an incident in a line: its cause, the worst that followed, and who suffered most.
+func (in *Incident) story() string {
+	story := in.Origin.Headline() + ". " + asSentence(in.Parts[0].Clause)
+	worst := func(role Role) string {
+		i := slices.IndexFunc(in.Parts, func(p Part) bool { return p.Role == role && p.Severity >= min(in.Severity, Warning) })
+		if i < 0 {
+			return ""
+		}
+		return in.Parts[i].Clause
+	}
+	if followed := worst(Followed); followed != "" {
+		story += ". Then, " + followed
+	}
+	if affected := worst(Affected); affected != "" {
+		story += ". Affected: " + affected
+	}
+	return story
+}
+
+// Headline gives "Cause: slow disk on cp3".
+func (o Origin) Headline() string {
+	switch {
+	case o.Cause == catalog.UnknownCause && o.Node != "":
+		return "Cause unknown, on " + o.Node
+	case o.Cause == catalog.UnknownCause:
+		return "Cause unknown"
+	case o.Node != "":
+		return "Cause: " + o.Cause.Info().Title + " on " + o.Node
+	default:
+		return "Cause: " + o.Cause.Info().Title
+	}
+}
+
+// whatWouldTell is a sentence for an incident of which only symptoms show.
+func (d *draft) whatWouldTell(in *diagnosis.Incident) string {
+	origin := in.Origin.Condition
+	hasLog := func(component parser.Component) bool {
+		return slices.ContainsFunc(d.logsOf(component), func(p *facts.Process) bool { return p.Logged.Start <= in.End })
+	}
+	switch {
+	case origin.Kind.Name == catalog.UnexplainedRecords:
+		return ""
+	case origin.Component == parser.Etcd && len(d.logsOf(parser.Etcd)) == 1:
+		return "Only symptoms show; the logs of etcd's other members, if it has any, would tell more."
+	case origin.Component != parser.Etcd && !hasLog(parser.APIServer):
+		return "Only symptoms show; the apiserver's log would tell more."
+	case !hasLog(parser.Etcd) && origin.Reason.Name != conditions.DatastoreReason:
+		return "Only symptoms show; etcd's log would tell more."
+	case origin.Kind.Name == catalog.WriteStall && d.wasEtcdFast(in):
+		return "etcd logged little or nothing slow while the apiserver waited for it, so the time went on the network between them, or on the apiserver's CPU."
+	case !d.hasAuditLog():
+		return "Only symptoms show; the audit log would tell whether a client caused them, and the kernel's log whether the node did."
+	default:
+		return "Only symptoms show; the kernel's and the kubelet's logs would tell more."
+	}
+}
+
+// wasEtcdFast reports whether etcd, which logs each slow txn, logged few of those that the apiserver waited for.
+func (d *draft) wasEtcdFast(in *diagnosis.Incident) bool {
+	const few = 0.2
+	etcdLogs := map[string]bool{}
+	for _, p := range d.logsOf(parser.Etcd) {
+		etcdLogs[p.Source] = p.ShowsStalls(&p.Run)
+	}
+	var all, inEtcd float64
+	for _, c := range filter(in.Conditions, func(c *conditions.Condition) bool { return c.Kind.Name == catalog.WriteStall }) {
+		for _, mark := range c.Marks {
+			all += mark.Time.Seconds()
+			if _, isEtcds := etcdLogs[mark.Source]; isEtcds {
+				inEtcd += mark.Time.Seconds()
+			}
 		}
 	}
-	return append(outbreaks, joinInTime(standing)...)
-}
-
-// addBackground gives each note to the incident in which it lies. A note stretches no incident towards the next note.
-func addBackground(incidents []*incident, notes []part) {
-	owners := convert(notes, func(p part) *incident { return shortestAround(incidents, p.Interval, coincidence) })
-	for i, owner := range owners {
-		if owner != nil {
-			owner.take(notes[i])
-		}
-	}
-}
-
-// shortestAround returns the shortest incident out of which a span sticks by at most margin, or nil.
-func shortestAround(incidents []*incident, span facts.Interval, margin time.Duration) *incident {
-	around := filter(incidents, func(in *incident) bool { return within(span, in.Interval, margin) })
-	if len(around) == 0 {
-		return nil
-	}
-	return slices.MinFunc(around, func(a, b *incident) int { return cmp.Compare(a.Duration(), b.Duration()) })
-}
-
-func joinInTime(parts []part) []*incident {
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.Start, b.Start) })
-	var incidents []*incident
-	for _, p := range parts {
-		last := len(incidents) - 1
-		if last < 0 || time.Duration(p.Start-incidents[last].End) >= catalog.IncidentGap {
-			incidents = append(incidents, &incident{})
-		}
-		incidents[len(incidents)-1].take(p)
-	}
-	return incidents
-}
-
-// keepWorst keeps at most maxIncidents, oldest first.
-func (d *diagnosis) keepWorst(incidents []*incident) []*incident {
-	d.cutShort = d.cutShort || len(incidents) > maxIncidents
-	slices.SortStableFunc(incidents, func(a, b *incident) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), longestFirst(a.Interval, b.Interval))
-	})
-	incidents = firstOf(incidents, maxIncidents)
-	slices.SortFunc(incidents, func(a, b *incident) int { return cmp.Compare(a.Start, b.Start) })
-	return incidents
-}
-
-func (d *diagnosis) describeIncident(index int, in *incident) Incident {
-	slices.SortStableFunc(in.parts, causesFirst)
-	s := storyOf(in)
-	findings := []int{s.origin.finding}
-	for _, p := range in.parts {
-		findings = append(findings, p.finding)
-		d.drafts[p.finding].share(index, p.spell)
-	}
-	findings = distinct(findings)
-	return Incident{
-		Period:   periodOf(in.Interval),
-		Severity: in.severity,
-		Title:    d.incidentTitle(s, in),
-		Kinds:    distinct(convert(findings, func(i int) string { return d.drafts[i].Kind })),
-		Findings: findings,
-	}
-}
-
-func causesFirst(a, b part) int {
-	return cmp.Or(cmp.Compare(a.rank.Order(), b.rank.Order()), cmp.Compare(a.Start, b.Start))
-}
-
-// share adds a spell to the finding's share of an incident. Incidents must come in order.
-func (f *draft) share(incident int, s spell) {
-	if last := len(f.Incidents) - 1; last < 0 || f.Incidents[last].Incident != incident {
-		f.Incidents = append(f.Incidents, Share{Incident: incident})
-	}
-	share := &f.Incidents[len(f.Incidents)-1]
-	share.Period = periodOf(intervalOf(share.Period).Cover(s.Interval))
-	share.Severity = max(share.Severity, s.severity)
-	share.Count += s.count
+	return inEtcd < few*all && slices.ContainsFunc(d.logsOf(parser.Etcd), func(p *facts.Process) bool { return etcdLogs[p.Source] })
 }

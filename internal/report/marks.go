@@ -1,86 +1,79 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"sort"
-	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-// column is what a mark is made from: the events that are too close to be drawn apart on an axis.
-type column struct {
-	count   uint64
-	span    facts.Interval
-	longest time.Duration
-	samples []sample
-}
+// How many marks a lane has, and how many events they list together.
+const (
+	maxMarks      = 240
+	maxLaneEvents = 2 * maxMarks
+)
 
-// columns divides an axis.
-type columns struct {
-	axis facts.Interval
-	all  [maxMarks]column
-}
-
-// add returns the column in which the events of a span end, or nil if they are off the axis.
-func (c *columns) add(span facts.Interval, count uint64, longest time.Duration) *column {
-	if !near(span, c.axis, 0) {
-		return nil
+// marksOf returns those of the conditions that lie in the window.
+func marksOf(all []*conditions.Condition) []conditions.Mark {
+	var marks []conditions.Mark
+	for _, c := range all {
+		marks = append(marks, filter(c.Marks, func(mark conditions.Mark) bool { return !mark.Outside })...)
 	}
-	width := (c.axis.End-c.axis.Start)/maxMarks + 1
-	into := &c.all[(min(span.End, c.axis.End)-c.axis.Start)/width]
-	into.count += count
-	into.span = into.span.Cover(span)
-	into.longest = max(into.longest, longest)
-	return into
+	return marks
 }
 
-func (c *columns) filled() []column {
-	return filter(c.all[:], func(one column) bool { return one.count > 0 })
+// drawnMarksOf draws a state, such as having no leader, as one bar.
+func drawnMarksOf(c *conditions.Condition) []conditions.Mark {
+	if c.Kind.Name != catalog.NoLeader && c.Kind.Name != catalog.EtcdUnavailable && !c.Kind.Holds {
+		return marksOf([]*conditions.Condition{c})
+	}
+	return []conditions.Mark{{Interval: c.Interval, Count: 1, Longest: c.Duration(), Quote: proofOf(c).Quote}}
 }
 
-func columnsOfCells(cells []cell, axis facts.Interval) []column {
-	drawn := columns{axis: axis}
-	for _, c := range cells {
-		if into := drawn.add(c.span, c.count, c.slowest().took); into != nil {
-			into.samples = append(into.samples, c.samples...)
+// drawMarks makes one Mark of the events that end too close together to be drawn apart on an axis.
+func (d *draft) drawMarks(shown []*conditions.Condition, axis facts.Interval) []Mark {
+	var all [maxMarks][]conditions.Mark
+	width := (axis.End-axis.Start)/maxMarks + 1
+	for _, c := range shown {
+		for _, mark := range drawnMarksOf(c) {
+			mark.Interval = d.shown(mark.Interval)
+			if mark.Near(axis, 0) {
+				column := (min(mark.End, axis.End) - axis.Start) / width
+				all[column] = append(all[column], mark)
+			}
 		}
 	}
-	return drawn.filled()
-}
-
-// columnsOfPeriods lists, for each mark, those of the events that are known to lie in its time.
-func columnsOfPeriods(periods []facts.Interval, events []cell, axis facts.Interval) []column {
-	drawn := columns{axis: axis}
-	for _, period := range periods {
-		drawn.add(period, 1, period.Duration())
-	}
-	filled := drawn.filled()
-	for i := range filled {
-		filled[i].samples = samplesDuring(events, filled[i].span)
-	}
-	return filled
-}
-
-func marksOf(filled []column) []Mark {
-	perMark := eventsPerMark(filled)
-	return convert(filled, func(c column) Mark {
-		slices.SortFunc(c.samples, slowestFirst)
-		listed := firstOf(c.samples, perMark)
-		slices.SortFunc(listed, earliestFirst)
-		events := convert(listed, func(s sample) Event {
-			return Event{Time: s.span.From(), Duration: Seconds(s.took), Message: s.text, Location: s.location}
-		})
-		return Mark{Period: periodOf(c.span), Count: c.count, Longest: Seconds(c.longest), Events: events}
+	columns := filter(all[:], func(column []conditions.Mark) bool { return len(column) > 0 })
+	perMark := eventsPerMark(columns)
+	return convert(columns, func(column []conditions.Mark) Mark {
+		slices.SortStableFunc(column, func(a, b conditions.Mark) int { return cmp.Compare(b.Longest, a.Longest) })
+		drawn := Mark{Longest: Seconds(column[0].Longest)}
+		var span facts.Interval
+		for _, mark := range column {
+			drawn.Count += max(mark.Count, 1)
+			span = span.Cover(mark.Interval)
+		}
+		drawn.Period = periodOf(span)
+		quoted := filter(column, func(mark conditions.Mark) bool { return mark.Quote.File != "" })
+		drawn.Events = convert(firstOf(quoted, perMark), func(mark conditions.Mark) Event { return eventOf(mark.Quote) })
+		slices.SortStableFunc(drawn.Events, func(a, b Event) int { return a.Time.Compare(b.Time) })
+		return drawn
 	})
 }
 
+func eventOf(q conditions.Quote) Event {
+	return Event{Time: q.Event.From(), Duration: Seconds(q.Event.Duration()), Message: clean(q.Text, longestCaption), Location: locationOf(q)}
+}
+
 // eventsPerMark returns the most that each mark can list within maxLaneEvents.
-func eventsPerMark(filled []column) int {
+func eventsPerMark(columns [][]conditions.Mark) int {
 	tooMany := sort.Search(maxLaneEvents+1, func(perMark int) bool {
 		listed := 0
-		for _, c := range filled {
-			listed += min(len(c.samples), perMark)
+		for _, column := range columns {
+			listed += min(len(column), perMark)
 		}
 		return listed > maxLaneEvents
 	})

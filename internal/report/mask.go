@@ -1,9 +1,6 @@
 package report
 
-import (
-	"bytes"
-	"strings"
-)
+import "bytes"
 
 // longestPattern is in bytes. Messages that agree this far are one pattern.
 const longestPattern = 200
@@ -61,10 +58,4 @@ func isQuoted(word []byte) bool {
 	first := word[0]
 	last := word[len(word)-1]
 	return first == last && (first == '"' || first == '\'')
-}
-
-// stemOf returns the first words of a pattern, which messages share whose variable part is a plain word.
-func stemOf(pattern string) string {
-	const words = 3
-	return strings.Join(firstOf(strings.SplitN(pattern, " ", words+1), words), " ")
 }

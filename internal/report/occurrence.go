@@ -12,7 +12,6 @@ type occurrence struct {
 	// span is zero if the event has no usable time.
 	span     facts.Interval
 	location Location
-	by       *process
 	took     time.Duration
 	failed   bool
 	// text is raw log text. Whatever keeps it must clean it.
@@ -76,24 +75,4 @@ func trueFirst(a, b bool) int {
 	default:
 		return 1
 	}
-}
-
-// moment is a rare event that is kept whole, even from outside the window.
-type moment struct {
-	sample
-	by       *process
-	inWindow bool
-}
-
-func momentOf(f *facts.Fact, o occurrence) moment {
-	return moment{sample: o.quoted(), by: o.by, inWindow: f.Position == facts.Inside}
-}
-
-func (m *moment) occurrence() occurrence {
-	return occurrence{span: m.span, location: m.location, by: m.by, text: m.text}
-}
-
-// mostUsefulFirst prefers the moments in the window, and then the newest.
-func mostUsefulFirst(a, b *moment) int {
-	return cmp.Or(trueFirst(a.inWindow, b.inWindow), earliestFirst(b.sample, a.sample))
 }

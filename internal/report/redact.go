@@ -9,7 +9,7 @@ import (
 func (b *Builder) Redact() { b.redactor = redact.New() }
 
 // meetNodes comes before any other use of the redactor, so that a node's stand-in says that it is one.
-func (d *diagnosis) meetNodes() {
+func (d *draft) meetNodes() {
 	for _, s := range d.report.Sources {
 		d.redactor.Node(s.Node)
 	}
@@ -17,7 +17,7 @@ func (d *diagnosis) meetNodes() {
 
 // redactData replaces each field that holds a value from a log. It comes last, when nothing
 // looks things up by name any more. TestRedactHidesEveryField fails for a field that it misses.
-func (d *diagnosis) redactData() {
+func (d *draft) redactData() {
 	if d.redactor == nil {
 		return
 	}
@@ -41,7 +41,8 @@ func (d *diagnosis) redactData() {
 	if r.CloseUp != nil {
 		each(r.CloseUp.Lanes, h.lane)
 	}
-	h.sentences(r)
+	each(r.Findings, h.finding)
+	each(r.Incidents, func(in *Incident) { each(in.Parts, func(p *Part) { h.event(&p.Proof) }) })
 	d.addBlindSpot("redacted", "Names and addresses are replaced with stand-ins, and so is any word of a log that is not known to be harmless.", "")
 }
 
@@ -142,36 +143,32 @@ func (h hider) trace(t *Trace) {
 
 func (h hider) lane(l *Lane) {
 	for _, mark := range l.Marks {
-		each(mark.Events, func(e *Event) {
-			e.Message = h.Text(e.Message)
-			h.location(&e.Location)
-		})
+		each(mark.Events, h.event)
 	}
 }
 
-// sentences treats the findings' sentences as log text, since their finders compose them from values that are not redacted.
-func (h hider) sentences(r *Report) {
-	r.Summary = h.Text(r.Summary)
-	each(r.Incidents, func(i *Incident) { i.Title = h.Text(i.Title) })
-	each(r.Findings, func(f *Finding) {
-		f.Title = h.Text(f.Title)
-		f.Evidence = convert(f.Evidence, h.Text)
-		f.Sources = convert(f.Sources, h.File)
-		h.location(&f.Location)
-	})
+func (h hider) event(e *Event) {
+	e.Message = h.Text(e.Message)
+	h.location(&e.Location)
+}
+
+// finding leaves the sentences alone, since they were made of values that had been redacted.
+func (h hider) finding(f *Finding) {
+	f.Sources = convert(f.Sources, h.File)
+	h.location(&f.Location)
 }
 
 // shownLog and shownPlace name a log, and a line of one, in a sentence.
-func (d *diagnosis) shownLog(name, emitter string) string {
+func (d *draft) shownLog(name, emitter string) string {
 	return d.redactor.File(d.Log(name, emitter))
 }
 
-func (d *diagnosis) shownPlace(l Location) string {
+func (d *draft) shownPlace(l Location) string {
 	return Notation{}.Where(Location{File: d.shownLog(l.File, ""), Line: l.Line})
 }
 
 // shownProblem leaves out the text of an error, which may name other files.
-func (d *diagnosis) shownProblem(p problem) string {
+func (d *draft) shownProblem(p problem) string {
 	if d.redactor == nil || p.file == "" {
 		return p.text
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -118,17 +119,57 @@ type Source struct {
 	Period
 }
 
-// Incident is trouble with no quiet gap of five minutes.
+// Incident is one origin, and all that followed from it.
 type Incident struct {
 	Period
 	Severity Severity `json:"severity"`
-	// Title is the story in one line: the likely origin, what followed, and who was affected.
-	Title string `json:"title"`
-	// Kinds are those of its findings, the likely origin first.
-	Kinds []string `json:"kinds"`
-	// Findings are indexes into Report.Findings, the likely origin first.
-	Findings []int `json:"findings"`
+	// Title is the story in one line: the cause, what followed, and who was affected.
+	Title  string `json:"title"`
+	Origin Origin `json:"origin"`
+	// Nodes are those that suffered.
+	Nodes []string `json:"nodes"`
+	// NextStep comes from the origin, and is written as that of a Finding is.
+	NextStep string `json:"next_step"`
+	// Kinds are those of its findings, and Findings are indexes into Report.Findings. The origin's comes first.
+	Kinds    []string `json:"kinds"`
+	Findings []int    `json:"findings"`
+
+	// Parts are in the order of Findings: the cause, and then by the harm that they did.
+	Parts []Part `json:"-"`
 }
+
+// Origin is where an incident began.
+type Origin struct {
+	Cause catalog.Cause `json:"cause"`
+	// Node is empty if the cause is not on one node, or the logs do not say on which.
+	Node string `json:"node"`
+	// Subject is the webhook, peer, user, API or program to blame, if there is one.
+	Subject string `json:"subject"`
+	// Finding is the index in Report.Findings of the one that shows it.
+	Finding int `json:"finding"`
+}
+
+// Part is what one finding was within one incident.
+type Part struct {
+	Role Role
+	// Finding is an index into Report.Findings.
+	Finding int
+	Period
+	Severity Severity
+	// Clause says where and what, but not when.
+	Clause string
+	Proof  Event
+}
+
+// Role is the place of a Part in its incident's story.
+type Role int
+
+// Affected is for what the clients of the apiserver felt, and Followed for every other effect.
+const (
+	Cause Role = iota
+	Followed
+	Affected
+)
 
 // Finding is one kind of trouble, over the whole time of the report.
 type Finding struct {

@@ -33,10 +33,9 @@ func describeSources(summary *facts.Summary) []Source {
 }
 
 func describeSource(p *facts.Process) Source {
-	k := keyOf(p)
 	s := Source{
-		Name:        k.source,
-		Emitter:     k.emitter,
+		Name:        clean(p.Source, longestPath),
+		Emitter:     metrics.CleanLabel(p.Emitter),
 		Component:   p.Component,
 		Node:        p.Node,
 		Versions:    []string{},
@@ -56,17 +55,8 @@ func describeSource(p *facts.Process) Source {
 }
 
 // logsOf returns the processes of a component that logged anything, in the window or not.
-func (d *diagnosis) logsOf(component parser.Component) []*facts.Process {
+func (d *draft) logsOf(component parser.Component) []*facts.Process {
 	return filter(d.summary.Processes, func(p *facts.Process) bool {
 		return p.Component == component && (p.Records > 0 || !p.Logged.IsZero())
 	})
-}
-
-// processesByKey finds the processes of a facts.Summary, which are copies.
-func (d *diagnosis) processesByKey() map[processKey]*process {
-	byKey := map[processKey]*process{}
-	for _, p := range d.processes {
-		byKey[p.processKey] = p
-	}
-	return byKey
 }

@@ -2,32 +2,24 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
 const (
 	// maxEpisodes is how many episodes are listed, and how many periods without a leader.
 	maxEpisodes = 50
-	// maxSevereEpisodes is how many count towards incidents.
-	maxSevereEpisodes = 1000
 	// episodeGap is the longest pause within an episode, and how long after its
 	// end an event still coincides with it.
 	episodeGap = 2 * time.Second
 )
-
-// stalls is the union of slow writes, cut into episodes.
-type stalls struct {
-	// episodes holds at most maxSevereEpisodes, the longest first.
-	episodes []episode
-	// worstWindow is the five minutes with the most stall.
-	worstWindow facts.Interval
-	severity    Severity
-}
 
 type episode struct {
 	facts.Interval
@@ -38,67 +30,62 @@ func mostStalledFirst(a, b episode) int {
 	return cmp.Or(cmp.Compare(b.stalled, a.stalled), cmp.Compare(a.Start, b.Start))
 }
 
-func (d *diagnosis) measureStalls() {
+// fillEpisodes cuts the stall of all logs together into episodes.
+func (d *draft) fillEpisodes() {
 	intervals := d.summary.Stall.Intervals
-	totals := &d.report.Totals
-	longest := best[episode]{limit: maxSevereEpisodes, compare: mostStalledFirst}
+	longest := best[episode]{limit: maxEpisodes, compare: mostStalledFirst}
 	var current episode
 	for i, in := range intervals {
 		current.Interval = current.Cover(in)
 		current.stalled += in.Duration()
-		if i+1 == len(intervals) || !near(in, intervals[i+1], episodeGap) {
+		if i+1 == len(intervals) || !in.Near(intervals[i+1], episodeGap) {
 			longest.add(current)
-			totals.StallEpisodes++
+			d.report.Totals.StallEpisodes++
 			current = episode{}
 		}
 	}
-	d.stalls.episodes = longest.sorted()
-
-	window, stalled := fullestWindow(intervals)
-	totals.WorstStall = Seconds(stalled)
-	d.stalls.worstWindow = window
-	d.stalls.severity = stallSeverity(stalled, d.slowWrites.slowest.took)
-
-	lostLeases := d.lostLeases.sorted()
-	d.report.StallEpisodes = convert(firstOf(d.stalls.episodes, maxEpisodes), func(e episode) Episode {
-		return d.correlate(e, lostLeases)
-	})
+	elections := d.elections()
+	d.report.StallEpisodes = convert(longest.sorted(), func(e episode) Episode { return d.correlate(e, elections) })
+	d.report.Totals.WorstStall = Seconds(mostInFiveMinutes(intervals))
 }
 
-// stallSeverity judges the stall in one alert window, and its slowest write.
-func stallSeverity(stalled, slowestWrite time.Duration) Severity {
-	switch {
-	case stalled > catalog.StallCritical || slowestWrite > catalog.TxnCritical:
-		return Critical
-	case stalled > catalog.StallWarning:
-		return Warning
-	default:
-		return Info
+// mostInFiveMinutes returns the most of any five minutes that the sorted intervals fill.
+func mostInFiveMinutes(intervals []facts.Interval) time.Duration {
+	// whole is the length of the intervals from the current one up to next.
+	var most, whole time.Duration
+	next := 0
+	for _, in := range intervals {
+		end := in.Start + int64(5*time.Minute)
+		for next < len(intervals) && intervals[next].Start < end {
+			whole += intervals[next].Duration()
+			next++
+		}
+		beyond := time.Duration(max(0, intervals[next-1].End-end))
+		most = max(most, whole-beyond)
+		whole -= in.Duration()
 	}
+	return most
 }
 
 // correlate finds what coincided with an episode.
-func (d *diagnosis) correlate(e episode, lostLeases []lostLease) Episode {
+func (d *draft) correlate(e episode, elections []sample) Episode {
 	described := Episode{Period: periodOf(e.Interval), Stalled: Seconds(e.stalled)}
-	if fsyncs := d.fsyncs.series.samplesDuring(e.Interval); len(fsyncs) > 0 {
-		described.LongestFsync = Seconds(fsyncs[0].took)
-	}
-	for _, p := range d.leadership.periods {
-		described.Leaderless += Seconds(max(0, p.Overlap(e.Interval)))
-	}
-	for _, election := range d.leadership.elections {
-		if follows(election.span, e.Interval, episodeGap) {
-			described.Elections++
+	during := facts.Interval{Start: e.Start, End: e.End + int64(episodeGap)}
+	for _, fsync := range marksOf(d.ofKinds(catalog.SlowDisk)) {
+		if fsync.Near(e.Interval, 0) {
+			described.LongestFsync = max(described.LongestFsync, Seconds(fsync.Longest))
 		}
 	}
-	var leases []string
-	for _, lease := range lostLeases {
-		if follows(lease.at, e.Interval, episodeGap) {
-			leases = append(leases, lease.name)
-		}
+	for _, leaderless := range stretchesOf(d.ofKinds(catalog.NoLeader)) {
+		described.Leaderless += Seconds(max(0, leaderless.Overlap(e.Interval)))
 	}
+	described.Elections = len(filter(elections, func(s sample) bool { return s.span.Near(during, 0) }))
+	lost := filter(d.ofKinds(catalog.LeaseLost), func(c *conditions.Condition) bool {
+		return slices.ContainsFunc(c.Marks, func(mark conditions.Mark) bool { return mark.Near(during, 0) })
+	})
+	leases := convert(lost, func(c *conditions.Condition) string { return c.Subject })
 	slices.Sort(leases)
-	described.LeasesLost = firstOf(distinct(leases), maxEpisodes)
+	described.LeasesLost = firstOf(slices.Compact(leases), maxEpisodes)
 	return described
 }
 
@@ -109,23 +96,13 @@ func (e Episode) Coincided() string {
 		clauses = append(clauses, "fsync was slow (up to "+e.LongestFsync.String()+")")
 	}
 	switch {
-	case e.Leaderless >= Seconds(catalog.LeaderlessWarning):
+	case e.Leaderless >= Seconds(time.Second):
 		clauses = append(clauses, "there was no leader for "+e.Leaderless.String())
 	case e.Elections > 0:
 		clauses = append(clauses, "etcd elected a leader")
 	}
 	if len(e.LeasesLost) > 0 {
-		clauses = append(clauses, lostTheirLeases(e.LeasesLost, "lease"))
+		clauses = append(clauses, wording.First(convert(e.LeasesLost, path.Base), 2)+" lost the lease")
 	}
 	return strings.Join(clauses, "; ")
-}
-
-// duringStall is a sentence if something happened within one of the longest episodes.
-func (d *diagnosis) duringStall(span facts.Interval) string {
-	for _, e := range firstOf(d.stalls.episodes, maxEpisodes) {
-		if span.Start >= e.Start && within(span, e.Interval, episodeGap) {
-			return "That was during the write stall from " + d.clockOf(e.Interval) + "."
-		}
-	}
-	return ""
 }

@@ -1,12 +1,8 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
-
-const maxWitnesses = 6
 
 // stat sums up occurrences.
 type stat struct {
@@ -16,9 +12,6 @@ type stat struct {
 	span   facts.Interval
 	// first has its text, and slowest has none.
 	first, slowest sample
-	// witnesses are the processes that logged them: at most maxWitnesses, the first by name.
-	witnesses []*process
-	bursts    bursts
 }
 
 func (s *stat) add(o occurrence) {
@@ -36,10 +29,6 @@ func (s *stat) add(o occurrence) {
 	}
 	s.micros += o.took.Microseconds()
 	s.span = s.span.Cover(o.span)
-	s.addWitness(o.by)
-	if s.bursts.limit > 0 {
-		s.bursts.add(burst{Interval: o.span, count: 1, longest: o.took})
-	}
 }
 
 // merge leaves other as it is, and shares no slice with it.
@@ -57,20 +46,6 @@ func (s *stat) merge(other *stat) {
 	s.failed += other.failed
 	s.micros += other.micros
 	s.span = s.span.Cover(other.span)
-	for _, p := range other.witnesses {
-		s.addWitness(p)
-	}
-	s.bursts.merge(&other.bursts)
-}
-
-func (s *stat) addWitness(p *process) {
-	if p == nil || slices.Contains(s.witnesses, p) {
-		return
-	}
-	i, _ := slices.BinarySearchFunc(s.witnesses, p, compareProcesses)
-	if i < maxWitnesses {
-		s.witnesses = slices.Insert(firstOf(s.witnesses, maxWitnesses-1), i, p)
-	}
 }
 
 func (s *stat) timing() Timing {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -44,8 +43,6 @@ func (k key) resource() GroupResource { return GroupResource{Group: k.group, Res
 // what makes the result the same in any order of files.
 type table struct {
 	limit int
-	// burstGap is set if the rows keep their bursts.
-	burstGap time.Duration
 
 	// file holds the rows of the file being read.
 	file stats
@@ -97,12 +94,7 @@ func (t *table) open(k key) *stat {
 		}
 		t.overflow()
 	}
-	s := t.file.of(k)
-	if t.burstGap > 0 {
-		s.bursts.gap = t.burstGap
-		s.bursts.limit = maxRowBursts
-	}
-	return s
+	return t.file.of(k)
 }
 
 func (t *table) overflow() {

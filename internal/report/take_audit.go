@@ -3,10 +3,8 @@ package report
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"time"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -39,18 +37,11 @@ type audited struct {
 	// slow has the cause as its value. waits holds the estimated waits for etcd.
 	slow, waits table
 	// failed has the resource as its group, and the outcome as its value.
-	throttled, failed table
+	failed table
 	// webhooks has the webhook as its group, its outcome as its kind, and the reason as its value.
 	webhooks table
 	// deprecated has the resource as its group, and the release that removes it as its value.
 	deprecated table
-
-	// requests counts every request through time, to work out the share that failed.
-	requests series
-
-	slowTrack, waitTrack        *track
-	throttledTrack, failedTrack *track
-	webhookTracks               map[parser.WebhookOutcome]*track
 
 	// callers holds who sent the slowest requests, so that their traces can name the user.
 	callers best[caller]
@@ -58,7 +49,7 @@ type audited struct {
 	untimed, unannotated uint64
 }
 
-// caller is who sent one slow request. Its sample's text describes the request.
+// caller is who sent one slow request.
 type caller struct {
 	sample
 	auditID, user, address string
@@ -66,52 +57,36 @@ type caller struct {
 
 func newAudited() audited {
 	return audited{
-		outcomes:       table{limit: maxUserRows},
-		spent:          table{limit: maxUserRows},
-		activities:     table{limit: maxUserRows},
-		origins:        table{limit: maxUserRows},
-		slow:           table{limit: maxUserRows},
-		waits:          table{limit: maxUserRows},
-		throttled:      table{limit: maxRows, burstGap: catalog.AuditWindow},
-		failed:         table{limit: maxRows},
-		webhooks:       table{limit: maxRows},
-		deprecated:     table{limit: maxRows},
-		requests:       newSeries(fineSeries),
-		slowTrack:      newTrack(slowWorkGap, fineSeries),
-		waitTrack:      newTrack(slowWorkGap, fineSeries),
-		throttledTrack: newTrack(catalog.AuditWindow, fineSeries),
-		failedTrack:    newTrack(catalog.AuditWindow, fineSeries),
-		webhookTracks: map[parser.WebhookOutcome]*track{
-			parser.WebhookFailedClosed: newTrack(catalog.BurstGap, coarseSeries),
-			parser.WebhookFailedOpen:   newTrack(catalog.BurstGap, coarseSeries),
-		},
-		callers: best[caller]{limit: maxCallers, compare: func(a, b caller) int { return slowestFirst(a.sample, b.sample) }},
+		outcomes:   table{limit: maxUserRows},
+		spent:      table{limit: maxUserRows},
+		activities: table{limit: maxUserRows},
+		origins:    table{limit: maxUserRows},
+		slow:       table{limit: maxUserRows},
+		waits:      table{limit: maxUserRows},
+		failed:     table{limit: maxRows},
+		webhooks:   table{limit: maxRows},
+		deprecated: table{limit: maxRows},
+		callers:    best[caller]{limit: maxCallers, compare: func(a, b caller) int { return slowestFirst(a.sample, b.sample) }},
 	}
 }
 
 func (a *audited) tables() []*table {
-	return []*table{&a.outcomes, &a.spent, &a.activities, &a.origins, &a.slow, &a.waits, &a.throttled, &a.failed, &a.webhooks, &a.deprecated}
+	return []*table{&a.outcomes, &a.spent, &a.activities, &a.origins, &a.slow, &a.waits, &a.failed, &a.webhooks, &a.deprecated}
 }
 
 func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
 	user := cmp.Or(e.User, facts.Unauthenticated)
-	// A wait can reach into the window from a request that ended after it.
 	if !f.AuditStall.IsZero() {
-		wait := o
-		wait.span = f.AuditStall
-		wait.took = e.EtcdWait
-		a.waits.add(key{name: user}, wait)
-		a.waitTrack.addCaptioned(wait, func() string { return describeAudited(e) })
+		a.waits.add(key{name: user}, o)
 	}
-	if f.Position != facts.Inside {
-		return
-	}
-
-	a.requests.add(o, func() string { return "" })
 	a.outcomes.add(key{name: user, value: string(e.Outcome)}, o)
 	a.takeOrigins(user, &e.Detail, o)
-	a.takeTrouble(user, e, o)
-	a.takeWebhooks(user, e, o)
+	if e.Resource.Name != "" && (e.Outcome == parser.OutcomeServerError || e.Outcome == parser.OutcomeTimeout) {
+		a.failed.add(key{name: user, group: auditedResource(e), value: string(e.Outcome)}, o)
+	}
+	for _, result := range e.Webhooks {
+		a.webhooks.add(key{name: user, group: result.Webhook, kind: string(result.Outcome), value: string(result.Reason)}, o)
+	}
 	if e.Deprecated {
 		a.deprecated.add(key{name: user, group: auditedResource(e), value: knownRelease(e.RemovedRelease)}, o)
 	}
@@ -144,49 +119,14 @@ func (a *audited) takeOrigins(user string, detail *parser.AuditDetail, o occurre
 	}
 }
 
-func (a *audited) takeTrouble(user string, e *parser.AuditedRequest, o occurrence) {
-	caption := func() string { return describeAudited(e) + " ended with " + strconv.Itoa(e.Code) }
-	switch e.Outcome {
-	case parser.OutcomeThrottled:
-		// An eviction gets a 429 from a PodDisruptionBudget, in every drain.
-		if e.Subresource != "eviction" {
-			a.throttled.add(key{name: user}, o)
-			a.throttledTrack.addCaptioned(o, caption)
-		}
-	case parser.OutcomeServerError, parser.OutcomeTimeout:
-		// A probe of /readyz gets a 500 during every start.
-		if e.Resource.Name != "" {
-			a.failed.add(key{name: user, group: auditedResource(e), value: string(e.Outcome)}, o)
-			a.failedTrack.addCaptioned(o, caption)
-		}
-	default:
-	}
-}
-
-func (a *audited) takeWebhooks(user string, e *parser.AuditedRequest, o occurrence) {
-	for _, result := range e.Webhooks {
-		a.webhooks.add(key{name: user, group: result.Webhook, kind: string(result.Outcome), value: string(result.Reason)}, o)
-		failures := a.webhookTracks[result.Outcome]
-		if failures != nil && !isRoutineReason(string(result.Reason)) {
-			failures.addCaptioned(o, func() string { return result.Webhook + " failed on " + describeAudited(e) })
-		}
-	}
-}
-
-func isRoutineReason(reason string) bool {
-	return reason != "" && catalog.ExplainWebhookReason(reason).Routine
-}
-
 func (a *audited) takeSlow(user string, e *parser.AuditedRequest, o occurrence) {
 	if e.Timing == parser.Unannotated {
 		a.unannotated++
 	}
 	a.slow.add(key{name: user, value: string(e.Cause)}, o)
-	a.slowTrack.addCaptioned(o, func() string { return describeAudited(e) })
 	if last := a.callers.toBeat(); last == nil || slowestFirst(o.sample(), last.sample) < 0 {
-		o.text = describeAudited(e)
 		a.callers.add(caller{
-			sample:  o.quoted(),
+			sample:  o.sample(),
 			auditID: metrics.CleanLabel(string(e.AuditID)),
 			user:    metrics.CleanLabel(user),
 			address: metrics.CleanLabel(e.Detail.Address),
@@ -204,7 +144,7 @@ func (a *audited) nameCallers(traces []Trace) {
 		withID := filter(callers, func(c caller) bool { return c.auditID != "" && c.auditID == trace.AuditID })
 		// If only one event has the ID its time is not checked, since a trace's time zone may be unknown.
 		if len(withID) > 1 {
-			withID = filter(withID, func(c caller) bool { return near(endOf(c.span), endOf(span), tolerance) })
+			withID = filter(withID, func(c caller) bool { return time.Duration(c.span.End-span.End).Abs() <= tolerance })
 		}
 		if len(withID) == 1 {
 			trace.Request.User = withID[0].user
@@ -220,18 +160,6 @@ func auditedResource(e *parser.AuditedRequest) string {
 		return name + "/" + e.Subresource
 	}
 	return name
-}
-
-// describeAudited gives "list pods in shop by alice".
-func describeAudited(e *parser.AuditedRequest) string {
-	target := auditedResource(e)
-	switch {
-	case e.Resource.Name == "" && e.Detail.Path != "":
-		target = e.Detail.Path
-	case e.Detail.Namespace != "":
-		target += " in " + e.Detail.Namespace
-	}
-	return e.Verb + " " + target + " by " + cmp.Or(e.User, "an unauthenticated client")
 }
 
 var releasePattern = regexp.MustCompile(`^1\.\d\d$`)

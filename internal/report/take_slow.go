@@ -4,72 +4,23 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 const maxSteps = 60
 
-func (b *Builder) takeSlowWrites(f *facts.Fact, o occurrence) {
-	for _, write := range f.SlowWrites {
-		o.span = write.Interval
-		o.took = write.Took
-		b.slowWrites.addCaptioned(o, func() string { return describeWrite(f.Event) })
-		if f.Rule != nil {
-			b.datastoreWrite = f.Rule
-		}
-	}
-}
-
-func describeWrite(event parser.Event) string {
-	switch e := event.(type) {
-	case *parser.Trace:
-		return "txn of " + describeTrace(e)
-	case *parser.EtcdSlow:
-		return describeEtcdSlow(e)
-	case *parser.Match:
-		return e.Text
-	default:
-		return "txn"
-	}
-}
-
-func describeTrace(e *parser.Trace) string {
-	r := e.Request
-	if r == nil {
-		return e.Name
-	}
-	return r.Verb + " " + resourceName(r.Resource) + " by " + r.Client
-}
-
-func describeEtcdSlow(e *parser.EtcdSlow) string {
-	if e.Resource.Name == parser.Unknown {
-		return string(e.Operation) + ", as etcd timed it"
-	}
-	return string(e.Operation) + " on " + resourceName(e.Resource) + ", as etcd timed it"
-}
-
 func resourceName(r parser.Resource) string { return resourceKey(r, "", "").resource().FullName() }
 
 func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o occurrence) {
 	o = o.lasting(e.Start, e.Duration)
-	caption := func() string { return describeEtcdSlow(e) }
-	// etcd warns from 100 ms, which a healthy member often takes.
-	isSlow := e.Duration >= facts.StallThreshold
 	switch e.Kind {
 	case parser.EtcdFsync:
-		b.fsyncs.addCaptioned(o, func() string { return "slow fsync" })
+		b.fsyncs++
 	case parser.EtcdApply:
 		b.etcdOperations.add(resourceKey(e.Resource, EtcdApply, string(e.Operation)), o)
-		if isSlow {
-			b.slowEtcdApplies.addCaptioned(o, caption)
-		}
 	case parser.EtcdRequest:
 		b.etcdOperations.add(resourceKey(e.Resource, EtcdRequest, string(e.Operation)), o)
-		if isSlow && e.Operation != parser.OpTxn {
-			b.slowEtcdReads.addCaptioned(o, caption)
-		}
 	}
 }
 
@@ -87,7 +38,6 @@ func (b *Builder) countTrace(e *parser.Trace, o occurrence) {
 		slowest = &b.slowestRequests
 		b.requests.add(resourceKey(r.Resource, "", r.Verb), o)
 		b.clients.add(key{name: r.Client, value: string(r.Cause)}, o)
-		b.requestTrack.addCaptioned(o, func() string { return describeTrace(e) })
 	}
 	// Steps are costly to make, so a trace must first be sure of its place.
 	heading := Trace{Start: o.span.From(), Duration: Seconds(o.took), Location: o.location}

@@ -6,59 +6,60 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// The kinds of the standing lanes.
-const (
-	stallLane       = "write_stall"
-	txnLane         = "slow_txn"
-	fsyncLane       = "slow_fsync"
-	leaderlessLane  = "no_leader"
-	electionLane    = "election"
-	etcdErrorLane   = "etcd_client_error"
-	leaseLane       = "lease_lost"
-	failClosedLane  = "webhook_failed_closed"
-	failOpenLane    = "webhook_failed_open"
-	requestLane     = "slow_request"
-	unavailableLane = "etcd_unavailable"
-	unexplainedLane = "unexplained_records"
-)
-
-// How many marks a lane has, and how many events they list together.
-const (
-	maxMarks      = 240
-	maxLaneEvents = 2 * maxMarks
-)
-
-// lane is a Lane before it is fitted to an axis.
+// lane says which conditions a Lane shows, and how.
 type lane struct {
 	kind, label string
 	height      Height
-	cells       []cell
-	// periods, if set, are drawn in place of the cells, from whose events they were measured.
-	periods *facts.Periods
+	shows       []string
 }
 
-func (d *diagnosis) drawTimeline() {
-	lanes := d.standingLanes()
-	for _, f := range d.drafts {
-		// A restart is no warning, but it explains much that is.
-		wantsLane := f.Severity >= Warning || slices.ContainsFunc(f.spells, func(s spell) bool { return s.notable })
-		if f.Lane != "" || !wantsLane {
-			continue
+// standingLanes are in every report, from the top.
+func standingLanes() []lane {
+	return []lane{
+		{kind: "write_stall", label: "Write stalls", shows: []string{catalog.WriteStall}},
+		{kind: "slow_txn", label: "Slow txns", height: HeightByLongest, shows: []string{catalog.WriteStall}},
+		{kind: "slow_fsync", label: "Slow fsyncs", height: HeightByLongest, shows: []string{catalog.SlowDisk}},
+		{kind: "no_leader", label: "No leader", shows: []string{catalog.NoLeader}},
+		{kind: "election", label: "Elections", shows: []string{catalog.Elections}},
+		{kind: "etcd_unavailable", label: "etcd unavailable", shows: []string{catalog.EtcdUnavailable}},
+		{kind: "etcd_client_error", label: "Failed etcd calls", height: HeightByCount, shows: []string{"etcd_client_errors", "etcd_calls_failing"}},
+		{kind: "lease_lost", label: "Lost leases", shows: []string{catalog.LeaseLost}},
+		{kind: "webhook_failed_closed", label: "Webhook failed closed", height: HeightByCount, shows: []string{catalog.WebhookRejecting}},
+		{kind: "webhook_failed_open", label: "Webhook failed open", height: HeightByCount, shows: []string{catalog.WebhookSkipped}},
+		{kind: "slow_request", label: "Slow requests", height: HeightByLongest, shows: []string{catalog.SlowRequests, catalog.AuditSlowRequests}},
+		{kind: "unexplained_records", label: "Unexplained records", height: HeightByCount, shows: []string{catalog.UnexplainedRecords}},
+	}
+}
+
+// lanes adds one for each other finding that is a warning, and for restarts, which explain much that is.
+func (d *draft) lanes() []lane {
+	lanes := standingLanes()
+	for _, c := range d.conditions {
+		finding := &d.report.Findings[d.findingOf[c]]
+		i := slices.IndexFunc(lanes, func(l lane) bool { return slices.Contains(l.shows, c.Kind.Name) })
+		if i < 0 && (finding.Severity >= Warning || finding.Kind == catalog.Restarts) {
+			i = slices.IndexFunc(lanes, func(l lane) bool { return l.kind == finding.Kind })
+			if i < 0 {
+				i = len(lanes)
+				lanes = append(lanes, lane{kind: finding.Kind, label: asSentence(wording.Spaced(finding.Kind)), height: HeightByCount})
+			}
+			lanes[i].shows = append(lanes[i].shows, c.Kind.Name)
 		}
-		f.Lane = f.Kind
-		i := slices.IndexFunc(lanes, func(l lane) bool { return l.kind == f.Kind })
-		if i < 0 {
-			lanes = append(lanes, lane{kind: f.Kind, label: f.laneLabel, height: HeightByCount, cells: f.cells, periods: f.periods})
-		} else {
-			lanes[i].cells = slices.Concat(lanes[i].cells, f.cells)
+		if i >= 0 {
+			finding.Lane = lanes[i].kind
 		}
 	}
-	axis := d.axis(lanes)
+	return lanes
+}
+
+func (d *draft) drawTimeline() {
+	lanes := d.lanes()
+	axis := d.axis()
 	d.report.Axis = periodOf(axis)
 	d.report.Timeline = d.fit(lanes, axis)
 	if closeUp := d.closeUp(axis); !closeUp.IsZero() {
@@ -66,53 +67,9 @@ func (d *diagnosis) drawTimeline() {
 	}
 }
 
-// standingLanes are in every report, from the top.
-func (d *diagnosis) standingLanes() []lane {
-	etcdErrors := filter(d.signalTracks(parser.EtcdClientError), func(t *ruleTrack) bool { return t.Severity != catalog.Routine })
-	etcdFailures := filter(d.rules, (*ruleTrack).isEtcdFailure)
-	return []lane{
-		{kind: stallLane, label: "Write stalls", periods: &d.summary.Stall, cells: d.slowWrites.series.cells},
-		{kind: txnLane, label: "Slow txns", height: HeightByLongest, cells: d.slowWrites.series.cells},
-		{kind: fsyncLane, label: "Slow fsyncs", height: HeightByLongest, cells: d.fsyncs.series.cells},
-		{kind: leaderlessLane, label: "No leader", cells: convert(d.leadership.periods, cellOfLeaderless)},
-		{kind: electionLane, label: "Elections", cells: convert(d.leadership.elections, cellOfElection)},
-		{kind: unavailableLane, label: "etcd unavailable", periods: &d.summary.Unavailable, cells: cellsOf(etcdFailures)},
-		{kind: etcdErrorLane, label: "Failed etcd calls", height: HeightByCount, cells: cellsOf(etcdErrors)},
-		{kind: leaseLane, label: "Lost leases", cells: cellsOf(d.signalTracks(parser.LeaseLost))},
-		{kind: failClosedLane, label: "Webhook failed closed", height: HeightByCount, cells: d.webhookCells(parser.FailClosed)},
-		{kind: failOpenLane, label: "Webhook failed open", height: HeightByCount, cells: d.webhookCells(parser.FailOpen)},
-		{kind: requestLane, label: "Slow requests", height: HeightByLongest, cells: d.slowRequestCells()},
-		{kind: unexplainedLane, label: "Unexplained records", height: HeightByCount, cells: d.patterns.series.cells},
-	}
-}
-
-func (d *diagnosis) webhookCells(mode parser.FailureMode) []cell {
-	var cells []cell
-	for k, t := range d.webhookTracks {
-		if k.mode == mode && !catalog.ExplainWebhookReason(string(k.reason)).Routine {
-			cells = append(cells, t.series.cells...)
-		}
-	}
-	return cells
-}
-
-func cellOfElection(e *leaderEvent) cell {
-	return cell{count: 1, span: e.span, samples: []sample{e.sample}}
-}
-
-func cellOfLeaderless(p leaderless) cell {
-	began := sample{span: p.Interval, location: p.began.location, took: p.Duration(), text: p.began.text}
-	return cell{count: 1, span: p.Interval, samples: []sample{began}}
-}
-
 // axis covers the whole time of the report, with a margin so that no mark lies on an edge.
-func (d *diagnosis) axis(lanes []lane) facts.Interval {
+func (d *draft) axis() facts.Interval {
 	span := intervalOf(d.report.Period)
-	for _, l := range lanes {
-		for _, c := range l.cells {
-			span = span.Cover(d.summary.Window.Clip(c.span))
-		}
-	}
 	if span.IsZero() {
 		return span
 	}
@@ -121,18 +78,20 @@ func (d *diagnosis) axis(lanes []lane) facts.Interval {
 	return facts.Interval{Start: max(span.Start-margin, int64(time.Second)), End: span.End + margin}
 }
 
-// closeUp returns the time around the start of the worst finding's worst spell,
-// or no time if that can be seen on the whole axis.
-func (d *diagnosis) closeUp(axis facts.Interval) facts.Interval {
-	const magnification = 5
-	if len(d.drafts) == 0 || len(d.drafts[0].spells) == 0 {
+// closeUp returns the time around the start of the worst condition, or no time if that can be seen on the whole axis.
+func (d *draft) closeUp(axis facts.Interval) facts.Interval {
+	const (
+		magnification = 5
+		longest       = int64(5 * time.Minute)
+		margin        = int64(10 * time.Second)
+	)
+	if len(d.conditions) == 0 {
 		return facts.Interval{}
 	}
-	focus := slices.MinFunc(d.drafts[0].spells, func(a, b spell) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), longestFirst(a.Interval, b.Interval))
-	}).Interval
-	focus.End = min(focus.End, focus.Start+int64(catalog.AlertWindow))
-	span := facts.Interval{Start: max(focus.Start-int64(coincidence), axis.Start), End: min(focus.End+int64(coincidence), axis.End)}
+	focus := d.shown(slices.MinFunc(d.conditions, func(a, b *conditions.Condition) int {
+		return cmp.Or(b.Severity.Compare(a.Severity), cmp.Compare(d.findingOf[a], d.findingOf[b]), longestFirst(a.Interval, b.Interval))
+	}).Interval)
+	span := facts.Interval{Start: max(focus.Start-margin, axis.Start), End: min(focus.End+margin, focus.Start+longest+margin, axis.End)}
 	if span.Duration() <= 0 || span.Duration() > axis.Duration()/magnification {
 		return facts.Interval{}
 	}
@@ -140,40 +99,24 @@ func (d *diagnosis) closeUp(axis facts.Interval) facts.Interval {
 }
 
 // fit draws the lanes over an axis.
-func (d *diagnosis) fit(lanes []lane, axis facts.Interval) []Lane {
-	return convert(lanes, func(l lane) Lane {
-		columns := columnsOfCells(l.cells, axis)
-		if l.periods != nil {
-			columns = columnsOfPeriods(l.periods.Intervals, l.cells, axis)
-		}
-		fitted := Lane{Kind: l.kind, Label: l.label, Height: l.height, Marks: marksOf(columns)}
-		fitted.Figure = d.figureOf(fitted, axis)
-		for _, f := range d.drafts {
-			if f.Lane == l.kind {
-				fitted.Severity = max(fitted.Severity, f.Severity)
-			}
-		}
-		return fitted
-	})
+func (d *draft) fit(lanes []lane, axis facts.Interval) []Lane {
+	return convert(lanes, func(l lane) Lane { return d.drawLane(l, d.ofKinds(l.shows...), axis) })
 }
 
-func (d *diagnosis) figureOf(l Lane, axis facts.Interval) string {
+func (d *draft) drawLane(l lane, shown []*conditions.Condition, axis facts.Interval) Lane {
+	drawn := Lane{Kind: l.kind, Label: l.label, Height: l.height, Marks: d.drawMarks(shown, axis)}
+	for _, c := range shown {
+		drawn.Severity = max(drawn.Severity, severityOf(c.Severity))
+	}
 	var count uint64
 	var longest Seconds
-	for _, m := range l.Marks {
+	for _, m := range drawn.Marks {
 		count += m.Count
 		longest = max(longest, m.Longest)
 	}
-	if l.Kind == stallLane {
-		// The findings speak of episodes, which are longer than the single stalls that are drawn.
-		for _, e := range d.stalls.episodes {
-			if near(e.Interval, axis, 0) {
-				longest = max(longest, Seconds(e.stalled))
-			}
-		}
-	}
+	drawn.Figure = wording.Times(count)
 	if longest > 0 {
-		return "up to " + longest.String()
+		drawn.Figure = "up to " + longest.String()
 	}
-	return wording.Times(count)
+	return drawn
 }

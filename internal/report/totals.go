@@ -1,8 +1,15 @@
 package report
 
-import "github.com/kubelogexporter/kubelog_exporter/parser"
+import (
+	"cmp"
+	"slices"
 
-func (d *diagnosis) fillTables() {
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+func (d *draft) fillTables() {
 	r := d.report
 	r.Txns = convert(d.txnRows, func(t row) TxnRow {
 		return TxnRow{Operation: t.value, GroupResource: t.resource(), Errors: t.failed, Timing: t.timing()}
@@ -19,29 +26,25 @@ func (d *diagnosis) fillTables() {
 	r.Clients = convert(d.clientRows, func(c row) ClientRow {
 		return ClientRow{Client: c.name, Cause: c.value, Timing: c.timing()}
 	})
-	r.Events = convert(mostFrequentFirst(subjectsOf(d.rules)), func(e row) EventRow {
+	events := regroup(d.eventRows, func(k key) key { return key{name: k.name, kind: k.kind, value: k.value} })
+	r.Events = convert(events, func(e row) EventRow {
 		return EventRow{Kind: e.kind, Value: e.value, Subject: e.name, Tally: e.tally()}
 	})
-	r.Unexplained = convert(d.patterns.sorted(), func(p *pattern) Unexplained {
-		return Unexplained{Component: p.component, Severity: p.level.String(), Caller: p.caller, Pattern: p.masked, Tally: p.tally()}
+	r.Unexplained = convert(d.patterns.rows(), func(p row) Unexplained {
+		return Unexplained{Component: parser.Component(p.kind), Severity: p.value, Caller: p.group, Pattern: p.name, Tally: p.tally()}
+	})
+	fatal := parser.Fatal.String()
+	slices.SortStableFunc(r.Unexplained, func(a, b Unexplained) int {
+		return cmp.Or(trueFirst(a.Severity == fatal, b.Severity == fatal), trueFirst(a.Pattern != other, b.Pattern != other))
 	})
 }
 
-// subjectsOf returns a row for each kind, value and subject among the tracks.
-func subjectsOf(tracks []*ruleTrack) []row {
-	var rows []row
-	for _, t := range tracks {
-		rows = append(rows, t.subjects.rows()...)
-	}
-	return regroup(rows, byWholeKey)
-}
-
-// fillTotals leaves those of stalls, leaders and restarts to the code that works them out.
-func (d *diagnosis) fillTotals() {
+// fillTotals leaves those of episodes and leaders to the code that works them out.
+func (d *draft) fillTotals() {
 	txns := sum(d.txnRows)
 	totals := Totals{
 		Traces:           d.traces,
-		SlowRequests:     d.requestTrack.count,
+		SlowRequests:     sum(d.clientRows).count,
 		Txns:             txns.count,
 		TxnErrors:        txns.failed,
 		TxnSeconds:       txns.timing().Total,
@@ -50,36 +53,19 @@ func (d *diagnosis) fillTotals() {
 		EtcdUnavailable:  Seconds(d.summary.Unavailable.Total),
 		EtcdSlowRequests: sum(ofKind(d.etcdRows, EtcdRequest)).count,
 		EtcdSlowApplies:  sum(ofKind(d.etcdRows, EtcdApply)).count,
-		EtcdSlowFsyncs:   d.fsyncs.count,
+		EtcdSlowFsyncs:   d.fsyncs,
 		WebhookFailures:  sum(d.webhookRows).count,
-		WebhookDenials:   sumTracks(d.signalTracks(parser.WebhookDenial)).count,
-		LeasesLost:       sumTracks(d.signalTracks(parser.LeaseLost)).count,
-		Unexplained:      d.patterns.count,
+		WebhookDenials:   sum(ofKind(d.eventRows, string(parser.WebhookDenial))).count,
+		LeasesLost:       sum(ofKind(d.eventRows, string(parser.LeaseLost))).count,
+		Restarts:         conditions.Total(d.ofKinds(catalog.EtcdStopped, catalog.APIServerStopped, catalog.ControllerStopped)...).Count,
 		ParseErrors:      sum(d.faultRows).count,
 		SkippedFiles:     d.skipped,
 	}
 	for _, s := range d.report.Sources {
 		totals.Records += s.Records
 	}
+	for _, pattern := range d.report.Unexplained {
+		totals.Unexplained += pattern.Count
+	}
 	d.report.Totals = totals
-}
-
-func (d *diagnosis) signalTracks(kind parser.SignalKind) []*ruleTrack {
-	return filter(d.rules, func(t *ruleTrack) bool { return t.rule.Signal == string(kind) })
-}
-
-func sumTracks(tracks []*ruleTrack) *stat {
-	var all stat
-	for _, t := range tracks {
-		all.merge(&t.stat)
-	}
-	return &all
-}
-
-func cellsOf(tracks []*ruleTrack) []cell {
-	var cells []cell
-	for _, t := range tracks {
-		cells = append(cells, t.series.cells...)
-	}
-	return cells
 }

@@ -81,7 +81,7 @@ func (a *audited) rows() auditRows {
 
 // fillUsers lists the users who lead by any measure, those with the most time first.
 // The others make one last entry, so that the entries add up to the totals.
-func (d *diagnosis) fillUsers() {
+func (d *draft) fillUsers() {
 	rows := &d.auditRows
 	names := rows.leadingUsers()
 	users := convert(names, func(name string) User {

@@ -19,7 +19,7 @@ rules:
     goes_on: warning
     # A busy apiserver is left by some client every few minutes.
     gap: 1m
-    rank: apiserver
+    causes: {node: [slow_requests, audit_server_errors], any: [apiserver_unreachable, apiserver_failing]}
     title: The apiserver gave up on an unfinished request
     advice: Its handler was still busy when the deadline passed or the client left. Look for slow etcd calls or webhooks at that time.
     examples:
@@ -40,8 +40,9 @@ rules:
     signal: apiserver_event
     value: panic
     severity: warning
-    rank: apiserver
-    title: The apiserver panicked
+    cause: process_stopped
+    causes: {program: [apiserver_stopped, etcd_stopped, controller_stopped]}
+    title: '{component} panicked: {error}'
     advice: Read the stack trace after that line, and look for a fix in a later patch release.
     examples:
       - line: 'E0310 09:00:00.000000       1 panic.go:262] "Observed a panic" panic="runtime error: invalid memory address or nil pointer dereference"'
@@ -63,7 +64,7 @@ rules:
     goes_on: warning
     # A cache that fails tries again every second. One whose CRD changes is reset once.
     gap: 30s
-    rank: apiserver
+    causes: {node: audit_throttled}
     title: A watch cache was reset
     advice: >-
       Every client that watched the resource has to list it again. This is normal when a CRD changes; otherwise look at the error and at etcd.
@@ -78,18 +79,34 @@ rules:
     component: kube-apiserver
     starts_with: apiserver received an error that is not an metav1.Status
     contains: '{s:"conversion webhook for '
+    subject: &converted {after: 'conversion webhook for ', before: ' failed'}
     also:
       - starts_with: cacher (
         contains: ': conversion webhook for '
+        subject: {after: (, before: '): '}
     signal: apiserver_event
     value: conversion_webhook_failure
     goes_on: warning
-    title: Calls to a conversion webhook failed
+    escalate: [{count: 10, within: 1m, for: 20s, to: warning}]
+    gap: 2m
+    cause: webhook
+    causes: {node: [watch_cache_reset, slow_requests, audit_server_errors, audit_write_stall]}
+    title: Calls to the conversion webhook of {subject} failed
     advice: >-
       Objects of that custom resource cannot be served in another version until it answers.
       Check the Service and `caBundle` in the CRD's `spec.conversion`.
     examples:
       - line: 'E0310 09:00:00.000000       1 status.go:71] apiserver received an error that is not an metav1.Status: &errors.errorString{s:"conversion webhook for example.com/v1, Kind=Widget failed: service \"widgets\" not found"}'
+
+  # A watch cache logs this for half a minute before it gives up.
+  - name: conversion_failed_in_watch
+    component: kube-apiserver
+    starts_with: 'failed to prepare current and previous objects: conversion webhook for '
+    subject: *converted
+    condition: conversion_webhook_failure
+    examples:
+      - line: 'E0310 09:00:00.000000       1 watcher.go:573] failed to prepare current and previous objects: conversion webhook for example.com/v1, Kind=Widget failed: Post "https://10.0.0.9:9443/convert?timeout=30s": EOF'
+        subject: example.com/v1, Kind=Widget
 
   # The same line with another cause reports a failed update of the APIService's status.
   - name: aggregated_api_failure
@@ -108,7 +125,9 @@ rules:
     signal: apiserver_event
     value: aggregated_api_failure
     goes_on: warning
-    title: An aggregated API was found unavailable
+    cause: aggregated_api
+    causes: {any: [api_discovery_incomplete, audit_server_errors]}
+    title: The aggregated API {subject} was unavailable
     advice: >-
       That can hold up discovery and the deletion of namespaces. Check `kubectl get apiservices`, and the pods behind any that is not available.
     examples:
@@ -120,6 +139,8 @@ rules:
     starts_with: Failed to make webhook authorizer request
     unless: context canceled
     goes_on: warning
+    cause: webhook
+    causes: {node: audit_server_errors}
     title: Calls to the authorization webhook failed
     advice: Requests that only it can allow are refused. Check the server in the webhook's kubeconfig, which the apiserver's flags name.
     examples:
@@ -144,7 +165,6 @@ rules:
     caller: healthz.go
     escalate: [{after: 3m, to: warning}]
     gap: 1m
-    rank: apiserver
     title: The apiserver failed its own health checks
     advice: The line names the checks. `kubectl get --raw '/readyz?verbose'` shows whether they still fail.
     examples:
@@ -159,7 +179,7 @@ rules:
     subject: {after: 'from ', before: ':'}
     goes_on: warning
     gap: 90s
-    rank: client
+    cause: certificate
     title: Clients did not accept the apiserver's certificate
     advice: >-
       If many do, check its dates and names with `kubeadm certs check-expiration` and `openssl x509`. If one does, that client has the wrong CA.
@@ -168,3 +188,19 @@ rules:
         subject: fd00::7
       - line: 'I0310 09:00:00.000000       1 log.go:245] http: TLS handshake error from 10.0.0.9:50112: remote error: tls: bad certificate'
         subject: 10.0.0.9
+
+conditions:
+  - name: slow_requests
+    escalate: &very_slow [{longest: 10s, to: warning}]
+    gap: 30s
+    causes: {node: audit_slow_requests}
+    title: The apiserver traced {count} slow request(s) of up to {longest}
+    advice: >-
+      If writes stalled too, start with etcd. Otherwise look for large lists from the busiest clients, and check the apiserver's CPU and memory.
+
+  - name: audit_slow_requests
+    escalate: *very_slow
+    gap: 30s
+    stands_in_for: slow_requests
+    title: The audit log has {count} slow request(s) of up to {longest}
+    advice: If every user's requests were slow at once, look at etcd. If only writes were, look at the webhooks too.

@@ -5,8 +5,8 @@ rules:
     quote: err
     signal: authentication_failure
     goes_on: warning
-    rank: client
-    title: request(s) failed authentication
+    gap: 4m
+    title: "{count} request(s) failed authentication"
     advice: The audit log has the client's address.
     # An error often lists several causes, so the specific ones come first.
     reasons:
@@ -17,6 +17,7 @@ rules:
         advice: The check was cut short, which need not be the token's fault. Look at etcd and any authentication webhook at that time.
       - name: token_expired
         contains: [token has expired, token is expired, Token has expired]
+        cause: credentials
         title: a token had expired
         advice: Look for a client that does not reload its token. The audit log has its address.
       - name: token_invalidated
@@ -28,19 +29,21 @@ rules:
         title: a token was not valid yet
         advice: Check that the clocks of the control-plane nodes and the token's issuer agree.
       - name: certificate_expired
-        contains: certificate has expired
+        error: expired_certificate
         severity: warning
-        rank: root
+        cause: certificate
         title: a client certificate had expired
         advice: Renew it. `kubeadm certs check-expiration` covers the control plane's own; check the kubelets' too.
       - name: invalid_certificate
         contains: ['x509: ', verifying certificate]
+        cause: certificate
         title: a client certificate was not trusted
         advice: Look for a client whose kubeconfig is of another cluster, or from before a change of CA.
       - name: backend_error
         contains: [context canceled, deadline exceeded, dial tcp, not initialized, 'etcdserver: ']
       - name: invalid_token
         contains: [Token, token, jose]
+        cause: credentials
         title: a token was invalid
         advice: Find the client in the audit log. If there are many, check that every apiserver has the same service account keys.
       - name: other

@@ -11,8 +11,10 @@ rules:
     yields_to: lease_released
     signal: lease_lost
     severity: warning
-    rank: client
-    title: '{subject} lost its leader lease'
+    means: exit
+    gap: 2m
+    causes: {node: leader_election_lost, program: controller_stopped}
+    title: The holder of the leader lease {subject} lost it
     advice: A holder exits when it cannot renew its lease in time. Check that it runs again, and why the apiserver or etcd did not answer it.
     examples:
       - line: 'I0310 09:00:00.000000       1 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: context deadline exceeded'
@@ -58,9 +60,10 @@ rules:
         caller: &client_files [reflector.go, leaderelection.go]
         mentions: *no_answer
     yields_to: [apiserver_certificate_expired, apiserver_failing]
-    escalate: &three_minutes [{after: 3m, to: warning}]
+    escalate: &two_minutes [{after: 2m, to: warning}]
     gap: &retry_gap 2m
-    rank: client
+    cause_from_error: true
+    causes: {node: [lease_lost, component_failed]}
     title: '{component} could not reach the apiserver'
     advice: Check that the apiserver is up, then the server's address and CA in this component's kubeconfig, and any load balancer between them.
     examples:
@@ -70,16 +73,17 @@ rules:
   - name: apiserver_certificate_expired
     component: *clients
     starts_with: *lease_errors
-    mentions: &expired [certificate has expired, expired certificate]
+    error: expired_certificate
     also:
       - starts_with: *other_errors
         caller: *client_files
-        mentions: *expired
+        error: expired_certificate
     severity: warning
     gap: *retry_gap
-    rank: root
+    cause: certificate
+    causes: {node: [lease_lost, component_failed]}
+    advice: Find it with `kubeadm certs check-expiration`, renew it with `kubeadm certs renew NAME`, and restart the control plane. Check the clocks too.
     title: '{component} could not reach the apiserver because a certificate had expired'
-    advice: Find it with `kubeadm certs check-expiration`, renew it, and restart the control plane. Check the node's clock too.
     examples:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: Get "https://10.0.0.1:6443/apis": tls: failed to verify certificate: x509: certificate has expired or is not yet valid'
 
@@ -93,9 +97,10 @@ rules:
         mentions: *server_error
         unless: [unable to decode an event from the watch stream, conversion webhook]
     yields_to: etcd_full_for_client
-    escalate: *three_minutes
+    escalate: *two_minutes
     gap: *retry_gap
-    rank: client
+    cause_from_error: true
+    causes: {node: lease_lost}
     title: The apiserver answered {component} with errors
     advice: The error is that of the apiserver or its datastore. Read their logs of the same time.
     examples:
@@ -104,31 +109,31 @@ rules:
   - name: etcd_full_for_client
     component: *clients
     starts_with: *lease_errors
-    mentions: &no_space database space exceeded
+    error: over_quota
     also:
       - starts_with: *other_errors
         caller: *client_files
-        mentions: *no_space
+        error: over_quota
     severity: critical
-    rank: client
+    cause: etcd_quota
+    causes: {node: lease_lost}
+    advice: Delete what grew, compact, defragment one member at a time, and only then run `etcdctl alarm disarm`.
     title: "{component} could not write its lease because etcd's database was over its quota"
-    advice: >-
-      Compact, run `etcdctl defrag` on one member at a time, then `etcdctl alarm disarm`.
-      Find which resource grew with `apiserver_storage_objects`.
     examples:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:367] Failed to update lock: etcdserver: mvcc: database space exceeded'
 
   - name: apiserver_unauthorized
     component: *clients
     starts_with: *lease_errors
-    mentions: &unauthorized [Unauthorized, the server has asked for the client to provide credentials]
+    error: unauthorized
     also:
       - starts_with: *other_errors
         caller: *client_files
-        mentions: *unauthorized
-    escalate: *three_minutes
-    gap: *retry_gap
-    rank: client
+        error: unauthorized
+    escalate: &one_minute [{after: 1m, to: warning}]
+    gap: 45s
+    cause: credentials
+    causes: {node: lease_lost}
     title: The apiserver turned {component} away as unauthorized
     advice: The certificate or token in its kubeconfig has probably expired. Check `kubeadm certs check-expiration`, renew it and restart the component.
     examples:
@@ -137,14 +142,15 @@ rules:
   - name: apiserver_forbidden
     component: *clients
     starts_with: *lease_errors
-    mentions: &forbidden [' is forbidden: ']
+    error: forbidden
     also:
       - starts_with: *other_errors
         caller: *client_files
-        mentions: *forbidden
-    escalate: *three_minutes
-    gap: *retry_gap
-    rank: client
+        error: forbidden
+    escalate: *one_minute
+    gap: 45s
+    cause: permissions
+    causes: {node: lease_lost}
     title: '{component} was forbidden to read what it needs'
     advice: The error names the user and the resource. Check that the kubeconfig has the component's own identity, and that its ClusterRoleBinding exists.
     examples:

@@ -16,7 +16,7 @@ rules:
         mentions: the server is currently unable to handle the request
     goes_on: warning
     gap: 2m
-    rank: client
+    cause: aggregated_api
     title: '{component} could not discover every API, because an aggregated one was unavailable'
     advice: >-
       Namespaces cannot be deleted meanwhile. The error names the API: check `kubectl get apiservices` and the pods behind it,
@@ -30,9 +30,46 @@ rules:
     mentions: 'failed calling webhook '
     subject: {after: 'failed calling webhook "', before: '"'}
     goes_on: warning
-    rank: client
-    title: A controller could not create or update objects because a webhook failed
+    cause: webhook
+    title: A controller could not create or update objects because webhook {subject} failed
     advice: Rollouts and replacements of pods wait meanwhile. Check the webhook's pods and its Service.
     examples:
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with Internal error occurred: failed calling webhook \"policy.example.com\": failed to call webhook: EOF" logger="UnhandledError"'
         subject: policy.example.com
+
+  # A new cluster logs this too, until its first node is ready.
+  - name: workers_not_ready
+    component: kube-controller-manager
+    starts_with: Controller detected that all Nodes are not-Ready
+    also:
+      - starts_with: Controller detected that zone
+        attributes: {newState: Disruption}
+      - starts_with: Controller detected that zone
+        contains: [is now in state PartialDisruption, is now in state FullDisruption]
+    severity: warning
+    holds: true
+    gap: 1h
+    noticed_after: 1m
+    cause: workers_lost
+    caused_by: {program: starting}
+    title: Most or all nodes of the cluster or of a zone were not ready
+    advice: >-
+      Their kubelets stopped reporting. Check `kubectl get nodes`, then a kubelet's log, and the load balancer and network between the
+      nodes and the apiserver. Kubernetes slows or stops evictions meanwhile.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 node_lifecycle_controller.go:1025] "Controller detected that all Nodes are not-Ready. Entering master disruption mode" logger="node-lifecycle-controller"'
+      - line: 'I0310 09:00:00.000000       1 node_lifecycle_controller.go:1067] "Controller detected that zone is now in new state" zone="" newState="PartialDisruption"'
+
+  - name: workers_ready
+    component: kube-controller-manager
+    starts_with: Controller detected that some Nodes are Ready
+    also:
+      - starts_with: Controller detected that zone
+        attributes: {newState: Normal}
+      - starts_with: Controller detected that zone
+        contains: is now in state Normal
+    severity: routine
+    ends: workers_not_ready
+    why: The nodes report again.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 node_lifecycle_controller.go:1044] "Controller detected that some Nodes are Ready. Exiting master disruption mode" logger="node-lifecycle-controller"'

@@ -6,9 +6,10 @@ rules:
     contains: INSERT INTO
     # Older kine has the duration in the message, and newer kine in an attribute.
     pattern: &duration '^Slow SQL(?: \(started: [^)]*\) \(total time: (?P<duration>[^)]+)\))?'
+    took: duration
     means: write_stall
     goes_on: warning
-    rank: storage
+    causes: {node: etcd_write_stall}
     title: A write to the SQL datastore was slow
     advice: Check the latency of the datastore's disk or server, and the size of the `kine` table, which grows when compaction fails.
     metric:
@@ -28,7 +29,7 @@ rules:
     starts_with: Slow SQL
     contains: [DELETE FROM, DELETE kv FROM, UPDATE kine, wal_checkpoint]
     pattern: *duration
-    rank: storage
+    took: duration
     title: Compaction of the SQL datastore was slow
     advice: Check the latency of the datastore's disk or server. If compaction falls behind, the `kine` table grows and every query slows down.
     metric:
@@ -46,9 +47,10 @@ rules:
     component: kube-apiserver
     starts_with: Slow SQL
     pattern: *duration
+    took: duration
     yields_to: [datastore_slow_write, datastore_slow_compaction]
     goes_on: warning
-    rank: storage
+    causes: {node: request_timeout}
     title: A read from the SQL datastore was slow
     advice: Check the size of the `kine` table, which grows when compaction fails, and look for clients that list much.
     metric:
@@ -83,7 +85,7 @@ rules:
       - starts_with: [Failed to update lease, Failed to ensure lease exists]
         mentions: *locked
     goes_on: warning
-    rank: storage
+    causes: {node: etcd_unavailable}
     title: Queries failed because the datastore's database is locked
     advice: >-
       Writes come faster than SQLite or dqlite commits them. Check the disk's latency, the size of the database, and which client writes most.
@@ -93,9 +95,10 @@ rules:
   - name: datastore_damaged
     component: kube-apiserver
     starts_with: *kine_errors
-    mentions: [database disk image is malformed, database or disk is full, no space left on device, disk I/O error]
+    error: [damaged_database, disk_full, disk_failed]
     severity: critical
-    rank: root
+    cause_from_error: true
+    causes: {node: [etcd_unavailable, datastore_failed]}
     title: The SQL datastore is damaged or its disk is full
     advice: The error says which. Free space on the data directory's file system, or copy the database aside and restore it from a backup.
     examples:
@@ -113,7 +116,8 @@ rules:
     yields_to: [datastore_locked, datastore_damaged]
     escalate: [{after: 3m, to: warning}]
     gap: 2m
-    rank: storage
+    cause_from_error: true
+    causes: {node: etcd_unavailable}
     title: Queries of the SQL datastore failed
     advice: The error is the database's own. Check that it runs, can be reached, and has disk space and free connections.
     examples:

@@ -15,7 +15,8 @@ rules:
         mentions: [unable to transform key, no matching prefix found, invalid padding on input, message authentication failed]
     yields_to: kms_failed
     severity: critical
-    rank: root
+    cause: encryption
+    causes: {node: &unreadable [watch_cache_reset, apiserver_not_ready, audit_server_errors]}
     title: The apiserver could not decrypt stored objects
     advice: >-
       The key that wrote them is missing from `--encryption-provider-config`. Put the old key back on every apiserver,
@@ -35,7 +36,9 @@ rules:
         mentions: *kms_error
     severity: warning
     escalate: [{after: 1m, to: critical}]
-    rank: root
+    gap: 2m
+    cause: encryption
+    causes: {node: *unreadable}
     title: The KMS plugin failed, so the apiserver could not encrypt or decrypt objects
     advice: Check the KMS plugin's own log, its credentials and its way to the key service, and that the key is still enabled.
     examples:

@@ -16,36 +16,25 @@ rules:
         echo: stand_in
     yields_to: etcd_member_status_failed
     signal: etcd_client_error
-    title: call(s) to etcd failed
+    title: "{count} call(s) to etcd failed"
     advice: Compare with etcd's log of the same time.
-    rank: storage
     gap: 2m
     reasons:
       - name: no_space
-        contains: [database space exceeded, 'etcdserver: no space']
-        severity: critical
-        finding: etcd_out_of_space
-        rank: root
-        title: etcd's database was over its quota
-        advice: >-
-          Compact, run `etcdctl defrag` on one member at a time, then `etcdctl alarm disarm`.
-          Find which resource grew with `apiserver_storage_objects`.
+        error: over_quota
+        condition: etcd_out_of_space
       - name: no_leader
         contains: 'etcdserver: no leader'
-        escalate: &five_errors [{count: 5, to: critical}]
+        condition: etcd_calls_failing
         means: etcd_call_failed
-        title: etcd had no leader
-        advice: Check that a majority of etcd members are up and can reach each other.
       - name: leader_changed
         contains: 'etcdserver: leader changed'
         title: the leader changed
         advice: The apiserver retries reads that an election interrupts. Look into it if elections are frequent.
       - name: timeout
         contains: 'etcdserver: request timed out'
-        escalate: *five_errors
+        condition: etcd_calls_failing
         means: etcd_call_failed
-        title: etcd timed out
-        advice: etcd times out when it has no quorum or its disk stalls. Check every member's health and log.
       - name: too_many_requests
         contains: 'etcdserver: too many requests'
         severity: warning
@@ -67,14 +56,12 @@ rules:
       - name: unavailable
         # An etcd that is stopping answers with no content type.
         contains: [code = Unavailable, connection error, connection refused, waiting for connections to become ready, missing HTTP content-type]
-        escalate: [{after: 1m, to: critical}]
         means: etcd_call_failed
         title: etcd could not be reached
         advice: Check that etcd runs and answers, then the apiserver's `--etcd-servers` and client certificate.
       - name: deadline_exceeded
         contains: [code = DeadlineExceeded, deadline exceeded]
-        goes_on: warning
-        means: etcd_call_failed
+        means: etcd_deadline_passed
         title: the caller's deadline passed
         advice: Either etcd was slow or a client's timeout is short. Compare with etcd's log of the same time.
       - name: other
@@ -96,7 +83,6 @@ rules:
         mentions: ['Timeout: request did not complete within']
     yields_to: etcd_member_status_failed
     means: etcd_silent
-    rank: storage
     title: Calls to etcd hung until the apiserver gave up on them
     advice: >-
       Check whether etcd's process runs or is frozen, whether its disk or node hangs, and whether the network to it drops packets.
@@ -138,7 +124,6 @@ rules:
         contains: 'ended with: Internal error occurred: etcdserver: no leader'
         echo: repeating
     means: etcd_call_failed
-    rank: storage
     title: Watches of etcd failed because it had no leader
     advice: Check that a majority of etcd members are up and can reach each other.
     examples:
@@ -157,7 +142,8 @@ rules:
     means: etcd_dial_failed
     escalate: &three_minutes [{after: 3m, to: warning}]
     gap: &dial_gap 150s
-    rank: storage
+    cause: process_stopped
+    causes: {program: [etcd_unavailable, etcd_unreachable_at_start]}
     title: The apiserver's connections to etcd at {subject} were refused
     advice: Nothing listens there. Check that this etcd member runs and why it stopped, and that `--etcd-servers` has its address.
     examples:
@@ -176,7 +162,7 @@ rules:
     means: etcd_dial_failed
     escalate: *three_minutes
     gap: *dial_gap
-    rank: storage
+    causes: {node: etcd_unavailable}
     title: The apiserver's connections to etcd at {subject} timed out or found no route
     advice: Check that this member's node is up and its etcd is not frozen, then the routes and firewalls on the way to its client port.
     examples:
@@ -192,7 +178,8 @@ rules:
     means: etcd_dial_failed
     escalate: *three_minutes
     gap: *dial_gap
-    rank: root
+    cause: configuration
+    causes: {program: [etcd_unavailable, etcd_unreachable_at_start]}
     title: The name of etcd at {subject} did not resolve
     advice: The apiserver resolves names through its node. Check the name in `--etcd-servers`, and the node's resolver.
     examples:
@@ -207,7 +194,8 @@ rules:
     means: etcd_dial_failed
     severity: warning
     gap: *dial_gap
-    rank: root
+    cause: certificate
+    causes: {node: etcd_unavailable}
     title: The apiserver's TLS handshake with etcd at {subject} failed
     advice: >-
       The error names the certificate's fault. Check the dates with `kubeadm certs check-expiration`,
@@ -225,7 +213,7 @@ rules:
     means: etcd_dial_failed
     escalate: *three_minutes
     gap: *dial_gap
-    rank: storage
+    causes: {node: etcd_unavailable}
     title: etcd at {subject} closed the apiserver's connections as they were set up
     advice: >-
       Look for "rejected connection" in that member's log. Check that both sides use TLS or neither does, and any proxy between them.
@@ -265,7 +253,7 @@ rules:
     yields_to: [node_socket_dial_failed, dial_closed]
     escalate: *three_minutes
     gap: *dial_gap
-    rank: root
+    causes: {node: kms_failed}
     title: The apiserver could not connect to the KMS plugin or other service at {subject}
     advice: Check that the program behind that socket runs, and that the socket is mounted into the apiserver's pod.
     examples:
@@ -280,3 +268,49 @@ rules:
     why: The kubelet in a combined log could not reach its container runtime or one of its plugins.
     examples:
       - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "/run/containerd/containerd.sock", }. Err: connection error: desc = "transport: Error while dialing: dial unix /run/containerd/containerd.sock: connect: connection refused"'
+
+conditions:
+  # The time between an apiserver's failures to reach etcd. A planned restart of ten seconds stays below
+  # the threshold: with the longest pauses that gRPC takes between dials, it lasts 18.8 s.
+  - name: etcd_unavailable
+    escalate: [{time: 20s, to: critical}]
+    gap: 2m
+    cause_from_error: true
+    causes:
+      node:
+        - etcd_write_stall
+        - etcd_not_answering
+        - etcd_watch_without_leader
+        - etcd_unreachable_at_start
+        - watch_cache_reset
+        - apiserver_not_ready
+        - apiserver_stopped
+    title: etcd did not answer the apiserver for {time}
+    advice: >-
+      Check that etcd runs and answers, with `etcdctl endpoint status` on each member. If its own log is silent for that time,
+      it was frozen or cut off: look at its node's disk, memory and network.
+
+  # The time in which a write of 500 ms or more was waiting.
+  - name: etcd_write_stall
+    escalate: [{time: 5s, to: warning}, {time: 20s, to: critical}, {longest: 5s, to: critical}]
+    gap: 2m
+    causes: {node: [etcd_calls_failing, etcd_slow_operations, audit_write_stall, post_start_hook_failed]}
+    title: etcd writes stalled for {time}
+    advice: >-
+      etcd logs only fsyncs above 1 s, so check `etcd_disk_wal_fsync_duration_seconds` on every member, then their CPU, and the
+      network among them and to the apiserver.
+    reasons:
+      - name: datastore
+        title: the SQL datastore that stands in for it was slow
+        advice: Check the latency of the datastore's disk or server, and the size of the `kine` table, which grows when compaction fails.
+
+  - name: etcd_calls_failing
+    reported_as: etcd_client_errors
+    escalate: [{count: 5, to: critical}]
+    gap: 2m
+    causes: {node: [etcd_client_errors, request_timeout]}
+    title: '{count} call(s) to etcd failed'
+    advice: Check that a majority of etcd's members are up and can reach each other, and their disks.
+    reasons:
+      - {name: no_leader, title: etcd had no leader}
+      - {name: timeout, title: etcd timed out}

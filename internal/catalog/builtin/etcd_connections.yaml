@@ -3,10 +3,11 @@ rules:
   - name: etcd_certificate_expired
     component: etcd
     starts_with: [rejected connection, prober detected unhealthy status, failed to reach the peer, 'health check for peer ']
-    mentions: [certificate has expired, expired certificate]
+    error: expired_certificate
     severity: warning
     goes_on: critical
-    rank: root
+    cause: certificate
+    causes: {any: &no_handshake [etcd_peer_unreachable, etcd_member_cut_off, etcd_connection_tls, etcd_connection_dropped]}
     title: Connections of {component} failed because a certificate had expired
     advice: >-
       Find it with `kubeadm certs check-expiration`: that of etcd, of a peer, or `apiserver-etcd-client`.
@@ -18,9 +19,10 @@ rules:
     component: etcd
     starts_with: rejected connection
     yields_to: [etcd_certificate_expired, etcd_connection_given_up]
-    escalate: [{after: 3m, to: warning}]
+    escalate: [{after: 3m, to: warning}, {count: 30, within: 1m, for: 20s, to: warning}]
     gap: 150s
-    rank: root
+    cause_from_error: true
+    causes: {any: *no_handshake}
     title: '{component} rejected connections'
     advice: >-
       The line has the client's address and the TLS error. Check that this client or peer uses TLS, with a certificate from etcd's CA.

@@ -7,11 +7,8 @@ rules:
     subject: &term {after: ' at term '}
     signal: etcd_server_event
     value: leader_elected
-    finding: etcd_leader
-    rank: etcd
-    title: etcd elected a leader
-    advice: &election >-
-      An election is normal when a member restarts. If none did, look for a slow disk, a starved CPU or packet loss on the old leader's node.
+    condition: etcd_elections
+    ends: [etcd_leader, starting]
     examples:
       - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"v3@v3.6.0/node.go:370","msg":"raft.node: 7cc7a735c4130f8e elected leader b3088cf0dbc75076 at term 3"}'
         subject: '3'
@@ -23,10 +20,8 @@ rules:
     subject: *term
     signal: etcd_server_event
     value: leader_changed
-    finding: etcd_leader
-    rank: etcd
-    title: etcd changed its leader
-    advice: *election
+    condition: etcd_elections
+    ends: [etcd_leader, starting]
     examples:
       - line: 'raft2026/03/10 09:00:00 INFO: raft.node: 7cc7a735c4130f8e changed leader from b3088cf0dbc75076 to a8942925f03f8a6e at term 4'
         subject: '4'
@@ -38,12 +33,7 @@ rules:
     subject: *term
     signal: etcd_server_event
     value: leader_lost
-    finding: etcd_leader
-    rank: etcd
-    title: An etcd member lost its leader
-    advice: >-
-      A member has no leader while it cannot reach a majority. Check whether the other members were up and reachable then,
-      and run `etcdctl endpoint status --cluster`.
+    condition: etcd_leader
     examples:
       - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"v3@v3.6.0/node.go:376","msg":"raft.node: 7cc7a735c4130f8e lost leader b3088cf0dbc75076 at term 3"}'
 
@@ -52,21 +42,42 @@ rules:
     starts_with: [leader failed to send out heartbeat on time, failed to send out heartbeat on time]
     signal: etcd_server_event
     value: late_heartbeat
+    # A leader whose fsyncs take under a second logs nothing else.
+    escalate: [{count: 20, within: 2m, to: warning}]
     goes_on: warning
-    rank: etcd
-    title: etcd's leader sent a heartbeat late
-    advice: Late heartbeats lead to elections. Check the leader's disk and CPU.
+    gap: 90s
+    cause: disk_slow
+    causes: {node: [etcd_member_cut_off, etcd_paused]}
+    title: etcd's leader sent {count} heartbeat(s) late, as it does when its disk is slow
+    advice: >-
+      Check `etcd_disk_wal_fsync_duration_seconds` and the disk's IOPS limit on that node. If the disk is fast, its CPU is starved.
+      `etcdctl move-leader` gives relief meanwhile.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/raft.go:387","msg":"leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk","to":"b3088cf0dbc75076","exceeded-duration":"310ms"}'
       - line: '2026-03-10 09:00:00.000000 W | etcdserver: failed to send out heartbeat on time (exceeded the 100ms timeout for 310ms, to b3088cf0dbc75076)'
+
+  # A leader that was paused sends its next heartbeat late by the length of the pause.
+  - name: etcd_leader_stood_still
+    component: etcd
+    starts_with: leader failed to send out heartbeat on time
+    took: exceeded-duration
+    also:
+      - starts_with: failed to send out heartbeat on time
+        pattern: 'timeout for (?P<late>[^,)]+)'
+        took: late
+    severity: routine
+    condition: etcd_paused
+    why: The line counts under etcd_late_heartbeats. This rule only tells how late it was.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/raft.go:387","msg":"leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk","exceeded-duration":"10.8s"}'
 
   - name: etcd_slow_read_index
     component: etcd
     starts_with: [waiting for ReadIndex response took too long, timed out waiting for read index response]
     signal: etcd_server_event
     value: slow_read_index
-    finding: etcd_slow_operations
-    rank: etcd
+    reported_as: etcd_slow_operations
+    gap: 30s
     title: A read in etcd was waiting for the leader's confirmation
     advice: Check the leader's disk, and the network between the members.
     examples:
@@ -80,14 +91,7 @@ rules:
     also:
       - starts_with: [serving /health false; no leader, /health error; no leader]
       - starts_with: [failed to publish local member to cluster through raft, 'publish error: ']
-    means: etcd_has_no_leader
-    escalate: [{after: 1m, to: critical}]
-    gap: 30s
-    finding: etcd_leader
-    rank: etcd
-    title: '{component} had no leader, and found no quorum to elect one'
-    advice: >-
-      Check that a majority of the members run and reach each other on the peer port. If a majority is lost for good, restore from a snapshot.
+    condition: etcd_leader
     examples:
       - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"v3@v3.6.0/raft.go:988","msg":"7cc7a735c4130f8e is starting a new election at term 7"}'
       - line: '2026-03-10 09:00:00.000000 E | etcdserver: publish error: etcdserver: request timed out'
@@ -102,9 +106,13 @@ rules:
       - starts_with: failed to reach the peerURL
         subject: {after: ' of member ', before: ' '}
     yields_to: etcd_certificate_expired
-    escalate: [{after: 3m, to: warning}]
-    rank: root
-    title: '{component} could not reach its peer(s) {subject}'
+    subject_is: peer
+    escalate: [{after: 2m, to: warning}]
+    gap: 90s
+    noticed_after: 35s
+    cause_from_error: true
+    causes: {node: [etcd_messages_dropped, etcd_peer_connection_lost], any: etcd_leader}
+    title: etcd could not reach its peer {subject}
     advice: >-
       The cluster is one member closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
       If it is gone for good, remove it with `etcdctl member remove`.
@@ -114,14 +122,28 @@ rules:
       - line: '2026-03-10 09:00:00.000000 W | rafthttp: health check for peer b3088cf0dbc75076 could not connect: dial tcp 10.0.0.2:2380: i/o timeout'
         subject: b3088cf0dbc75076
 
+  - name: etcd_peer_back
+    component: etcd
+    starts_with: peer became active
+    subject: {attribute: peer-id}
+    also:
+      - starts_with: 'peer '
+        contains: ' became active'
+        subject: {after: 'peer ', before: ' '}
+    severity: routine
+    ends: etcd_peer_unreachable
+    why: The member has a connection to that peer again.
+    examples:
+      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer_status.go:53","msg":"peer became active","peer-id":"b3088cf0dbc75076"}'
+        subject: b3088cf0dbc75076
+
   - name: etcd_messages_dropped
     component: etcd
     starts_with: [dropped internal Raft message, dropped Raft message, dropped internal raft message]
     echo: repeating
     escalate: [{after: 3m, to: warning}]
     gap: 1m
-    rank: etcd
-    title: '{component} dropped raft messages because a peer or the network did not keep up'
+    title: 'etcd dropped raft messages because a peer or the network did not keep up'
     advice: That is normal while a peer is away. If all are up, check the bandwidth and packet loss between them, and the peer's disk.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer.go:267","msg":"dropped internal Raft message since sending buffer is full (overloaded network)","message-type":"MsgHeartbeat"}'
@@ -132,7 +154,6 @@ rules:
     yields_to: [etcd_no_leader, etcd_out_of_space, etcd_corrupt]
     escalate: [{after: 1m, to: warning}]
     gap: 30s
-    rank: storage
     title: '{component} failed its own health check'
     advice: The kubelet restarts a member that keeps failing it. Check whether it has a leader, and its disk.
     examples:
@@ -146,8 +167,9 @@ rules:
       - starts_with: the clock difference against peer
         subject: {after: 'peer ', before: ' '}
     goes_on: warning
-    rank: root
-    title: The clocks of {component} and its peer(s) {subject} were more than a second apart
+    subject_is: peer
+    gap: 2m
+    title: The clocks of etcd and its peer {subject} were more than a second apart
     advice: Check time synchronization on both nodes. A very slow network looks the same.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:82","msg":"prober found high clock drift","remote-peer-id":"b3088cf0dbc75076","clock-drift":"4.2s"}'
@@ -157,11 +179,12 @@ rules:
     starts_with: [request cluster ID mismatch, request sent was ignored]
     contains: cluster ID mismatch
     severity: warning
-    rank: root
-    title: '{component} and one of its peers belong to different clusters'
+    cause: configuration
+    causes: {any: [etcd_peer_unreachable, etcd_member_cut_off]}
     advice: >-
-      A member was started with an empty or foreign data directory. Remove it from the cluster, clear that directory,
-      and add it again with `--initial-cluster-state=existing`.
+      The healthy members log this too: the odd one is the member whose cluster ID differs in `etcdctl endpoint status`. Copy its data
+      directory aside, remove it from the cluster, clear that directory, and add it again with `--initial-cluster-state=existing`.
+    title: '{component} and one of its peers belong to different clusters'
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/http.go:500","msg":"request cluster ID mismatch","local-member-id":"7cc7a735c4130f8e"}'
 
@@ -172,9 +195,11 @@ rules:
     also:
       - starts_with: the member has been permanently removed from the cluster
     severity: warning
-    rank: root
+    means: exit
+    cause: configuration
+    causes: {program: etcd_stopped}
     title: '{component} was removed from its cluster, and stops'
-    advice: If it should come back, clear its data directory and add it with `etcdctl member add`.
+    advice: If it should come back, copy its data directory aside, clear it, and add the member with `etcdctl member add`.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:860","msg":"server error","error":"the member has been permanently removed from the cluster"}'
 
@@ -190,8 +215,8 @@ rules:
         subject: {after: 'peer ', before: ' '}
     goes_on: warning
     gap: 90s
-    rank: etcd
-    title: '{component} lost its connection to its peer(s) {subject}'
+    subject_is: peer
+    title: etcd lost its connection to its peer {subject}
     advice: That is normal when the peer restarts. If it did not, look for packet loss, or a firewall or proxy that cuts connections.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer_status.go:66","msg":"peer became inactive (message send to peer failed)","peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'
@@ -216,30 +241,63 @@ rules:
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/stream.go:420","msg":"lost TCP streaming connection with remote peer","remote-peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'
 
-  - name: etcd_member_name
-    component: etcd
-    starts_with: [starting an etcd server, closing etcd server]
-    subject: {attribute: name}
-    also:
-      - starts_with: 'name = '
-        subject: {after: 'name = '}
-    severity: routine
-    means: etcd_member_name
-    why: The line tells the report which member this is.
-    examples:
-      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/etcd.go:426","msg":"closing etcd server","name":"cp1"}'
-        subject: cp1
+conditions:
+  # An election takes about a second, and clients give up after five.
+  - name: etcd_leader
+    escalate: [{after: 1s, to: warning}, {after: 5s, to: critical}]
+    gap: 4m
+    caused_by: {program: starting}
+    causes: {node: [etcd_elections, etcd_health_check_failed, etcd_slow_read_index], any: etcd_unavailable}
+    title: etcd had no leader for {time}
+    advice: >-
+      A member has no leader while it cannot reach a majority. Check that the other members run and that their peer port is open,
+      with `etcdctl endpoint status` on each. If a majority is lost for good, restore from a snapshot.
 
-  - name: etcd_member_id
-    component: etcd
-    starts_with: [starting etcd server, starting local member, restarting local member]
-    subject: {attribute: local-member-id}
-    also:
-      - starts_with: ['starting member ', 'restarting member ']
-        subject: {after: 'member ', before: ' '}
-    severity: routine
-    means: etcd_member_id
-    why: The line tells the report which member this is.
-    examples:
-      - line: '2026-03-10 09:00:00.000000 I | etcdserver: restarting member 7cc7a735c4130f8e in cluster c3619ef1effce12d at commit index 9'
-        subject: 7cc7a735c4130f8e
+  - name: etcd_elections
+    reported_as: etcd_leader
+    escalate: [{count: 3, within: 15m, to: warning}]
+    gap: 15m
+    caused_by: {program: starting}
+    title: etcd elected a leader
+    advice: An election is normal when a member restarts. If none did, look for a slow disk, a starved CPU or packet loss on the old leader's node.
+
+  - name: etcd_paused
+    severity: warning
+    at_least: 3s
+    gap: 1m
+    causes: {any: etcd_peer_unreachable}
+    title: etcd's leader stood still for up to {longest}
+    advice: Its process or its whole machine was paused. Look for swapping, a migration or snapshot of the VM, or a disk that hung.
+
+  # The next three are found by comparing what a member's peers say of it with its own node's logs.
+  - name: etcd_member_cut_off
+    severity: warning
+    noticed_after: 35s
+    cause: network
+    causes: {any: etcd_peer_unreachable}
+    title: etcd was cut off from its peers for {time}, and went on running without a leader while they kept theirs
+    advice: Check the links, routes and firewalls between that node and the others, above all on the peer port, 2380.
+
+  - name: etcd_silent
+    severity: warning
+    noticed_after: 35s
+    cause: process_stopped
+    causes:
+      node: [etcd_slow_disk, etcd_late_heartbeats]
+      any: [etcd_connection_refused, etcd_connection_timeout, etcd_connection_dropped]
+    title: '{component} neither answered nor logged for {time}'
+    advice: Its process was frozen or dead. Look at it with `crictl ps -a`, and for an out-of-memory kill or a hung disk in the kernel's log.
+    reasons:
+      - name: node_unseen
+        cause: unknown
+        advice: Either its process or its whole node stopped. The apiserver's log of that node would tell which.
+
+  - name: node_silent
+    severity: warning
+    noticed_after: 35s
+    cause: node_stopped
+    causes:
+      node: [etcd_silent, etcd_slow_disk, etcd_late_heartbeats, etcd_stopped, apiserver_stopped, controller_stopped]
+      any: etcd_connection_refused
+    title: All logs went silent for {time}, and the other members of etcd got no answer
+    advice: The machine was down, paused or starved. Check it from its console or hypervisor, and its kernel's log once it is back.

@@ -13,7 +13,7 @@ rules:
         echo: trailing
       # From etcd 3.6 the alarm has no line of its own, and these are all that a later log holds.
       - starts_with: [failed to apply request]
-        mentions: ['etcdserver: no space', database space exceeded]
+        error: over_quota
         echo: trailing
       - starts_with: serving /health false due to an alarm
         attributes: {alarm: NOSPACE}
@@ -24,11 +24,13 @@ rules:
     signal: etcd_server_event
     value: quota_exceeded
     severity: critical
-    rank: root
-    title: etcd's database was over its quota
+    gap: 2m
+    cause: etcd_quota
+    causes: {any: [etcd_full_for_client, etcd_write_stall, etcd_health_check_failed]}
     advice: >-
-      Compact, run `etcdctl defrag` on one member at a time, then `etcdctl alarm disarm`.
-      Find which resource grew with `apiserver_storage_objects`.
+      Find what grew with `apiserver_resource_objects` (before 1.34, `apiserver_storage_objects`), and delete it. Then compact,
+      defragment one member at a time, and only then run `etcdctl alarm disarm`.
+    title: etcd's database was over its quota
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:2243","msg":"message exceeded backend quota; raising alarm","quota-size-bytes":2147483648}'
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"apply/apply.go:251","msg":"alarm raised","alarm":"NOSPACE","from":"7cc7a735c4130f8e"}'
@@ -51,11 +53,12 @@ rules:
           - checkInitialHashKV failed
           - 'mismatched hashes '
     severity: critical
-    rank: root
-    title: "{component} found the cluster's data corrupt, which stops writes"
+    cause: etcd_damaged
+    causes: {any: [etcd_write_stall, etcd_health_check_failed]}
     advice: >-
-      Find the member that differs with `etcdctl endpoint hashkv --cluster` and replace it, or restore all from a snapshot.
-      Then run `etcdctl alarm disarm`.
+      Copy each member's data directory aside. Find the member that differs with `etcdctl endpoint hashkv` and replace it,
+      or restore all from a snapshot. Then run `etcdctl alarm disarm`.
+    title: "{component} found the cluster's data corrupt, which stops writes"
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"txn/util.go:46","msg":"failed to apply request","took":"9µs","error":"etcdserver: corrupt cluster"}'
 
@@ -91,8 +94,9 @@ rules:
       - starts_with: ['panic: freepages: ', 'panic: invalid freelist page', 'panic: assertion failed: Page expected', 'panic: invalid page type']
     severity: critical
     means: exit
-    rank: root
-    title: '{component} cannot run because its write-ahead log, snapshot or database is damaged'
+    cause: etcd_damaged
+    causes: {node: [etcd_stopped, etcd_silent, etcd_failed]}
+    title: '{component} cannot run because its write-ahead log, snapshot or database is damaged: {error}'
     advice: >-
       Copy the data directory aside first. If the other members have a quorum, remove this one, clear the directory and add it again.
       Otherwise restore from a snapshot. Check the disk too.
@@ -104,12 +108,70 @@ rules:
   - name: etcd_disk_failed
     component: etcd
     starts_with: [discovery failed, 'failed to ', 'raft save ', 'cannot ']
-    mentions: [no space left on device, read-only file system, input/output error, disk quota exceeded]
+    error: [disk_full, disk_failed]
     level: [error, fatal]
     yields_to: etcd_data_damaged
     severity: critical
-    rank: root
-    title: '{component} could not write to its disk'
+    cause_from_error: true
+    causes: {node: [etcd_stopped, etcd_silent, etcd_failed]}
+    title: '{component} could not write: {error}'
     advice: Check the free space and inodes of the data directory's file system, and the kernel's log for disk errors.
     examples:
       - line: '{"level":"fatal","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/raft.go:256","msg":"failed to save Raft hard state and entries","error":"write /var/lib/etcd/member/wal/0.tmp: no space left on device"}'
+
+  - name: etcd_defragmenting
+    component: etcd
+    starts_with: defragmenting
+    # A member serves nothing meanwhile.
+    escalate: [{after: 5s, to: warning}]
+    holds: true
+    gap: 5m
+    cause: etcd_maintenance
+    causes: {node: [etcd_slow_disk, etcd_late_heartbeats, etcd_silent, etcd_member_cut_off]}
+    title: etcd was defragmenting its database for {time}, and served nothing meanwhile
+    advice: >-
+      Wait for it to end. Next time defragment one member at a time, the leader last, and take that node's apiserver out of
+      the load balancer first.
+    examples:
+      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"backend/backend.go:522","msg":"defragmenting","path":"/var/lib/etcd/member/snap/db"}'
+
+  - name: etcd_defragmented
+    component: etcd
+    starts_with: [finished defragment, defragmented]
+    severity: routine
+    ends: etcd_defragmenting
+    why: The member serves again.
+    examples:
+      - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"backend/backend.go:592","msg":"finished defragmenting directory","took":"25.2s"}'
+
+  - name: etcd_defragmentation_failed
+    component: etcd
+    starts_with: failed to defragment
+    severity: warning
+    ends: etcd_defragmenting
+    cause_from_error: true
+    title: 'etcd could not defragment its database: {error}'
+    advice: Defragmenting needs as much free space as the database has in use.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"v3rpc/maintenance.go:122","msg":"failed to defragment","error":"no space left on device"}'
+
+conditions:
+  - name: etcd_slow_disk
+    severity: warning
+    gap: 2m
+    cause: disk_slow
+    causes: {node: [etcd_late_heartbeats, etcd_member_cut_off]}
+    title: etcd's disk was slow, with {count} fsync(s) of up to {longest}
+    advice: >-
+      A healthy fsync takes under 10 ms. Check the disk's latency and IOPS limit, and what else wrote to it then (image pulls,
+      backups, logs). etcd needs a fast disk of its own.
+
+  # These are etcd's slow requests other than txns, which count as stalls.
+  - name: etcd_slow_operations
+    escalate: [{longest: 10s, to: warning}]
+    gap: 30s
+    causes: {any: slow_requests}
+    title: etcd logged {count} slow operation(s) of up to {longest}
+    advice: >-
+      If one resource stands out, look for a client that lists it often or without a limit. If all are slow at once,
+      look at etcd's disk, CPU and leader.

@@ -18,8 +18,10 @@ rules:
     yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_failed]
     severity: warning
     means: exit
-    rank: apiserver
-    title: '{component} failed to start or exited with an error'
+    cause: process_stopped
+    cause_from_error: true
+    causes: {program: &stopped [etcd_stopped, apiserver_stopped, controller_stopped]}
+    title: '{component} failed to start or exited with an error: {error}'
     advice: The error names the cause, often a flag, a file or a port. After an upgrade, look for flags and feature gates that were removed.
     examples:
       - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="unrecognized feature gate: NoSuchGate"'
@@ -40,8 +42,8 @@ rules:
         level: fatal
     severity: critical
     means: exit
-    rank: storage
-    title: '{component} could not start, because it did not reach etcd'
+    causes: {node: apiserver_stopped}
+    title: '{component} could not start, because it did not reach etcd: {error}'
     advice: The failed connections before that line give the cause. Check that etcd runs, then `--etcd-servers` and the certificates.
     examples:
       - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="context deadline exceeded"'
@@ -54,8 +56,8 @@ rules:
     subject: {after: '"', before: '"'}
     severity: warning
     means: exit
-    rank: apiserver
-    title: '{component} exited because its start-up step {subject} failed'
+    causes: {program: apiserver_stopped}
+    title: '{component} exited because its start-up step {subject} failed: {error}'
     advice: These steps write the first objects, so look for a slow or failing etcd, or a webhook that rejects them, in the minute before.
     examples:
       - line: 'F0310 09:00:00.000000       1 hooks.go:204] PostStartHook "rbac/bootstrap-roles" failed: unable to initialize roles: timed out waiting for the condition'
@@ -71,8 +73,10 @@ rules:
     yields_to: [etcd_data_damaged, etcd_disk_failed]
     severity: warning
     means: exit
-    rank: root
-    title: '{component} failed to start or exited with an error'
+    cause: process_stopped
+    cause_from_error: true
+    causes: {node: [etcd_stopped, etcd_silent]}
+    title: '{component} failed to start or exited with an error: {error}'
     advice: >-
       etcd calls most failures to start "discovery failed", so go by the error: often a port in use, a flag, a certificate file or the member list.
     examples:
@@ -83,7 +87,8 @@ rules:
     starts_with: [leaderelection lost, Leaderelection lost, migration leaderelection lost]
     severity: warning
     means: exit
-    rank: client
+    gap: 2m
+    causes: {program: controller_stopped}
     title: '{component} exited because it lost its leader lease'
     advice: Check that it runs again, and why the apiserver or etcd did not answer it in the seconds before.
     examples:
@@ -96,7 +101,6 @@ rules:
       - starts_with: 'http: Accept error: '
         contains: too many open files
     severity: warning
-    rank: root
     title: '{component} was running out of file descriptors'
     advice: Count its connections by peer with `ss -tnp` to find a client that leaks them, or raise the process's limit.
     examples:
@@ -124,3 +128,87 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="finished without leader elect"'
       - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","caller":"osutil/interrupt_unix.go:65","msg":"received signal; shutting down","signal":"terminated"}'
+
+conditions:
+  # Each banner begins this. What it can cause is part of a start, and is not reported.
+  - name: starting
+    severity: routine
+    holds: true
+    gap: 30s
+    excuses: true
+    title: '{component} was starting'
+
+  # These three are the time from a program's end to its next start. The longest that it may be down is also when a planned stop is overdue.
+  - name: etcd_stopped
+    reported_as: restarts
+    escalate: [{longest: 2m, to: warning}, &frequent {count: 3, within: 15m, to: warning}]
+    gap: 15m
+    cause: process_stopped
+    causes:
+      node: etcd_silent
+      any: [etcd_peer_connection_lost, etcd_messages_dropped, etcd_peer_unreachable, etcd_elections, etcd_connection_refused, etcd_connection_dropped]
+    title: '{component} was down'
+    advice: &down Start with the error with which the earlier run ended.
+    reasons:
+      - &planned
+        name: planned
+        cause: planned_restart
+        title: it was asked to stop
+        advice: That is how an upgrade or a change of flags looks. If there was none, look for failed liveness probes in the kubelet's log.
+      - &overdue
+        name: overdue
+        title: it was asked to stop, and was overdue
+        advice: Check its manifest, and with `crictl ps -a` and the kubelet's log why it did not start.
+      - &failed {name: failed, title: it exited with an error}
+      - &silent
+        name: silent
+        severity: warning
+        title: it ended with no word of why, as after a crash or a kill
+        advice: Look for an out-of-memory kill or a reboot in the kubelet's and the kernel's logs.
+
+  - name: apiserver_stopped
+    reported_as: restarts
+    escalate: [{longest: 3m, to: warning}, {longest: 5m, to: critical}, *frequent]
+    gap: 15m
+    cause: process_stopped
+    causes:
+      node: [apiserver_forbidden, apiserver_unauthorized, apiserver_not_ready, watch_cache_reset, request_timeout, etcd_client_errors]
+      any: apiserver_unreachable
+    title: '{component} was down'
+    advice: *down
+    reasons: [*planned, *overdue, *failed, *silent]
+
+  - name: controller_stopped
+    reported_as: restarts
+    escalate: [{longest: 5m, to: warning}, *frequent]
+    gap: 15m
+    cause: process_stopped
+    title: '{component} was down'
+    advice: *down
+    reasons:
+      - *planned
+      - *overdue
+      - *failed
+      - *silent
+      - name: unsaid
+        title: it ended with no word of why, as it does even when it is asked to stop
+        advice: Nothing needs doing if that was planned. Otherwise look for an out-of-memory kill in the kubelet's and the kernel's logs.
+
+  # A fatal record that no rule explains.
+  - name: fatal_records
+    severity: warning
+    cause: process_stopped
+    cause_from_error: true
+    causes: {program: *stopped}
+    caused_by: {node: [etcd_unavailable, apiserver_unreachable]}
+    title: '{component} logged a fatal error: {error}'
+    advice: A process exits after a fatal error. Read that line, and those before it.
+
+  # Other warnings and errors that no rule explains, by the source file that logged them.
+  - name: unexplained_records
+    goes_on: warning
+    title: '{component} kept logging what no rule explains, from {subject}: {error}'
+    advice: >-
+      Read the log around that line. If the message is harmless on your cluster, add a rule with `severity: routine`
+      to `--rules.file`; if not, give it a rule with its own title and advice.
+    reasons: [{name: failure}]

@@ -4,7 +4,7 @@ rules:
     component: kube-apiserver
     starts_with: [Starting rke2 v, Starting k3s v]
     severity: routine
-    means: supervisor_starting
+    condition: datastore_starting
     why: The line tells the report that etcd is not up yet.
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=info msg="Starting rke2 v1.33.5+rke2r1 (0123abcd)"'
@@ -13,7 +13,7 @@ rules:
     component: kube-apiserver
     starts_with: [etcd data store connection OK, Connection to etcd is ready]
     severity: routine
-    means: datastore_ready
+    ends: datastore_starting
     why: The line tells the report that the calls which failed before it were part of a start.
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=info msg="Connection to etcd is ready"'

@@ -10,7 +10,8 @@ rules:
       - Failed to check local etcd status
       - Failed to get etcd members for learner management
     goes_on: warning
-    rank: storage
+    cause_from_error: true
+    caused_by: {node: etcd_leader}
     title: k3s or RKE2 could not reach its etcd
     advice: >-
       Read etcd's own log, which for RKE2 is under /var/log/pods. If the error says that this server is not a member, the node's address has changed.
@@ -34,7 +35,7 @@ rules:
         mentions: [runtime core not ready, apiserver not ready]
     goes_on: warning
     gap: 90s
-    rank: apiserver
+    caused_by: {node: [etcd_unavailable, datastore_unreachable]}
     title: k3s or RKE2 was waiting for its control plane to come up
     advice: >-
       A first start waits some minutes for images. Beyond that, read the logs of etcd and the apiserver, which for RKE2 are under
@@ -87,8 +88,22 @@ rules:
     yields_to: [asked_to_stop, etcd_unreachable_at_start]
     severity: warning
     means: exit
-    rank: apiserver
-    title: k3s, RKE2 or MicroK8s exited with a fatal error
+    cause: process_stopped
+    cause_from_error: true
+    causes: {node: [etcd_stopped, apiserver_stopped, controller_stopped]}
+    caused_by: {node: [etcd_unavailable, lease_lost]}
+    title: 'k3s, RKE2 or MicroK8s exited with a fatal error: {error}'
     advice: All of its components stop together. The error names the one that failed; read that one's lines just before.
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=fatal msg="starting kubernetes: preparing server: bootstrap data already found and encrypted with different token"'
+
+conditions:
+  # RKE2 calls etcd while it still pulls its image.
+  - name: datastore_starting
+    escalate: [{after: 4m, to: warning}]
+    holds: true
+    gap: 5m
+    excuses: true
+    causes: {node: [etcd_unavailable, etcd_connection_refused, datastore_unreachable]}
+    title: k3s or RKE2 waited {time} for its etcd to start
+    advice: Read etcd's own log, which for RKE2 is under /var/log/pods. If there is none, read those of the kubelet and containerd.

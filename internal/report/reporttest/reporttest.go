@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
@@ -26,18 +27,21 @@ const Fixtures = "../../testdata/"
 type Logs struct {
 	*report.Builder
 	Reader  *facts.Reader
+	tracker *conditions.Tracker
 	catalog *catalog.Catalog
 }
 
 // New returns logs that are read with these options.
 func New(options facts.Options) *Logs {
 	builder := report.NewBuilder()
-	return &Logs{Builder: builder, Reader: facts.NewReader(options, builder), catalog: options.Catalog}
+	tracker := conditions.New(conditions.Options{Catalog: options.Catalog, Window: options.Window})
+	return &Logs{Builder: builder, Reader: facts.NewReader(options, builder, tracker), tracker: tracker, catalog: options.Catalog}
 }
 
 // Report reports on what has been fed so far.
 func (l *Logs) Report() *report.Report {
 	l.Reader.Finish()
+	l.SetConditions(l.tracker.Evaluate(time.Time{}))
 	return l.Builder.Report()
 }
 

@@ -34,6 +34,10 @@ func (tb *builder) build(b *block) *Trace {
 	}
 	if r.request.Verb != "" && r.hasTotal {
 		r.request.Cause = tb.cause(b)
+		r.request.Webhook = ""
+		if r.request.Cause == Webhook {
+			r.request.Webhook = b.slowestWebhook()
+		}
 		t.Request = &r.request
 	}
 	return t

@@ -134,3 +134,15 @@ func (b *block) finalCacheList() *item {
 	}
 	return nil
 }
+
+// slowestWebhook names the webhook whose call took longest.
+func (b *block) slowestWebhook() string {
+	var slowest *item
+	for i := range b.items {
+		it := &b.items[i]
+		if it.role == webhookSpan && (slowest == nil || it.end-it.start > slowest.end-slowest.start) {
+			slowest = it
+		}
+	}
+	return cmp.Or(b.textOf(slowest.detail), unknown)
+}

@@ -147,7 +147,7 @@ func (a *Assembler) addSpan(text *itemText, name, fields []byte) {
 		written := storageResource(a.context.Resources, fields, text.placement == unplaced)
 		b.storages = append(b.storages, storage{role: span.role, resource: written})
 	}
-	if a.context.KeepText && span.role == webhookSpan {
+	if span.role == webhookSpan {
 		span.detail = b.keep(scan.Between(fields, ",webhook:", ","))
 	}
 	b.openSpans = append(b.openSpans, len(b.items)-1)

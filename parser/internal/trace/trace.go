@@ -47,6 +47,8 @@ type Request struct {
 	// Client is the user agent up to its first slash or space.
 	Client string
 	Cause  Cause
+	// Webhook is the one that took longest, if webhooks are the Cause.
+	Webhook string
 	// URL is filled by parser.Trace.FillDetail.
 	URL string
 	// Address is the client's IP address, or empty. A proxy or the client itself

@@ -1,0 +1,93 @@
+package conditions
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
+)
+
+const (
+	// inFlight is how long before a stop a request that it held up may have begun.
+	inFlight = 2 * time.Second
+	// settling is how long clients may take to find a program again once it is back.
+	settling = 45 * time.Second
+)
+
+// excuse is a time in which some trouble is to be expected.
+type excuse struct {
+	facts.Interval
+	kind      *catalog.Kind
+	node      string
+	component parser.Component
+	// hides is set if the trouble is not even worth a note, as at each start.
+	hides bool
+}
+
+// excuse marks the signs that a planned stop explains, and leaves out those that a start does.
+func (e *evaluation) excuse(signs []*sign) []*sign {
+	excuses := e.excuses(signs)
+	// Few excuses can apply to one kind, so each kind picks its own once.
+	byKind := map[*catalog.Kind][]excuse{}
+	var kept []*sign
+	for _, s := range signs {
+		own, picked := byKind[s.kind]
+		if !picked {
+			own = slices.DeleteFunc(slices.Clone(excuses), func(x excuse) bool { return e.rules.Graph().Link(x.kind, s.kind) == catalog.Link{} })
+			byKind[s.kind] = own
+		}
+		i := slices.IndexFunc(own, func(x excuse) bool { return e.applies(x, s) })
+		if i >= 0 && own[i].hides {
+			continue
+		}
+		s.excused = s.excused || i >= 0
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+// excuses returns those that hide trouble first.
+func (e *evaluation) excuses(signs []*sign) []excuse {
+	var excuses []excuse
+	excusing := slices.DeleteFunc(slices.Clone(signs), func(s *sign) bool { return !s.kind.Excuses })
+	for _, c := range e.judge(excusing) {
+		if !c.IsTrouble() {
+			hides := c.Kind.Severity == catalog.Routine
+			excuses = append(excuses, excuse{Interval: c.Interval, kind: c.Kind, node: c.Node, component: c.Component, hides: hides})
+		}
+	}
+	slices.SortStableFunc(excuses, func(a, b excuse) int { return a.kind.Severity.Compare(b.kind.Severity) })
+	for _, s := range signs {
+		if s.role == troubleRole && s.kind.Reason(s.reason).Cause == catalog.PlannedRestart {
+			span := facts.Interval{Start: s.Start - int64(inFlight), End: s.End + int64(settling)}
+			excuses = append(excuses, excuse{Interval: span, kind: s.kind, node: s.writer.Node, component: s.writer.Component})
+		}
+	}
+	return excuses
+}
+
+// applies reports whether an excuse covers a sign. On its own node it covers all that it can lead to. On other nodes
+// it covers only what it causes directly, such as a lost peer, so that a cluster which loses its quorum is not excused.
+func (e *evaluation) applies(x excuse, s *sign) bool {
+	// A stop can make another program exit, but a start that ends in an exit has failed.
+	isTrouble := s.role == troubleRole || s.role == exitRole && !x.kind.Excuses
+	if !isTrouble || s.Start < x.Start || s.End > x.End || s.reason == plannedReason {
+		return false
+	}
+	link := e.rules.Graph().Link(x.kind, s.kind)
+	node := s.writer.Node
+	if s.kind.SubjectIs == catalog.PeerSubject {
+		peer := e.peerOf(s)
+		return peer != nil && mayShareNode(x.node, peer.Node)
+	}
+	switch {
+	case !mayShareNode(x.node, node):
+		return link.Direct == catalog.AnyNode
+	case link.Chained == catalog.SameProgram:
+		return x.component == s.writer.Component
+	default:
+		return !s.kind.Reason(s.reason).Cause.IsSpecific() && (s.kind.Cause == "" || link.Direct != catalog.NoReach)
+	}
+}

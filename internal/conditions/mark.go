@@ -1,0 +1,170 @@
+package conditions
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+)
+
+// Mark stands for events of one kind that overlap, or are too close to be kept apart. Its JSON is part of the checkpoint.
+type Mark struct {
+	facts.Interval
+	Count uint64 `json:"count"`
+	// Time is how much of the interval its events fill, and Longest how long the longest took.
+	Time    time.Duration `json:"time,omitzero"`
+	Longest time.Duration `json:"longest,omitzero"`
+	// FirstLogged is the time of its first record. An event is logged as it ends.
+	FirstLogged int64 `json:"first_logged"`
+	// Quote is the record of its longest event, and of equals the first. That of a live log is empty.
+	Quote Quote `json:"-"`
+
+	// Lead is how long before Start the trouble may have begun unseen.
+	Lead time.Duration `json:"-"`
+	// Outside is set for events that only explain those in the window.
+	Outside bool `json:"-"`
+	// Leads is set if its events are of their condition's Reason.
+	Leads bool `json:"-"`
+	// Source names the log.
+	Source string `json:"-"`
+}
+
+// Quote is a record as it was logged, made printable.
+type Quote struct {
+	// Event is the time of the record's event.
+	Event facts.Interval
+	File  string
+	Line  int64
+	Text  string
+}
+
+func earliestFirst(a, b Mark) int {
+	return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), comparePlaces(a.Quote, b.Quote))
+}
+
+func comparePlaces(a, b Quote) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}
+
+// isOutquotedBy reports whether another mark's record is the better one to quote.
+func (m *Mark) isOutquotedBy(other *Mark) bool {
+	if m.Quote == (Quote{}) || other.Quote.File == "" {
+		return m.Quote == Quote{}
+	}
+	if m.Longest != other.Longest {
+		return other.Longest > m.Longest
+	}
+	return cmp.Or(cmp.Compare(other.Quote.Event.Start, m.Quote.Event.Start), comparePlaces(other.Quote, m.Quote)) < 0
+}
+
+// join adds the events of another mark. The zero Mark has none.
+func (m *Mark) join(other Mark) {
+	if m.isOutquotedBy(&other) {
+		m.Quote = other.Quote
+		m.Source = other.Source
+	}
+	if m.FirstLogged == 0 || other.FirstLogged != 0 && other.FirstLogged < m.FirstLogged {
+		m.FirstLogged = other.FirstLogged
+	}
+	shared := max(0, m.Overlap(other.Interval))
+	m.Time = max(m.Time, other.Time, m.Time+other.Time-shared)
+	m.Longest = max(m.Longest, other.Longest)
+	m.Count += other.Count
+	m.Interval = m.Cover(other.Interval)
+}
+
+// withoutOverlap joins those of the sorted marks that overlap.
+func withoutOverlap(marks []Mark) []Mark {
+	var apart []Mark
+	for _, mark := range marks {
+		last := len(apart) - 1
+		if last >= 0 && apart[last].Overlap(mark.Interval) > 0 {
+			apart[last].join(mark)
+		} else {
+			apart = append(apart, mark)
+		}
+	}
+	return apart
+}
+
+// series holds the marks of one key in order. They do not overlap, and at most one ends in each slot of time.
+type series struct {
+	marks []Mark
+	// slot is the length of a slot. It doubles each time that there are too many marks.
+	slot time.Duration
+	// gap is the longest pause that a mark may span, so that no mark joins two conditions.
+	gap time.Duration
+}
+
+const finestSlot = time.Second
+
+func (s *series) belongTogether(a, b facts.Interval) bool {
+	sameSlot := a.End/int64(s.slot) == b.End/int64(s.slot)
+	overlap := a.Overlap(b)
+	return overlap >= 0 || sameSlot && overlap >= -s.gap
+}
+
+// add joins a mark to those that it belongs with, and returns the result.
+func (s *series) add(added Mark) *Mark {
+	// Nearly every mark belongs at the end, so look there before searching.
+	end := len(s.marks)
+	if end > 0 && s.marks[end-1].Start > added.End {
+		end = sort.Search(end, func(i int) bool { return s.marks[i].Start > added.End })
+		if s.belongTogether(s.marks[end].Interval, added.Interval) {
+			end++
+		}
+	}
+	if end == 0 || !s.belongTogether(s.marks[end-1].Interval, added.Interval) {
+		s.marks = slices.Insert(s.marks, end, added)
+		return &s.marks[end]
+	}
+	start := end - 1
+	s.marks[start].join(added)
+	for start > 0 && s.belongTogether(s.marks[start-1].Interval, s.marks[start].Interval) {
+		s.marks[start-1].join(s.marks[start])
+		start--
+	}
+	s.marks = slices.Delete(s.marks, start+1, end)
+	return &s.marks[start]
+}
+
+// shrink leaves at most so many marks. It reports whether it had to drop some, because joining them was not enough.
+func (s *series) shrink(most int) (dropped bool) {
+	for len(s.marks) > most && s.slot < 64*s.gap {
+		s.slot *= 2
+		finer := s.marks
+		s.marks = nil
+		for _, mark := range finer {
+			s.add(mark)
+		}
+	}
+	if len(s.marks) <= most {
+		return false
+	}
+	slices.SortFunc(s.marks, func(a, b Mark) int {
+		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Count, a.Count), earliestFirst(b, a))
+	})
+	s.marks = slices.Clone(s.marks[:most])
+	slices.SortFunc(s.marks, earliestFirst)
+	return true
+}
+
+// forget drops the marks that ended before a time. Those that lead up to a later
+// one become a single mark, so that a condition which goes on keeps its start.
+func (s *series) forget(before int64) {
+	old := sort.Search(len(s.marks), func(i int) bool { return s.marks[i].End >= before })
+	first := old
+	for first > 0 && first < len(s.marks) && s.marks[first-1].Near(s.marks[first].Interval, s.gap) {
+		first--
+	}
+	if first < old {
+		for _, mark := range s.marks[first : old-1] {
+			s.marks[old-1].join(mark)
+		}
+		old--
+	}
+	s.marks = slices.Delete(s.marks, 0, old)
+	s.slot = finestSlot
+}

@@ -1,0 +1,123 @@
+package diagnosis
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+)
+
+const (
+	// coincidence is how much later than its effect a cause may be logged.
+	coincidence = 10 * time.Second
+	// aftermath is how long after trouble ends its effects may still begin, such as an exit.
+	aftermath = time.Minute
+	// shortestBlamed is how long a note must last to explain anything.
+	shortestBlamed = 5 * time.Second
+	// longStanding is how long trouble has been there before something new is no longer put down to it.
+	longStanding = 15 * time.Minute
+)
+
+// causes holds, for each condition that another one explains, that other one.
+type causes map[*conditions.Condition]*conditions.Condition
+
+func (c causes) rootOf(condition *conditions.Condition) *conditions.Condition {
+	for c[condition] != nil {
+		condition = c[condition]
+	}
+	return condition
+}
+
+// findCauses goes from the latest condition to the earliest. So of two that can each cause the other, the earlier is the cause.
+func findCauses(graph *catalog.Graph, all []*conditions.Condition) causes {
+	suspects := slices.DeleteFunc(slices.Clone(all), func(c *conditions.Condition) bool { return !mayBeBlamed(c) })
+	found := causes{}
+	for _, effect := range slices.Backward(all) {
+		var candidates []*conditions.Condition
+		for _, suspect := range suspects {
+			if suspect.Near(effect.Interval, IncidentGap) && canCause(graph, suspect, effect) && wasUnderWay(suspect, effect) &&
+				found.rootOf(suspect) != effect {
+				candidates = append(candidates, suspect)
+			}
+		}
+		if len(candidates) > 0 {
+			found[effect] = slices.MinFunc(candidates, func(a, b *conditions.Condition) int { return likelierFirst(a, b, effect) })
+		}
+	}
+	return found
+}
+
+// mayBeBlamed leaves out the notes, unless they are planned stops, or have a cause and lasted.
+func mayBeBlamed(c *conditions.Condition) bool {
+	isLastingNote := c.Cause() != "" && !c.Excused && c.Duration() >= shortestBlamed
+	return c.IsTrouble() || c.Cause() == catalog.PlannedRestart || isLastingNote
+}
+
+// canCause reports whether the catalog leads from one condition to another, where they are.
+func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
+	link := graph.Link(cause.Kind, effect.Kind)
+	reach := link.Chained
+	if effect.Kind.Cause != "" {
+		// Trouble that is a cause by itself is put down to other trouble only by an edge that says just that.
+		reach = link.Direct
+	}
+	if cause == effect || reach == catalog.NoReach || contradicts(cause, effect) {
+		return false
+	}
+	isNote := !cause.IsTrouble() && cause.Cause() != catalog.PlannedRestart
+	sameProgram := cause.Component == effect.Component && mayShareNode(cause.Node, effect.Node)
+	switch {
+	case isNote:
+		// A note explains only what it does directly to its own program.
+		return sameProgram && (link.Direct == catalog.SameProgram || link.Direct != catalog.NoReach && effect.Exit)
+	case effect.PeerNode != "":
+		return mayShareNode(cause.Site(), effect.PeerNode) || mayShareNode(cause.Node, effect.Node) && cause.PeerNode == ""
+	case reach == catalog.AnyNode:
+		return true
+	case reach == catalog.SameProgram:
+		return sameProgram
+	default:
+		return mayShareNode(cause.Node, effect.Node)
+	}
+}
+
+// contradicts reports whether an effect's own error names another cause.
+func contradicts(cause, effect *conditions.Condition) bool {
+	return effect.Reason.Cause.IsSpecific() && effect.Reason.Cause != cause.Cause()
+}
+
+func mayShareNode(a, b string) bool { return a == b || a == "" || b == "" }
+
+// wasUnderWay reports whether a cause showed when an effect began, or when that was at its worst. A cause
+// that had long been there without that effect counts only if it took time just then, as a slow disk does.
+func wasUnderWay(cause, effect *conditions.Condition) bool {
+	onset := startOf(effect)
+	if len(effect.Spells) > 0 {
+		onset.End = min(effect.Spells[0].Start, effect.Start+int64(IncidentGap))
+	}
+	onset.Start -= int64(effect.Marks[0].Lead)
+	worst := slices.MaxFunc(effect.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Longest, b.Longest) })
+	isNew := time.Duration(effect.Start-cause.Start) <= longStanding
+	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool {
+		felt := facts.Interval{Start: mark.Start - int64(mark.Lead+coincidence), End: mark.End + int64(aftermath)}
+		isTimely := felt.Near(onset, 0) || worst.Longest > 0 && felt.Near(facts.Interval{Start: worst.Start, End: worst.Start}, 0)
+		return isTimely && (isNew || mark.Time > 0)
+	})
+}
+
+// likelierFirst orders the candidates for the cause of an effect.
+func likelierFirst(a, b, effect *conditions.Condition) int {
+	isPlanned := func(c *conditions.Condition) bool { return c.Cause() == catalog.PlannedRestart }
+	isLocal := func(c *conditions.Condition) bool { return c.Node == effect.Site() }
+	distance := func(c *conditions.Condition) time.Duration { return time.Duration(effect.Start - c.Start).Abs() }
+	return cmp.Or(
+		trueFirst(isPlanned(a) == effect.Excused, isPlanned(b) == effect.Excused),
+		trueFirst(a.Cause() != "", b.Cause() != ""),
+		trueFirst(isLocal(a), isLocal(b)),
+		trueFirst(a.Kind.Cause != "", b.Kind.Cause != ""),
+		cmp.Compare(distance(a), distance(b)),
+	)
+}

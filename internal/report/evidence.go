@@ -1,0 +1,146 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+)
+
+// evidence gives the sentences under a finding's title. That is about the told conditions, and notes are its others.
+func (d *draft) evidence(told, notes []*conditions.Condition) []string {
+	lead := told[0]
+	var sentences []string
+	if len(told) > 1 {
+		sentences = append(sentences, "Worst first: "+wording.First(convert(told, d.whereAndWhen), maxEvidence)+".")
+	}
+	sentences = append(sentences, d.details(lead)...)
+	if lead.Excused {
+		sentences = append(sentences, "A planned stop or a start explains this.")
+	}
+	if lead.Recovered {
+		sentences = append(sentences, "It was over at "+d.Clock(lead.To())+".")
+	}
+	sentences = append(sentences, d.lastWords(lead)...)
+	for _, c := range firstOf(told, 2) {
+		sentences = append(sentences, d.quote(proofOf(c)))
+	}
+	if len(notes) > 0 {
+		sentences = append(sentences, "It was also seen, as no more than a note, "+d.whenAll(notes)+".")
+	}
+	return slices.DeleteFunc(distinct(sentences), func(sentence string) bool { return sentence == "" })
+}
+
+// whereAndWhen gives "a.example.com on cp1 from 10:06:34 to 10:06:52 (3 times)".
+func (d *draft) whereAndWhen(c *conditions.Condition) string {
+	words := d.when(d.shown(c.Interval))
+	if c.Node != "" {
+		words = "on " + d.redactor.Node(c.Node) + " " + words
+	}
+	if c.Subject != "" {
+		words = d.subjectOf(c) + " " + words
+	}
+	if count := conditions.Total(c).Count; count > 1 {
+		words += " (" + wording.Times(count) + ")"
+	}
+	return words
+}
+
+// proofOf returns the mark whose record shows a condition best: that of its longest event, or else its first.
+func proofOf(c *conditions.Condition) conditions.Mark {
+	return slices.MinFunc(c.Marks, func(a, b conditions.Mark) int {
+		return cmp.Or(trueFirst(a.Quote.File != "", b.Quote.File != ""), trueFirst(!a.Outside, !b.Outside), trueFirst(a.Leads, b.Leads), cmp.Compare(b.Longest, a.Longest))
+	})
+}
+
+// quote gives a record as it was logged.
+func (d *draft) quote(mark conditions.Mark) string {
+	q := mark.Quote
+	sentence := d.shownPlace(locationOf(q)) + ": " + d.redactor.Text(q.Text)
+	if took := q.Event.Duration(); took > 0 && took == mark.Longest {
+		sentence += " (took " + wording.Duration(took) + ")"
+	}
+	return sentence
+}
+
+// lastWords quotes the other trouble that a program logged just before it exited.
+func (d *draft) lastWords(exit *conditions.Condition) []string {
+	const justBefore = time.Minute
+	if !exit.Exit {
+		return nil
+	}
+	at := proofOf(exit).Quote.Event
+	before := facts.Interval{Start: at.Start - int64(justBefore), End: at.Start}
+	words := filter(d.conditions, func(c *conditions.Condition) bool {
+		isOwn := c.Node == exit.Node && c.Component == exit.Component && c.Kind.ReportedAs != catalog.Restarts
+		return isOwn && !c.Exit && c.Start < at.Start && c.Near(before, 0)
+	})
+	slices.SortStableFunc(words, func(a, b *conditions.Condition) int { return cmp.Compare(b.End, a.End) })
+	return convert(firstOf(words, 3), func(c *conditions.Condition) string { return "Just before that, " + d.quote(proofOf(c)) })
+}
+
+// details gives what the report's tables know of a condition's kind.
+func (d *draft) details(c *conditions.Condition) []string {
+	switch c.Kind.Name {
+	case catalog.WriteStall:
+		return []string{listed("Traces hold txns on ", regroup(d.txnRows, byName), d.resourceOf)}
+	case catalog.SlowEtcdOperations:
+		return []string{listed("By resource: ", regroup(d.etcdRows, byName), d.resourceOf)}
+	case catalog.SlowRequests:
+		return d.slowRequestDetails()
+	case catalog.AuditSlowRequests:
+		return []string{timeWentOn(d.auditRows.slow), d.users("Users: ", d.auditRows.slow)}
+	case catalog.AuditWriteStall:
+		return []string{d.users("Writers that waited: ", d.audited.waits.rows())}
+	case catalog.AuditThrottled:
+		return []string{d.describeOrigins(c.Subject)}
+	case catalog.AuditServerErrors:
+		failed := d.audited.failed.rows()
+		return []string{listed("By resource: ", regroup(failed, byGroup), d.groupOf), d.users("By user: ", failed)}
+	case catalog.WebhookRejecting, catalog.WebhookSkipped, catalog.AuditWebhookRejecting, catalog.AuditWebhookSkipped:
+		failed := filter(d.auditRows.webhooks, func(r row) bool { return r.group == c.Subject && r.kind != deniedOutcome })
+		return []string{d.users("Whose requests, from the audit log: ", failed)}
+	}
+	if c.Kind.NamesSubject() {
+		return nil
+	}
+	subjects := filter(d.eventRows, func(r row) bool { return r.group == c.Kind.Name && r.name != "" })
+	return []string{listed("It concerns ", regroup(subjects, byUser), func(r row) string { return d.redactor.Subject(r.name) })}
+}
+
+func (d *draft) slowRequestDetails() []string {
+	if len(d.clientRows) == 0 {
+		return nil
+	}
+	return []string{
+		timeWentOn(d.clientRows),
+		listed("Clients: ", regroup(d.clientRows, byName), func(r row) string { return d.redactor.Client(r.name) }),
+		d.users("Users, from the audit log: ", d.auditRows.slow),
+	}
+}
+
+// timeWentOn takes rows whose value is a parser.Cause.
+func timeWentOn(rows []row) string {
+	return listed("Most of the time went on ", regroup(rows, byValue), func(r row) string { return causePhrase(r.value) })
+}
+
+func (d *draft) resourceOf(r row) string { return d.redactor.Subject(r.resource().FullName()) }
+
+func (d *draft) groupOf(r row) string { return d.redactor.Subject(r.group) }
+
+// users lists those of rows whose name is a user.
+func (d *draft) users(lead string, rows []row) string {
+	return listed(lead, regroup(rows, byUser), func(r row) string { return d.redactor.User(r.name) })
+}
+
+// listed is a sentence if there are rows.
+func listed(lead string, rows []row, name func(row) string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	return lead + listCounts(rows, name) + "."
+}
