@@ -78,6 +78,9 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 		RuleFiles:     rules.Patterns,
 		Logger:        slogger,
 	}
+	if e.timezone.location != nil {
+		endpoints.AnalyzeFlags = []string{"--timezone=" + e.timezone.String()}
+	}
 	if e.enableReport {
 		endpoints.LiveReport = usual.extendedDuring(pipeline.Report)
 	}

@@ -94,12 +94,13 @@ func TestBrowserChoosesTheRangeOfTheLiveReport(t *testing.T) {
 }
 
 func TestBrowserLandingPage(t *testing.T) {
-	e := serveFromOddFolder(t)
+	e := serveFromOddFolder(t, "--timezone=+09:00")
 	b := openTab(t)
 	b.do(chromedp.Navigate(e.URL("/report")))
 	b.expectText(".problem", "--web.enable-report")
 	b.follow(`a[href="/"]`)
 
+	b.expectText("pre", "--timezone=+09:00")
 	_, arguments, _ := strings.Cut(each[string](b, "pre", "e.textContent")[0], "/kubelog_exporter ")
 	report := harness.Output(t, "sh", "-c", `"$0" `+arguments, harness.ExporterPath(t))
 	if !strings.Contains(report, "Apples are falling") || !strings.Contains(report, "check.test") {
