@@ -47,7 +47,9 @@ errors:
     contains: [certificate has expired, expired certificate]
     cause: certificate
     title: a certificate had expired
-    advice: Find it with `kubeadm certs check-expiration`, renew it with `kubeadm certs renew NAME`, and restart its user. Check the clocks too.
+    advice: >-
+      Find it with `kubeadm certs check-expiration`, renew it with `kubeadm certs renew NAME`, and restart its user. If none has expired,
+      check the clocks, and restart an apiserver that has run for a year or more: that renews its loopback certificate.
   - name: untrusted_certificate
     contains: ['x509: ', 'tls: bad certificate', 'tls: unknown certificate', 'tls: private key does not match']
     cause: certificate

@@ -117,7 +117,9 @@ rules:
     severity: critical
     cause: etcd_quota
     causes: {node: lease_lost}
-    advice: Delete what grew, compact, defragment one member at a time, and only then run `etcdctl alarm disarm`.
+    advice: >-
+      Save a snapshot, delete what grew, and compact. Run `etcdctl defrag --command-timeout=5m` on one member at a time,
+      and only then `etcdctl alarm disarm`.
     title: "{component} could not write its lease because etcd's database was over its quota"
     examples:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:367] Failed to update lock: etcdserver: mvcc: database space exceeded'

@@ -51,7 +51,7 @@ rules:
     title: etcd's leader sent {count} heartbeat(s) late, as it does when its disk is slow
     advice: >-
       Check `etcd_disk_wal_fsync_duration_seconds` and the disk's IOPS limit on that node. If the disk is fast, its CPU is starved.
-      `etcdctl move-leader` gives relief meanwhile.
+      Meanwhile, run `etcdctl move-leader ID` there, with the ID of a healthy member.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/raft.go:387","msg":"leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk","to":"b3088cf0dbc75076","exceeded-duration":"310ms"}'
       - line: '2026-03-10 09:00:00.000000 W | etcdserver: failed to send out heartbeat on time (exceeded the 100ms timeout for 310ms, to b3088cf0dbc75076)'
@@ -182,7 +182,7 @@ rules:
     cause: configuration
     causes: {any: [etcd_peer_unreachable, etcd_member_cut_off]}
     advice: >-
-      The healthy members log this too: the odd one is the member whose cluster ID differs in `etcdctl endpoint status`. Copy its data
+      The healthy members log this too: the odd one is the member whose `cluster_id` differs in `etcdctl endpoint status -w json`. Copy its data
       directory aside, remove it from the cluster, clear that directory, and add it again with `--initial-cluster-state=existing`.
     title: '{component} and one of its peers belong to different clusters'
     examples:
@@ -251,7 +251,7 @@ conditions:
     title: etcd had no leader for {time}
     advice: >-
       A member has no leader while it cannot reach a majority. Check that the other members run and that their peer port is open,
-      with `etcdctl endpoint status` on each. If a majority is lost for good, restore from a snapshot.
+      with `etcdctl endpoint status` on each. If a majority is lost for good, copy the data directories aside and restore from a snapshot.
 
   - name: etcd_elections
     reported_as: etcd_leader

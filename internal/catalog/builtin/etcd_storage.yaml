@@ -28,8 +28,8 @@ rules:
     cause: etcd_quota
     causes: {any: [etcd_full_for_client, etcd_write_stall, etcd_health_check_failed]}
     advice: >-
-      Find what grew with `apiserver_resource_objects` (before 1.34, `apiserver_storage_objects`), and delete it. Then compact,
-      defragment one member at a time, and only then run `etcdctl alarm disarm`.
+      Find what grew with `apiserver_resource_objects` (before 1.34, `apiserver_storage_objects`), and save a snapshot. Delete the surplus, and compact.
+      Run `etcdctl defrag --command-timeout=5m` on one member at a time, and only then `etcdctl alarm disarm`.
     title: etcd's database was over its quota
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"etcdserver/server.go:2243","msg":"message exceeded backend quota; raising alarm","quota-size-bytes":2147483648}'
@@ -56,7 +56,7 @@ rules:
     cause: etcd_damaged
     causes: {any: [etcd_write_stall, etcd_health_check_failed]}
     advice: >-
-      Copy each member's data directory aside. Find the member that differs with `etcdctl endpoint hashkv` and replace it,
+      Copy each member's data directory aside. Find the member that differs with `etcdctl endpoint hashkv --rev=REVISION` on each, and replace it,
       or restore all from a snapshot. Then run `etcdctl alarm disarm`.
     title: "{component} found the cluster's data corrupt, which stops writes"
     examples:
