@@ -10,10 +10,16 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/credential"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
 // loginTimeout replaces the time limit of a call once a login plugin has asked the user for something.
 const loginTimeout = 5 * time.Minute
+
+// longestMessage is in bytes.
+const longestMessage = 1000
 
 var errTimeout = errors.New("no answer")
 
@@ -69,7 +75,7 @@ func (k kubectl) run(ctx context.Context, stdout io.Writer, args ...string) erro
 	case stderr.line() == "":
 		return err
 	default:
-		return errors.New(stderr.line())
+		return errors.New(wording.Printable(credential.MaskString(stderr.line()), longestMessage))
 	}
 }
 
@@ -77,9 +83,8 @@ func (k kubectl) run(ctx context.Context, stdout io.Writer, args ...string) erro
 type lastWords struct{ text []byte }
 
 func (w *lastWords) Write(p []byte) (int, error) {
-	const kept = 1000
 	w.text = append(w.text, p...)
-	w.text = w.text[max(0, len(w.text)-kept):]
+	w.text = w.text[max(0, len(w.text)-longestMessage):]
 	return len(p), nil
 }
 

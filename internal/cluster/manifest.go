@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -83,4 +84,49 @@ const (
 // HasFailed reports whether any of its logs is missing or lacks its end.
 func (c Container) HasFailed() bool {
 	return slices.ContainsFunc(c.Logs, func(log Log) bool { return log.Failure != nil })
+}
+
+// Exits yields those since the window began. A pod tells of its last exit however long ago that was.
+func (m Manifest) Exits() iter.Seq2[Container, Exit] {
+	return func(yield func(Container, Exit) bool) {
+		for _, container := range m.Containers {
+			for _, exit := range container.Exits {
+				if exit.Time.Before(m.Since) {
+					continue
+				}
+				if !yield(container, exit) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SilentNode is a node that answered for none of its logs.
+type SilentNode struct {
+	Name    string
+	HasEtcd bool
+	// Message is that of one of the failures.
+	Message string
+}
+
+// SilentNodes returns them in the order of the Containers.
+func (m Manifest) SilentNodes() []SilentNode {
+	answered := map[string]bool{}
+	hasEtcd := map[string]bool{}
+	for _, c := range m.Containers {
+		answered[c.Node] = answered[c.Node] || !c.gaveNoAnswer()
+		hasEtcd[c.Node] = hasEtcd[c.Node] || c.Component == identity.Etcd
+	}
+	var silent []SilentNode
+	for _, c := range m.Containers {
+		if !answered[c.Node] {
+			silent = append(silent, SilentNode{Name: c.Node, HasEtcd: hasEtcd[c.Node], Message: c.Logs[0].Failure.Message})
+		}
+	}
+	return slices.CompactFunc(silent, func(a, b SilentNode) bool { return a.Name == b.Name })
+}
+
+func (c Container) gaveNoAnswer() bool {
+	return len(c.Logs) == 1 && c.Logs[0].Failure != nil && c.Logs[0].Failure.Kind == NoAnswer
 }

@@ -29,9 +29,11 @@ func (d *draft) findBlindSpots() {
 	if d.problemCount > maxProblems {
 		d.addBlindSpot("input_problem", "And "+wording.Count(d.problemCount-maxProblems, "more problem")+" with the input.", "")
 	}
+	d.findClusterBlindSpots()
 	if d.report.Totals.Records > 0 || len(d.conditions) > 0 {
 		d.findMissingTraces()
 		d.findAuditBlindSpots()
+		d.findUnreadAuditLog()
 		d.findMissingLogs()
 	}
 	d.findUnusedInput()
@@ -147,6 +149,9 @@ func (d *draft) shownOnlyBy(component parser.Component) []string {
 func (d *draft) findMissingLogs() {
 	var missing, matters []string
 	for _, component := range []parser.Component{parser.APIServer, parser.Etcd, parser.ControllerManager, parser.Scheduler} {
+		if d.wasFetched(component) {
+			continue
+		}
 		if !slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == component }) {
 			missing = append(missing, string(component))
 			matters = append(matters, d.shownOnlyBy(component)...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/diagnosis"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -36,7 +37,7 @@ func (b *Builder) Report() *Report {
 		Builder: b,
 		report: &Report{
 			SchemaVersion:   schemaVersion,
-			Complete:        b.problemCount == 0,
+			Complete:        b.problemCount == 0 && !slices.ContainsFunc(b.fetched(), cluster.Container.HasFailed),
 			Since:           b.summary.Window.Since.UTC(),
 			Until:           b.summary.Window.Until.UTC(),
 			Sources:         describeSources(b.summary),

@@ -60,6 +60,9 @@ func (n Notation) When(p Period) string {
 
 // Where gives "etcd.log:134".
 func (n Notation) Where(l Location) string {
+	if l.Line == 0 {
+		return strings.TrimPrefix(l.File, n.Folder)
+	}
 	return strings.TrimPrefix(l.File, n.Folder) + ":" + strconv.FormatInt(l.Line, 10)
 }
 
