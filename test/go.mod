@@ -2,16 +2,7 @@ module github.com/kubelogexporter/kubelog_exporter/test
 
 go 1.26.0
 
-require (
-	github.com/prometheus/common v0.74.0
-	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
-	golang.org/x/tools v0.54.0
-)
-
-require (
-	golang.org/x/mod v0.44.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
-)
+require github.com/prometheus/common v0.74.0
 
 require (
 	github.com/chromedp/cdproto v0.161.4

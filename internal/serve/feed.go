@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -13,24 +14,16 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// feed passes one source through its parser into the facts.Reader, and knows
-// where a later run must take over. It is a tailer.Consumer, and changes only
-// while it holds the pipeline's lock.
+// feed passes one source through its parser into the facts.Reader. It is a
+// tailer.Consumer, and changes only while it holds the pipeline's lock.
 type feed struct {
 	pipeline *Pipeline
 	source   tailer.Source
 	options  parser.Options
-	parser   *parsers
 	counts   *facts.Source
 
-	// settled is the last record boundary with nothing open, and end is where
-	// reading has got to. They are nil until known, and for standard input.
-	settled *tailer.Position
-	end     *tailer.Position
-	// replay is how many bytes still to come were counted by an earlier run,
-	// which left off in the state resumed.
-	replay  int64
-	resumed savedSource
+	// cursors holds the main one, and then a second while the rules change; see startCursors.
+	cursors []*cursor
 
 	recognition recognition
 	status      tailer.Status
@@ -49,29 +42,58 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		source:      source,
 		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container, Catalog: p.rules},
 		counts:      p.reader.Source(source.ID, component),
-		replay:      resumed.Counted,
-		resumed:     resumed,
 		recognition: newRecognition(noText),
 	}
 	f.counts.SetPlace(placeOf(source))
-	f.parser = newParsers(f.options, p.killedRunRules, f.count)
-	f.parser.assumeZone(p.zone)
 	if resumed.Parser != nil {
-		f.settled = &resumed.Position
-		f.parser.restore(*resumed.Parser)
 		f.recognition = newRecognition(resumed.Content)
 	}
-	if f.replay == 0 {
-		f.parser.restoreMarks(resumed.Export)
-	}
+	f.startCursors(resumed)
 	return f
 }
 
-// count takes the parser's events.
-func (f *feed) count(event parser.Event) {
-	if f.replay > 0 {
+// startCursors normally starts one.
+//
+// It starts two if a killed run counted the first lines by other rules. By the
+// new rules some totals could come out slightly lower, such as that of
+// unexplained records. So the old rules give every event but the problems, and
+// the new rules give those: a rule that is unchanged matches the same lines, and
+// the counts of any other have started again.
+func (f *feed) startCursors(resumed savedSource) {
+	p := f.pipeline
+	if p.killedRunRules == nil {
+		f.cursors = []*cursor{newCursor(f.options, p.zone, resumed, f.count)}
 		return
 	}
+	oldOptions := f.options
+	oldOptions.Catalog = p.killedRunRules
+	byOldRules := newCursor(oldOptions, p.zone, resumed, func(event parser.Event) {
+		if p.killedRunRules == nil || !isProblem(event) {
+			f.count(event)
+		}
+	})
+	byNewRules := newCursor(f.options, p.zone, resumed, func(event parser.Event) {
+		if isProblem(event) {
+			f.count(event)
+		}
+	})
+	f.cursors = []*cursor{byOldRules, byNewRules}
+}
+
+func isProblem(event parser.Event) bool {
+	match, ok := event.(*parser.Match)
+	return ok && match.Signal() == ""
+}
+
+func (f *feed) main() *cursor { return f.cursors[0] }
+
+// setCatalog leaves one cursor, with these rules.
+func (f *feed) setCatalog(rules *catalog.Catalog) {
+	f.cursors = []*cursor{f.main()}
+	f.main().parser.SetCatalog(rules)
+}
+
+func (f *feed) count(event parser.Event) {
 	f.recognition.observe(event)
 	f.counts.Observe(event)
 }
@@ -95,71 +117,33 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	_, _ = preview.Write(wholeLines)
 	preview.Close()
 	// The component and the year carry over to the lines that will count.
-	f.parser.restore(preview.State())
-	f.parser.restoreMarks(marks)
+	for _, c := range f.cursors {
+		c.parser.Restore(preview.State())
+		c.export.Restore(marks)
+	}
 	f.shareZone()
 }
 
 func (f *feed) Consume(chunk tailer.Chunk) {
 	f.pipeline.lock()
 	defer f.pipeline.unlock()
-	f.parser.setDate(chunk.Modified)
-	if chunk.Position != nil && chunk.Position.Offset == 0 && f.replay == 0 {
-		f.parser.beginFile()
+	f.recognition.read(chunk.Data)
+	fresh := 0
+	for _, c := range f.cursors {
+		fresh = c.consume(chunk)
 	}
-	fresh := f.replayCounted(chunk.Data)
-	f.recognition.read(fresh)
-	f.parser.write(fresh)
+	f.counts.CountBytes(fresh)
 	f.shareZone()
-	f.counts.CountBytes(len(fresh))
-	if chunk.Position != nil {
-		f.end = advanced(*chunk.Position, int64(len(chunk.Data)))
-	}
-	f.settle(int64(len(chunk.Data)))
-}
-
-// replayCounted parses the start of data that an earlier run has counted, only
-// to rebuild the line or block that was open. It returns the rest.
-func (f *feed) replayCounted(data []byte) []byte {
-	n := min(f.replay, int64(len(data)))
-	if n == 0 {
-		return data
-	}
-	f.parser.write(data[:n])
-	f.replay -= n
-	if f.replay == 0 {
-		f.parser.restore(*f.resumed.Parser)
-		// Any earlier, the marks would have kept the entries of an open trace from the parser.
-		f.parser.restoreMarks(f.resumed.Export)
-	}
-	return data[n:]
-}
-
-func advanced(position tailer.Position, by int64) *tailer.Position {
-	position.Offset += by
-	return &position
-}
-
-// settle moves the boundary, if the parser's lies within the last bytes read. An earlier one may be in another file.
-func (f *feed) settle(lastBytes int64) {
-	unsettled := f.parser.unsettled()
-	if f.end != nil && f.replay == 0 && unsettled <= lastBytes {
-		f.settled = advanced(*f.end, -unsettled)
-	}
 	f.pipeline.changed = true
 }
 
 func (f *feed) End() {
 	f.pipeline.lock()
 	defer f.pipeline.unlock()
-	f.parser.close()
-	// After a gap there is no place to go on from until the next file comes.
-	if f.replay > 0 {
-		f.parser.restoreMarks(f.resumed.Export)
+	for _, c := range f.cursors {
+		c.close()
 	}
-	f.replay = 0
-	f.settled = nil
-	f.settle(0)
+	f.pipeline.changed = true
 }
 
 func (f *feed) Report(status tailer.Status) {
@@ -169,10 +153,10 @@ func (f *feed) Report(status tailer.Status) {
 	if status.Reading {
 		f.lastFault = ""
 	}
-	if status.Idle && f.replay == 0 && f.parser.unsettled() > 0 {
-		f.parser.flush()
-		if f.parser.unsettled() == 0 {
-			f.settle(0)
+	if status.Idle {
+		for _, c := range f.cursors {
+			counted := c.flush()
+			f.pipeline.changed = f.pipeline.changed || counted
 		}
 	}
 	f.reportUnrecognized(status)
@@ -198,22 +182,15 @@ func (f *feed) Close() {
 	f.counts.Close()
 	delete(p.feeds, f.source.ID)
 	p.changed = true
-	if f.source.Kind == tailer.Dropped && f.settled != nil {
+	if f.source.Kind == tailer.Dropped && f.main().settled != nil {
 		p.unopened[f.source.ID] = droppedSource{savedSource: f.saved(), Since: p.now}
 	}
 }
 
 // saved needs the pipeline's lock, and a settled position.
 func (f *feed) saved() savedSource {
-	if f.replay > 0 {
-		return f.resumed
-	}
-	return savedSource{
-		Position: *f.settled,
-		Counted:  f.parser.unsettled(),
-		Parser:   new(f.parser.state()),
-		Label:    f.source.Label,
-		Content:  f.recognition.content,
-		Export:   f.parser.marks(),
-	}
+	saved := f.main().saved()
+	saved.Label = f.source.Label
+	saved.Content = f.recognition.content
+	return saved
 }

@@ -25,7 +25,7 @@ func (p *Pipeline) zone(at time.Time) time.Duration {
 
 // shareZone tells the other logs of the zone that this one has shown.
 func (f *feed) shareZone() {
-	shown := f.parser.dating().Shown
+	shown := f.main().parser.Dating().Shown
 	// A container is often on UTC while its node is not, so only a change to UTC says anything.
 	if n := len(shown); n > 1 || n == 1 && shown[0].FromUTC != 0 {
 		f.pipeline.nodeOffset = shown[n-1].FromUTC

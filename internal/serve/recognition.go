@@ -76,7 +76,7 @@ func (f *feed) reportUnrecognized(status tailer.Status) {
 	if f.source.Kind == tailer.Container && !status.Reading {
 		return
 	}
-	nothingIsComing := (status.Idle || !status.Reading) && f.parser.unsettled() == 0
+	nothingIsComing := (status.Idle || !status.Reading) && f.main().parser.Unsettled() == 0
 	if !nothingIsComing && time.Since(r.firstText) < recognitionDelay {
 		return
 	}

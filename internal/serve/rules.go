@@ -99,7 +99,7 @@ func (p *Pipeline) switchRules(rules *catalog.Catalog) {
 	p.reader.SetCatalog(rules)
 	p.counts.SetCatalog(rules)
 	for _, f := range p.feeds {
-		f.parser.setCatalog(rules)
+		f.setCatalog(rules)
 	}
 	if p.state == nil || countsTheSame {
 		return

@@ -104,7 +104,7 @@ func (p *Pipeline) checkpoint() *checkpoint {
 		Counts:  &savedCounts{Snapshot: p.counts.Snapshot(), State: p.reader.State()},
 	}
 	for id, f := range p.feeds {
-		if f.settled != nil {
+		if f.main().settled != nil {
 			c.Sources[id] = f.saved()
 		}
 	}
