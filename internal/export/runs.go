@@ -140,7 +140,7 @@ func (s *Sorter) merge(runs []*io.SectionReader, yield func(item) bool) error {
 	// cursors are in the order of their next items.
 	var cursors []*cursor
 	for _, run := range runs {
-		size := min(max(smallestBuffer, allBuffers/len(runs)), largestBuffer)
+		size := min(max(smallestBuffer, allBuffers/len(runs)), largestBuffer, int(run.Size()))
 		c := &cursor{run: bufio.NewReaderSize(io.NewSectionReader(run, 0, run.Size()), size)}
 		if err := c.advance(); err != nil {
 			return err

@@ -2,6 +2,7 @@ package export
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 
@@ -13,9 +14,11 @@ import (
 const (
 	// runSize is how much is sorted in memory at a time.
 	runSize = 4 << 20
-	// maxLogs is how many writers are told apart. Further ones share the log of their file.
-	maxLogs = 1000
+	// maxWriters bounds the memory for logs. Further writers are left out, since in one log they would seem to crash and restart.
+	maxWriters = 10_000
 )
+
+var errWriters = fmt.Errorf("the exports name more than %d writers, so the rest was not read; query fewer streams or pods", maxWriters)
 
 // Log is the entries of one writer, from all the files.
 type Log struct {
@@ -104,7 +107,10 @@ func (s *Sorter) Add(name string, format *Format, r io.Reader) (contents Content
 func (s *Sorter) add(e *Entry) error {
 	file := &s.files[len(s.files)-1]
 	file.entries++
-	log := s.logOf(file.name, e)
+	log, err := s.logOf(file.name, e)
+	if err != nil {
+		return err
+	}
 	it := item{header: headerOf(e)}
 	it.file = int64(len(s.files) - 1)
 	it.position = file.entries
@@ -150,31 +156,30 @@ func headerOf(e *Entry) header {
 	return h
 }
 
-func (s *Sorter) logOf(file string, e *Entry) *Log {
+func (s *Sorter) logOf(file string, e *Entry) (*Log, error) {
 	key := logKey{writer: e.Writer, component: e.Component}
 	if e.glance.IsAudit {
 		key.component = identity.Audit
 	}
-	if log := s.byKey[key]; log != nil {
-		return log
-	}
-	if key.writer == "" || len(s.logs) >= maxLogs {
-		key = logKey{file: file, component: key.component}
+	if key.writer == "" {
+		key.file = file
 	}
 	if log := s.byKey[key]; log != nil {
-		return log
+		return log, nil
 	}
-	log := &Log{Name: file, Writer: key.writer, Component: key.component, sorter: s}
+	if key.writer != "" && len(s.logs) >= maxWriters {
+		return nil, errWriters
+	}
+	log := &Log{Name: file, Writer: e.Writer, Node: e.Node, Component: key.component, sorter: s}
 	if key.writer != "" {
 		log.Name += ":" + key.writer
-		log.Node = e.Node
 	}
 	if e.glance.IsAudit {
 		log.Name += ":audit"
 	}
 	s.logs = append(s.logs, log)
 	s.byKey[key] = log
-	return log
+	return log, nil
 }
 
 // compare puts the entries that share a time in the order of their file, turned round if that is newest first.

@@ -198,3 +198,15 @@ func TestSortingLeavesNoFileAndNamesALackOfSpace(t *testing.T) {
 		t.Errorf("problems = %q", problems)
 	}
 }
+
+func TestWritersNeverShareALog(t *testing.T) {
+	const most = 10_000
+	var file strings.Builder
+	for i := range most + 1 {
+		fmt.Fprintf(&file, "2026-03-10T09:00:01.000000+00:00 kube-apiserver-%04x %s\n", i, aLine)
+	}
+	got := replay(t, export.NewSorter(), file.String())
+	if len(got.texts) != most || len(got.problems) != 1 || !strings.Contains(got.problems[0], "more than 10000 writers") {
+		t.Errorf("got %d logs and the problems %q", len(got.texts), got.problems)
+	}
+}
