@@ -13,6 +13,7 @@ type Cause string
 
 // The causes that code asks for. Causes lists them all.
 const (
+	QuotaCause     Cause = "etcd_quota"
 	WebhookCause   Cause = "webhook"
 	ProcessStopped Cause = "process_stopped"
 	PlannedRestart Cause = "planned_restart"
@@ -26,6 +27,8 @@ type CauseInfo struct {
 	Title string `yaml:"title"`
 	// Clusterwide is set if the node that shows the trouble is not where it lies.
 	Clusterwide bool `yaml:"clusterwide"`
+	// SetOffBy names the resources whose change can bring it about, and the components whose new version can.
+	SetOffBy []string `yaml:"set_off_by"`
 }
 
 // vocabulary is builtin/causes.yaml.

@@ -139,6 +139,11 @@ const (
 	FatalRecords       = "fatal_records"
 	UnexplainedRecords = "unexplained_records"
 
+	ClientLoad           = "client_load"
+	ObjectGrowth         = "object_growth"
+	EtcdNearlyFull       = "etcd_nearly_full"
+	EtcdNearDefaultQuota = "etcd_near_default_quota"
+
 	AuditedRequests       = "audit_requests"
 	AuditWriteStall       = "audit_write_stall"
 	AuditSlowRequests     = "audit_slow_requests"

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -23,7 +24,10 @@ type Condition struct {
 	Node      string
 	Component parser.Component
 	// Subject is the webhook, peer, user or API that it is about, if any.
-	Subject string
+	Subject  string
+	Requests Requests
+	// Storm is set for the load of a client. It is the first, if there were several in a row.
+	Storm *activity.Storm
 	// PeerNode is the node of a subject that is an etcd member, if that member's log was read.
 	PeerNode string
 	// Reason is the one behind most of its worst records. It is never nil, but may be empty.
@@ -135,6 +139,7 @@ func compare(a, b *Condition) int {
 		cmp.Compare(a.Node, b.Node),
 		cmp.Compare(a.Component, b.Component),
 		cmp.Compare(a.Subject, b.Subject),
+		cmp.Compare(a.Requests.Resource, b.Requests.Resource),
 		a.Severity.Compare(b.Severity),
 	)
 }

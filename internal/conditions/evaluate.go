@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -18,6 +19,8 @@ type sign struct {
 	kind            *catalog.Kind
 	subject, reason string
 	role            role
+	requests        Requests
+	storm           *activity.Storm
 	// excused is set if the sign can be no more than a note.
 	excused bool
 }
@@ -66,7 +69,7 @@ func (t *Tracker) touchesWindow(mark Mark) bool {
 }
 
 func (t *Tracker) newEvaluation(now time.Time) *evaluation {
-	e := &evaluation{rules: t.rules, now: facts.At(now).End, members: map[string]*writer{}}
+	e := &evaluation{rules: t.rules, now: facts.At(now).End, members: map[string]*writer{}, signs: t.clientSigns()}
 	for _, w := range t.writers {
 		w.learnNames()
 		e.writers = append(e.writers, w)
@@ -119,12 +122,13 @@ func (e *evaluation) horizon() int64 { return max(e.now, e.lastLogged) }
 type topic struct {
 	kind          *catalog.Kind
 	node, subject string
+	requests      Requests
 	// component is empty unless the kind tells programs apart.
 	component parser.Component
 }
 
 func (s *sign) topic() topic {
-	t := topic{kind: s.kind, node: s.writer.Node, subject: s.subject}
+	t := topic{kind: s.kind, node: s.writer.Node, subject: s.subject, requests: s.requests}
 	if s.kind.NamesComponent() {
 		t.component = s.writer.Component
 	}
@@ -224,6 +228,8 @@ func (e *evaluation) newCondition(signs []*sign) *Condition {
 		Node:      lead.writer.Node,
 		Component: lead.writer.Component,
 		Subject:   lead.subject,
+		Requests:  lead.requests,
+		Storm:     lead.storm,
 		Reason:    lead.kind.Reason(lead.reason),
 		Severity:  catalog.Info,
 		Excused:   lead.excused,

@@ -40,6 +40,8 @@ func (t *Tracker) Take(f *facts.Fact) {
 		t.takeMatch(f, e)
 	case *parser.Unexplained:
 		t.takeUnexplained(f, e)
+	case *parser.EtcdSize:
+		t.takeEtcdSize(f, e)
 	case *parser.AuditedRequest:
 		t.takeAudited(f, e)
 	}
@@ -155,6 +157,10 @@ func (t *Tracker) takeUnexplained(f *facts.Fact, e *parser.Unexplained) {
 func (t *Tracker) takeAudited(f *facts.Fact, e *parser.AuditedRequest) {
 	now := facts.At(f.Time)
 	t.sight(f, Sighting{Kind: catalog.AuditedRequests, Interval: now})
+	t.load.Take(f, e)
+	if f.Position != facts.After {
+		t.objects.Take(f, e)
+	}
 	if !f.AuditStall.IsZero() {
 		t.sight(f, Sighting{Kind: catalog.AuditWriteStall, Interval: f.AuditStall})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
@@ -59,6 +60,9 @@ type Tracker struct {
 	subjects  map[string]map[string]bool
 	markCount int
 	dropped   bool
+
+	load    *activity.Load
+	objects *activity.Objects
 }
 
 // writerKey names a facts.Process, also after a restart of the exporter.
@@ -125,6 +129,8 @@ func New(options Options) *Tracker {
 		writers:  map[writerKey]*writer{},
 		series:   map[seriesKey]*series{},
 		subjects: map[string]map[string]bool{},
+		load:     activity.NewLoad(options.Mode),
+		objects:  activity.NewObjects(options.Mode),
 	}
 }
 

@@ -36,6 +36,8 @@ type Origin struct {
 	Node string
 	// Condition shows the cause. If that is unknown, it is the symptom nearest to it.
 	Condition *conditions.Condition
+	// Filler is the growth of a resource that led up to etcd's quota, if the audit log shows one.
+	Filler *conditions.Condition
 }
 
 // family is some conditions that nothing explains, and all those that they explain.
@@ -49,7 +51,11 @@ type family struct {
 func Diagnose(graph *catalog.Graph, all []*conditions.Condition) []Incident {
 	var incidents []Incident
 	for _, f := range joinAlike(familiesOf(graph, all)) {
-		incidents = append(incidents, f.incident())
+		incident := f.incident()
+		if incident.Origin.Cause == catalog.QuotaCause {
+			incident.Origin.Filler = fillerOf(incident.Origin.Condition, all)
+		}
+		incidents = append(incidents, incident)
 	}
 	slices.SortStableFunc(incidents, func(a, b Incident) int { return cmp.Compare(a.Start, b.Start) })
 	return incidents
@@ -176,6 +182,23 @@ func (f *family) origin() Origin {
 		return cmp.Or(trueFirst(node != "" && a.Site() == node, node != "" && b.Site() == node), MostHarmFirst(a, b))
 	})
 	return Origin{Cause: cmp.Or(cause, catalog.UnknownCause), Node: node, Condition: lead}
+}
+
+// fillerOf returns the largest growth that went on until etcd was seen to be full, or nil.
+func fillerOf(full *conditions.Condition, all []*conditions.Condition) (filler *conditions.Condition) {
+	// etcd logs its size every five minutes.
+	const justBefore = 6 * time.Minute
+	var most uint64
+	for _, c := range all {
+		if c.Kind.Name != catalog.ObjectGrowth || c.Start > full.End || !c.Near(full.Interval, justBefore) {
+			continue
+		}
+		if created := conditions.Total(c).Count; created > most {
+			filler = c
+			most = created
+		}
+	}
+	return filler
 }
 
 // standsOut returns the node that has most of the trouble of some conditions, by far, or nothing.

@@ -104,6 +104,9 @@ func (s *screen) writeIncidents() {
 	s.section("Incidents")
 	for _, incident := range s.worstIncidents(maxIncidents) {
 		s.item(numbered(incident.Number, len(s.Incidents), incident.Severity), plain.of(incident.When+". "+incident.Title+"."))
+		if changes := incident.OtherChanges(); changes != "" {
+			s.item(dim.of("   - "), plain.of(changes))
+		}
 	}
 	s.writeMore(len(s.Incidents)-maxIncidents, "incident")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/redact"
@@ -32,6 +33,7 @@ type Builder struct {
 	slowestRequests, slowestOtherTraces                                         best[Trace]
 	audited                                                                     audited
 	reigns                                                                      map[reign]reignSeen
+	changes                                                                     activity.Changes
 	// masked is room for the pattern of an unexplained record.
 	masked []byte
 
@@ -80,6 +82,10 @@ func (b *Builder) Take(f *facts.Fact) {
 	o := occurrence{span: facts.At(f.Time), location: Location{File: b.file, Line: f.Line}}
 	if tally, isTally := f.Event.(*parser.Tally); isTally {
 		b.takeTally(f, tally, o)
+	}
+	if request, isAudited := f.Event.(*parser.AuditedRequest); isAudited {
+		// A change before the window can have set off what is in it.
+		b.changes.Take(f, request)
 	}
 	if f.Position != facts.Inside {
 		return

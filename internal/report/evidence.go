@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -96,7 +97,9 @@ func (d *draft) details(c *conditions.Condition) []string {
 		return []string{timeWentOn(d.auditRows.slow), d.users("Users: ", d.auditRows.slow)}
 	case catalog.AuditWriteStall:
 		return []string{d.users("Writers that waited: ", d.audited.waits.rows())}
-	case catalog.AuditThrottled:
+	case catalog.ClientLoad:
+		return d.stormDetails(c)
+	case catalog.AuditThrottled, catalog.ObjectGrowth:
 		return []string{d.describeOrigins(c.Subject)}
 	case catalog.AuditServerErrors:
 		failed := d.audited.failed.rows()
@@ -110,6 +113,23 @@ func (d *draft) details(c *conditions.Condition) []string {
 	}
 	subjects := filter(d.eventRows, func(r row) bool { return r.group == c.Kind.Name && r.name != "" })
 	return []string{listed("It concerns ", regroup(subjects, byUser), func(r row) string { return d.redactor.Subject(r.name) })}
+}
+
+// stormDetails says how much of its apiserver a client took, and what that did to the others.
+func (d *draft) stormDetails(c *conditions.Condition) []string {
+	storm := c.Storm
+	harm := fmt.Sprintf("It had %.0f requests in flight, and %.0f%% of the apiserver's time. Other users' requests typically took %s",
+		storm.InFlight, 100*storm.Share, wording.Duration(storm.Others))
+	if storm.Usual > 0 {
+		harm += ", against " + wording.Duration(storm.Usual) + " before"
+	}
+	if storm.Throttled > 0 {
+		harm += ", and " + wereCounted(uint64(storm.Throttled), "request") + " throttled"
+	}
+	if c.Node != "" {
+		harm = "On " + d.redactor.Node(c.Node) + ", " + asClause(harm)
+	}
+	return []string{harm + ".", d.describeOrigins(c.Subject)}
 }
 
 func (d *draft) slowRequestDetails() []string {

@@ -14,12 +14,13 @@ import (
 type findingKey struct {
 	kind      *catalog.Kind
 	component parser.Component
+	requests  conditions.Requests
 	// reason is empty if it changes neither.
 	reason string
 }
 
 func keyOfFinding(c *conditions.Condition) findingKey {
-	k := findingKey{kind: c.Kind}
+	k := findingKey{kind: c.Kind, requests: c.Requests}
 	if c.Kind.NamesComponent() {
 		k.component = c.Component
 	}

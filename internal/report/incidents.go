@@ -43,6 +43,11 @@ func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
 		described.Kinds = append(described.Kinds, finding.Kind)
 	}
 	described.Kinds = distinct(described.Kinds)
+	if filler := in.Origin.Filler; filler != nil {
+		described.Origin.Subject = d.subjectOf(filler)
+		described.Parts[0].Clause += ", after " + d.tell([]*conditions.Condition{filler}, "")
+	}
+	described.Changes = d.changesBefore(in, described.Origin.Subject)
 	described.Title = described.story()
 	return described
 }
@@ -70,9 +75,12 @@ func (d *draft) describePart(group []*conditions.Condition, isOrigin bool) Part 
 	return part
 }
 
-// story tells an incident in a line: its cause, the worst that followed, and who suffered most.
+// story tells an incident in a line: its cause, the change behind it, the worst that followed, and who suffered most.
 func (in *Incident) story() string {
 	story := in.Origin.Headline() + ". " + asSentence(in.Parts[0].Clause)
+	if len(in.Changes) > 0 && in.Changes[0].Linked {
+		story += ". " + asSentence(in.Changes[0].Clause)
+	}
 	worst := func(role Role) string {
 		i := slices.IndexFunc(in.Parts, func(p Part) bool { return p.Role == role && p.Severity >= min(in.Severity, Warning) })
 		if i < 0 {

@@ -128,6 +128,8 @@ type Incident struct {
 	Origin Origin `json:"origin"`
 	// Nodes are those that suffered.
 	Nodes []string `json:"nodes"`
+	// Changes may have set it off. The likeliest comes first.
+	Changes []Change `json:"changes"`
 	// NextStep comes from the origin, and is written as that of a Finding is.
 	NextStep string `json:"next_step"`
 	// Kinds are those of its findings, and Findings are indexes into Report.Findings. The origin's comes first.

@@ -32,6 +32,9 @@ func (d *draft) tell(group []*conditions.Condition, when string) string {
 	if nodes := d.nodesOf(group); len(nodes) > 0 {
 		clause = "on " + wording.First(nodes, maxEvidence-1) + ", " + clause
 	}
+	if requests := lead.Requests; requests.Verb != "" {
+		clause += " (" + strings.TrimSpace(requests.Verb+" "+d.redactor.Subject(requests.Resource)) + ")"
+	}
 	if lead.Reason.Title != "" {
 		clause += " because " + lead.Reason.Title
 	}
