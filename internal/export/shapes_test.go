@@ -97,12 +97,14 @@ func TestAnEntryHasItsNode(t *testing.T) {
 		return `{"timestamp":"2026-03-10T09:00:01Z","line":"LINE","labels":{` + labels + `}}`
 	}
 	for file, want := range map[string]string{
-		"2026-03-10T09:00:01.000000+00:00 kube-apiserver-audit-0a1b LINE":     "0a1b",
-		loki(`"cluster":"prod","pod":"etcd-cp1","host":"shipper-5d"`):         "cp1",
-		loki(`"container":"etcd","node_name":"cp2"`):                          "cp2",
-		loki(`"unit":"k3s.service","hostname":"cp3"`):                         "cp3",
-		loki(`"filename":"/var/log/pods/kube-system_etcd-cp4_0a/etcd/0.log"`): "cp4",
-		`{"category":"kube-apiserver","properties":{"log":"LINE"}}`:           "",
+		"2026-03-10T09:00:01.000000+00:00 kube-apiserver-audit-0a1b LINE":                                                  "0a1b",
+		loki(`"cluster":"prod","pod":"etcd-cp1","host":"shipper-5d"`):                                                      "cp1",
+		loki(`"cluster":"prod","container":"etcd"`):                                                                        "",
+		`{"insertId":"a","textPayload":"LINE","resource":{"labels":{"component_name":"scheduler","cluster_name":"prod"}}}`: "prod",
+		loki(`"container":"etcd","node_name":"cp2"`):                                                                       "cp2",
+		loki(`"unit":"k3s.service","hostname":"cp3"`):                                                                      "cp3",
+		loki(`"filename":"/var/log/pods/kube-system_etcd-cp4_0a/etcd/0.log"`):                                              "cp4",
+		`{"category":"kube-apiserver","properties":{"log":"LINE"}}`:                                                        "",
 	} {
 		if got := readOne(t, "", file).Node; got != want {
 			t.Errorf("got %q, want %q, for %s", got, want, file)

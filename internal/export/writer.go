@@ -161,9 +161,18 @@ func (n *names) writer(ofAuditEvent bool) *writer {
 	}
 	w.name = n.name(w.component)
 	w.hash = xxhash.Sum64String(w.name)
-	_, node := identity.OfPod(cmp.Or(n[podLabel], n[streamLabel]))
-	w.node = scan.Text([]byte(cmp.Or(node, n[hostLabel])))
+	w.node = scan.Text([]byte(n.node()))
 	return w
+}
+
+func (n *names) node() string {
+	_, node := identity.OfPod(cmp.Or(n[podLabel], n[streamLabel]))
+	node = cmp.Or(node, n[hostLabel])
+	if node == "" && n[categoryLabel] != "" {
+		// GKE names no instance, so a cluster's whole control plane counts as one node.
+		return n[clusterLabel]
+	}
+	return node
 }
 
 // component goes by the most exact name. foreign is set if that shows another program.
