@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -50,25 +53,46 @@ func (n *node) slowDisk(delay time.Duration) (mend func()) {
 	return func() { strace.Stop(t) }
 }
 
-// dropPeerTraffic loses a share of the packets between the node's etcd and its peers, in both directions.
-func (n *node) dropPeerTraffic(percent int) (mend func()) {
+// damageWAL kills etcd and overwrites a piece of its write-ahead log. A copy of the file mends that.
+func (n *node) damageWAL() (mend func()) {
+	t := n.cluster.t
+	n.etcd.kill(restartDelay)
+	path := filepath.Join(n.dataDir, "member", "wal", "0000000000000000-0000000000000000.wal")
+	whole := harness.ReadFile(t, path)
+	damaged := slices.Clone(whole)
+	copy(damaged[100_000:], strings.Repeat("damage", 100))
+	harness.Must(t, os.WriteFile(path, damaged, 0o600))
+	return func() {
+		n.etcd.kill(restartDelay)
+		harness.Must(t, os.WriteFile(path, whole, 0o600))
+	}
+}
+
+// The ports of etcd.
+const (
+	clientPort = 2379
+	peerPort   = 2380
+)
+
+// dropPackets loses a share of the packets of the node's connections, in or out, to a port.
+func (n *node) dropPackets(port, percent int) (mend func()) {
 	t := n.cluster.t
 	nft := harness.Program(t, "nft")
 	table := fmt.Sprint("node", n.group)
 	harness.Output(t, nft, "--file", harness.TempFile(t, "rules.nft", fmt.Sprintf(`
-table ip %s {
+table ip %[1]s {
 	chain output {
 		type filter hook output priority 0
-		meta skgid %d tcp dport 2380 ct mark set %[2]d
-		meta skgid %[2]d tcp sport 2380 ct mark set %[2]d
-		ip daddr %s tcp dport 2380 ct mark set %[2]d
+		meta skgid %[2]d tcp dport %[5]d ct mark set %[2]d
+		meta skgid %[2]d tcp sport %[5]d ct mark set %[2]d
+		ip daddr %[3]s tcp dport %[5]d ct mark set %[2]d
 	}
 	chain input {
 		type filter hook input priority 0
 		ct mark %[2]d numgen random mod 100 <= %[4]d drop
 	}
 }
-`, table, n.group, n.ip, percent-1)))
+`, table, n.group, n.ip, percent-1, port)))
 	return func() { harness.Output(t, nft, "delete", "table", "ip", table) }
 }
 

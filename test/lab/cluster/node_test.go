@@ -21,8 +21,9 @@ type node struct {
 	ip      string
 	// group is the group id of its processes. All connections on loopback come
 	// from one address, so this is how the firewall knows the node's own.
-	group uint32
-	api   *harness.APIClient
+	group   uint32
+	api     *harness.APIClient
+	dataDir string // etcd's
 
 	etcd, apiserver, controllerManager, scheduler *program
 }
@@ -34,6 +35,7 @@ func (c *cluster) addNodes(version string) {
 	var peers []string
 	for i := 1; i <= 3; i++ {
 		n := &node{cluster: c, name: fmt.Sprint("cp", i), ip: c.address(i), group: uint32(60000 + 10*c.subnet + i)}
+		n.dataDir = filepath.Join(c.newDir(), "etcd")
 		n.api = harness.NewAPIClient(c.t, n.ip+":6443", c.ca)
 		c.nodes = append(c.nodes, n)
 		peers = append(peers, fmt.Sprintf("%s=https://%s:2380", n.name, n.ip))
@@ -79,7 +81,7 @@ func (n *node) etcdArgs(peers []string) []string {
 	own, ca := n.certificate(n.name), c.save(c.ca).cert
 	return []string{
 		"--name=" + n.name,
-		"--data-dir=" + filepath.Join(c.newDir(), "etcd"),
+		"--data-dir=" + n.dataDir,
 		"--listen-client-urls=https://" + n.ip + ":2379",
 		"--advertise-client-urls=https://" + n.ip + ":2379",
 		"--listen-peer-urls=https://" + n.ip + ":2380",

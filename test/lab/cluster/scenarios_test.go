@@ -27,6 +27,13 @@ func scenarios() []scenario {
 		{"leader-link-lossy", "", leaderLinkLossy},
 		{"peer-certificate", "", expiredPeerCertificate},
 		{"scheduler-crash-loop", "1.30.3", schedulerCrashLoop},
+		{"leader-etcd-frozen", "1.30.3", leaderEtcdFrozen},
+		{"apiserver-frozen", "", apiserverFrozen},
+		{"kubeconfig-expired", "1.33.4", expiredKubeconfig},
+		{"two-slow-disks", "1.30.3", twoSlowDisks},
+		{"apiserver-cut-off", "", apiserverCutOffFromEtcd},
+		{"wal-damaged", "", damagedWAL},
+		{"kill-during-restart", "1.33.4", killDuringPlannedRestart},
 	}
 }
 
@@ -122,13 +129,62 @@ func badFlag(c *cluster) truth {
 
 func followerCutOff(c *cluster) truth {
 	_, followers := c.etcdRoles()
-	c.endure(followers[0].dropPeerTraffic(100))
+	c.endure(followers[0].dropPackets(peerPort, 100))
 	return trouble("network", followers[0].name)
 }
 
 // Once another member leads, the logs may show no more than that this node is slow.
 func leaderLinkLossy(c *cluster) truth {
 	leader, _ := c.etcdRoles()
-	c.endure(leader.dropPeerTraffic(40))
+	c.endure(leader.dropPackets(peerPort, 40))
 	return trouble("network|unknown", leader.name)
+}
+
+func leaderEtcdFrozen(c *cluster) truth {
+	leader, _ := c.etcdRoles()
+	c.endure(leader.etcd.freeze())
+	return trouble("process_stopped", leader.name, "etcd")
+}
+
+func apiserverFrozen(c *cluster) truth {
+	n := c.nodes[2]
+	c.endure(n.apiserver.freeze())
+	return trouble("process_stopped", n.name, "apiserver")
+}
+
+func expiredKubeconfig(c *cluster) truth {
+	n := c.nodes[2]
+	old := n.certificate("system:kube-controller-manager", expired)
+	c.endure(n.controllerManager.misconfigure("--kubeconfig=" + n.kubeconfig(old)))
+	return trouble("certificate|credentials", n.name)
+}
+
+// The leader's own disk is fast, but it needs one of the others for each write.
+func twoSlowDisks(c *cluster) truth {
+	_, followers := c.etcdRoles()
+	c.endure(followers[0].slowDisk(1200*time.Millisecond), followers[1].slowDisk(1200*time.Millisecond))
+	return trouble("disk_slow", followers[0].name+"|"+followers[1].name+"|")
+}
+
+// etcd is healthy, and its peers see nothing wrong.
+func apiserverCutOffFromEtcd(c *cluster) truth {
+	n := c.nodes[1]
+	c.endure(n.dropPackets(clientPort, 100))
+	return trouble("network|unknown", n.name)
+}
+
+func damagedWAL(c *cluster) truth {
+	_, followers := c.etcdRoles()
+	c.endure(followers[0].damageWAL())
+	return trouble("etcd_damaged", followers[0].name)
+}
+
+// A planned restart on one node must not excuse a crash on another.
+func killDuringPlannedRestart(c *cluster) truth {
+	planned, crashed := c.nodes[0], c.nodes[2]
+	planned.scheduler.apply(planned.scheduler.manifest)
+	crashed.etcd.kill(faultLasts)
+	planned.apiserver.apply(planned.apiserver.manifest)
+	c.runUntil("etcd to run again", crashed.etcd.running)
+	return trouble("process_stopped", crashed.name, "etcd")
 }
