@@ -19,8 +19,8 @@ const (
 	sampledRecords, samplesAtEnd = 4096, 16
 	// maxStarts is how many of a track's banners are known again.
 	maxStarts = 64
-	// longestDisorder is how much older than the one before it a record may be.
-	longestDisorder = time.Minute
+	// A record may be this much older than one before it. Audit events are written in batches, and may lag more.
+	usualDisorder, longestDisorder = 5 * time.Second, time.Minute
 )
 
 // survey is what one reading of the input has learned about its files.
@@ -133,11 +133,13 @@ func (t *track) take(event parser.Event, from *parser.Origin, file string) {
 	}
 	// Audit events among an apiserver's records have an order of their own.
 	latest := &t.latest
+	disorder := usualDisorder
 	if from.Component == parser.Audit {
 		latest = &t.latestAudit
+		disorder = longestDisorder
 	}
 	at := facts.At(from.Time)
-	if back := time.Duration(*latest - at.Start); back > longestDisorder && !at.IsZero() && t.save.jump == nil {
+	if back := time.Duration(*latest - at.Start); back > disorder && !at.IsZero() && t.save.jump == nil {
 		t.save.jump = &jump{file: file, line: from.Line, back: back}
 	}
 	*latest = max(*latest, at.Start)

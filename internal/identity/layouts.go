@@ -16,12 +16,10 @@ var layouts = []layout{
 	mustGatherPod,
 	openShiftHostLog,
 	sosreportPod,
-	sosreportContainer,
 	troubleshootPod,
 	troubleshootCollector,
 	rancherPod,
 	rancherDockerPod,
-	rancherDump,
 	bundleKitPod,
 	unitStatus,
 }
@@ -81,7 +79,7 @@ func kubeletLink(l *Location) bool {
 	l.Pod = m[1]
 	l.Namespace = m[2]
 	l.Container = m[3]
-	l.Role = Link
+	l.IsLink = true
 	l.Log = l.kubeletLog(path.Dir(l.Log))
 	return true
 }
@@ -127,8 +125,8 @@ func mustGatherPod(l *Location) bool {
 }
 
 var (
-	openShiftOtherLogs = regexp.MustCompile(`/(?:openshift-apiserver|oauth-apiserver|oauth-server|audit_logs/(?:etcd|monitoring))/[^/]+$`)
-	openShiftExcerpt   = regexp.MustCompile(`/kube-apiserver/(?:([^/]+)-)?(?:termination|startup[^/]*)\.log$`)
+	openShiftOtherLogs   = regexp.MustCompile(`/(?:openshift-apiserver|oauth-apiserver|oauth-server|audit_logs/(?:etcd|monitoring))/[^/]+$`)
+	openShiftTermination = regexp.MustCompile(`/kube-apiserver/(?:([^/]+)-)?(?:termination|startup[^/]*)\.log$`)
 )
 
 // openShiftHostLog reads the files that OpenShift's apiservers keep in /var/log.
@@ -138,11 +136,10 @@ func openShiftHostLog(l *Location) bool {
 		l.Foreign = true
 		return true
 	}
-	m := openShiftExcerpt.FindStringSubmatch(l.Log)
+	m := openShiftTermination.FindStringSubmatch(l.Log)
 	if m == nil {
 		return false
 	}
-	l.Role = Excerpt
 	if node := m[1]; node != "" {
 		l.Pod = "kube-apiserver-" + node
 	}
@@ -150,11 +147,8 @@ func openShiftHostLog(l *Location) bool {
 }
 
 // sosreport names a file after the command that made it, with an underscore for each space or equals sign.
-var (
-	sosreportPodPath = regexp.MustCompile(`/sos_commands/.*_(?:--namespace|-n)_(` + dnsName + `)(?:_[^/]*)?_logs_(` + dnsName + `)` +
-		`(?:_-c_(` + dnsName + `))?[^/]*$`)
-	sosreportContainerPath = regexp.MustCompile(`/sos_commands/.*(?:crictl|docker|podman|kubectl|oc)(?:_[^/]*)?_logs_[^/]+$`)
-)
+var sosreportPodPath = regexp.MustCompile(`/sos_commands/.*_(?:--namespace|-n)_(` + dnsName + `)(?:_[^/]*)?_logs_(` + dnsName + `)` +
+	`(?:_-c_(` + dnsName + `))?[^/]*$`)
 
 // sosreportPod reads the output of `kubectl --namespace=NAMESPACE logs POD -c CONTAINER`.
 // Older versions leave out the container.
@@ -163,22 +157,12 @@ func sosreportPod(l *Location) bool {
 	if m == nil {
 		return false
 	}
-	l.Role = Excerpt
 	l.Namespace = m[1]
 	l.Pod = m[2]
 	l.Container = m[3]
 	if l.Container == "" {
 		l.Container = containerOfPod(l.Pod)
 	}
-	return true
-}
-
-// sosreportContainer reads the output of a command that names a container by its ID alone.
-func sosreportContainer(l *Location) bool {
-	if !sosreportContainerPath.MatchString(l.Log) {
-		return false
-	}
-	l.Role = Excerpt
 	return true
 }
 
@@ -217,7 +201,6 @@ func troubleshootCollector(l *Location) bool {
 	case tenantEtcdPod.MatchString(pod):
 		l.Foreign = true
 	case OfContainer(containerOfPod(pod)) != Unknown:
-		l.Role = Excerpt
 		l.Pod = pod
 	}
 	return true
@@ -226,7 +209,6 @@ func troubleshootCollector(l *Location) bool {
 var (
 	rancherPodPath       = regexp.MustCompile(`^(.*/` + rancherDistro + `/podlogs/(` + dnsName + `?))(-previous)?$`)
 	rancherDockerPodPath = regexp.MustCompile(`/` + rancherDistro + `/podlogs/k8s_([^_/]+)_([^_/]+)_([^_/]+)_[^/]+$`)
-	rancherDumpPath      = regexp.MustCompile(`/` + rancherDistro + `/kubectl/cluster-info_dump$`)
 )
 
 // rancherPod reads podlogs/NAMESPACE-POD, the output of kubectl logs. Nothing
@@ -241,7 +223,6 @@ func rancherPod(l *Location) bool {
 		l.Namespace = kubeSystem
 	}
 	l.Log = m[1]
-	l.Role = Excerpt
 	l.Pod = pod
 	l.Container = containerOfPod(pod)
 	l.Run = runOf(m[3])
@@ -257,15 +238,6 @@ func rancherDockerPod(l *Location) bool {
 	l.Container = m[1]
 	l.Pod = m[2]
 	l.Namespace = m[3]
-	return true
-}
-
-// rancherDump reads the cluster-info dump that holds the logs of podlogs once more.
-func rancherDump(l *Location) bool {
-	if !rancherDumpPath.MatchString(l.Log) {
-		return false
-	}
-	l.Role = Excerpt
 	return true
 }
 

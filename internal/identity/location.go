@@ -16,7 +16,8 @@ type Location struct {
 	// Bundle is the root of the support bundle, or of the host's file system,
 	// that the file lies in. It is empty if the path shows none.
 	Bundle string
-	Role   Role
+	// IsLink marks a file under the kubelet's containers directory. It has the same bytes as one of the files of its Log.
+	IsLink bool
 	// Foreign marks a file that is known not to be a log of the control plane.
 	Foreign bool
 
@@ -27,19 +28,6 @@ type Location struct {
 	Run      int
 	Rotation Rotation
 }
-
-// Role says how a file relates to others that may hold the same records.
-type Role int
-
-const (
-	// Original is a log as it was written.
-	Original Role = iota
-	// Link has the same bytes as one of the files of its Log.
-	Link
-	// Excerpt holds some of a pod's records in another form, as the output of
-	// kubectl logs does. If its Pod is empty, it may be that of any pod of the Bundle.
-	Excerpt
-)
 
 // PreviousRun is the Run of what `kubectl logs --previous` gives.
 const PreviousRun = -1

@@ -43,8 +43,8 @@ type Log struct {
 	First, Last int64
 }
 
-// ProvenNode returns the node that more than a name chosen by a person shows, or nothing.
-func (l *Log) ProvenNode() string {
+// provenNode returns the node that more than a name chosen by a person shows, or nothing.
+func (l *Log) provenNode() string {
 	if l.Host == "" || strings.HasPrefix(l.Host, "localhost") {
 		return strings.ToLower(l.Node)
 	}
@@ -59,7 +59,7 @@ func Nodes(logs []Log) []string {
 	ofMember := map[string]string{}
 	for i := range logs {
 		log := &logs[i]
-		nodes[i] = cmp.Or(log.ProvenNode(), n.nodeByPath(log, n.hints[i]))
+		nodes[i] = cmp.Or(log.provenNode(), n.nodeByPath(log, n.hints[i]))
 		if log.Member != "" {
 			ofMember[log.Member] = max(ofMember[log.Member], nodes[i])
 		}
@@ -75,7 +75,7 @@ func Nodes(logs []Log) []string {
 type naming struct {
 	hints [][]hint
 	// proven holds the nodes that a pod, a journal or a layout names. known
-	// also holds those of members and of logs that ran side by side. Both go by ShortName.
+	// also holds those of members and of logs that ran side by side. Both go by shortName.
 	proven, known map[string]bool
 	// ofTree holds the node of each Place.Tree, or "" if the tree has several.
 	ofTree map[string]string
@@ -84,22 +84,22 @@ type naming struct {
 func newNaming(logs []Log) *naming {
 	n := &naming{hints: make([][]hint, len(logs)), proven: map[string]bool{}, known: map[string]bool{}, ofTree: map[string]string{}}
 	for i, log := range logs {
-		n.known[ShortName(log.memberNode())] = true
-		node := log.ProvenNode()
+		n.known[shortName(log.memberNode())] = true
+		node := log.provenNode()
 		if node == "" {
 			n.hints[i] = log.hints()
 			continue
 		}
-		n.proven[ShortName(node)] = true
-		n.known[ShortName(node)] = true
-		if other, isShared := n.ofTree[log.Tree]; isShared && ShortName(other) != ShortName(node) {
+		n.proven[shortName(node)] = true
+		n.known[shortName(node)] = true
+		if other, isShared := n.ofTree[log.Tree]; isShared && shortName(other) != shortName(node) {
 			node = ""
 		}
 		n.ofTree[log.Tree] = node
 	}
 	for i := range logs {
 		if n.runsBesideAnother(logs, i) {
-			n.known[ShortName(n.hints[i][0].name)] = true
+			n.known[shortName(n.hints[i][0].name)] = true
 		}
 	}
 	return n
@@ -128,18 +128,18 @@ func isAlike(a, b string) bool { return path.Dir(a) == path.Dir(b) || path.Base(
 // nodeByPath goes by the file's name, the machine's tree that it lies in, and its folder.
 func (n *naming) nodeByPath(log *Log, hints []hint) string {
 	for _, h := range hints {
-		if n.proven[ShortName(h.name)] {
+		if n.proven[shortName(h.name)] {
 			return h.name
 		}
 	}
-	if member := log.memberNode(); n.proven[ShortName(member)] {
+	if member := log.memberNode(); n.proven[shortName(member)] {
 		return member
 	}
 	if node := n.nodeOfTree(log); node != "" {
 		return node
 	}
 	for _, h := range hints {
-		if h.isHost || n.known[ShortName(h.name)] {
+		if h.isHost || n.known[shortName(h.name)] {
 			return h.name
 		}
 	}
@@ -167,8 +167,8 @@ func (n *naming) nodeOfTree(log *Log) string {
 
 var ipAddress = regexp.MustCompile(`^[\d.]+$`)
 
-// ShortName returns a host's name without its domain.
-func ShortName(host string) string {
+// shortName returns a host's name without its domain.
+func shortName(host string) string {
 	short, _, hasDomain := strings.Cut(host, ".")
 	if hasDomain && ipAddress.MatchString(host) {
 		return host
@@ -183,7 +183,7 @@ func unifySpellings(logs []Log, nodes []string) {
 	ambiguous := map[string]bool{}
 	ofPods := map[string]string{}
 	for i, node := range nodes {
-		short := ShortName(node)
+		short := shortName(node)
 		if node != short {
 			ambiguous[short] = ambiguous[short] || full[short] != "" && full[short] != node
 			full[short] = node
@@ -193,7 +193,7 @@ func unifySpellings(logs []Log, nodes []string) {
 		}
 	}
 	for i, node := range nodes {
-		if short := ShortName(node); !ambiguous[short] {
+		if short := shortName(node); !ambiguous[short] {
 			nodes[i] = cmp.Or(ofPods[short], full[short], node)
 		}
 	}

@@ -72,13 +72,13 @@ func (c copies) firstLineOf(head []byte) uint64 {
 // originalOf returns the file of which this one is a copy, or nil.
 func (c copies) originalOf(l identity.Location, firstLine uint64) *readFile {
 	namesake := copyKey{log: l.Log, stem: l.Stem, firstLine: firstLine}
-	inOtherTree := copyKey{log: l.Log, isLink: l.Role != identity.Link, firstLine: firstLine}
+	inOtherTree := copyKey{log: l.Log, isLink: !l.IsLink, firstLine: firstLine}
 	return cmp.Or(c.read[c.hash(namesake)], c.read[c.hash(inOtherTree)])
 }
 
 func (c copies) add(l identity.Location, firstLine uint64, file *readFile) {
 	c.read[c.hash(copyKey{log: l.Log, stem: l.Stem, firstLine: firstLine})] = file
-	c.read[c.hash(copyKey{log: l.Log, isLink: l.Role == identity.Link, firstLine: firstLine})] = file
+	c.read[c.hash(copyKey{log: l.Log, isLink: l.IsLink, firstLine: firstLine})] = file
 }
 
 func (c copies) hash(key copyKey) uint64 { return maphash.Comparable(c.seed, key) }

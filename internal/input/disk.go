@@ -113,7 +113,7 @@ func foundEntry(a *argument, name, path string, kind fs.FileMode) *entry {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		e.err = err
-	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && e.location.Role != identity.Link:
+	case err != nil && kind == fs.ModeSymlink && e.location.Container != "" && !e.location.IsLink:
 		e.err = errBrokenLink
 	case err == nil && info.Mode().IsRegular():
 		e.setFileInfo(info)

@@ -26,7 +26,7 @@ type previousFile struct {
 
 // isContinuedBy reports whether a file follows p after a rotation.
 func (p *previousFile) isContinuedBy(next identity.Location, found evidence) bool {
-	if p == nil || p.location.Rotation == identity.Current || next.Role == identity.Link {
+	if p == nil || p.location.Rotation == identity.Current || next.IsLink {
 		return false
 	}
 	sameRun := p.location.Log == next.Log && p.location.PodUID == next.PodUID && p.location.Run == next.Run

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"time"
-
-	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 const (
@@ -47,38 +45,38 @@ func (b *batch) endsBefore(next *entry) bool {
 	return b.spool.size >= batchBytes && leavesLog && path.Dir(last.path) != path.Dir(next.path)
 }
 
-// sorter gathers files, which come in any order, into batches. Links and excerpts
-// wait in a batch of their own, so that the more complete originals are read first.
+// sorter gathers files, which come in any order, into batches. Links wait in a batch
+// of their own, so that the more complete originals are read first.
 type sorter struct {
-	originals, others *batch
-	release           func(*batch)
+	originals, links *batch
+	release          func(*batch)
 }
 
 func newSorter(release func(*batch)) *sorter {
-	return &sorter{originals: &batch{}, others: &batch{}, release: release}
+	return &sorter{originals: &batch{}, links: &batch{}, release: release}
 }
 
 // batchFor returns the batch to add e to.
 func (s *sorter) batchFor(e *entry) *batch {
-	if e.location.Role == identity.Original || e.location.Foreign {
+	if !e.location.IsLink || e.location.Foreign {
 		if s.originals.endsBefore(e) {
 			s.release(s.originals)
 			s.originals = &batch{}
 		}
 		return s.originals
 	}
-	if len(s.others.entries) >= batchFiles {
+	if len(s.links.entries) >= batchFiles {
 		s.flush()
 	}
-	return s.others
+	return s.links
 }
 
 // flush releases all that waits.
 func (s *sorter) flush() {
 	s.release(s.originals)
-	s.release(s.others)
+	s.release(s.links)
 	s.originals = &batch{}
-	s.others = &batch{}
+	s.links = &batch{}
 }
 
 // sortOldestFirst puts the files of each log together, in the order they were written.
@@ -93,7 +91,6 @@ func sortOldestFirst(entries []*entry) {
 	slices.SortStableFunc(entries, func(x, y *entry) int {
 		a, b := &x.location, &y.location
 		return cmp.Or(
-			cmp.Compare(x.readingRank(), y.readingRank()),
 			cmp.Compare(a.Log, b.Log),
 			podModified[a.PodUID].Compare(podModified[b.PodUID]),
 			cmp.Compare(a.PodUID, b.PodUID),
@@ -102,21 +99,4 @@ func sortOldestFirst(entries []*entry) {
 			cmp.Compare(x.path, y.path),
 		)
 	})
-}
-
-// readingRank is lowest for the files that are likely to hold most of a log's records.
-func (e *entry) readingRank() int {
-	const (
-		wholeLog = iota
-		containerOutput
-		otherExcerpt
-	)
-	switch {
-	case e.location.Role != identity.Excerpt:
-		return wholeLog
-	case e.location.Container != "":
-		return containerOutput
-	default:
-		return otherExcerpt
-	}
 }

@@ -122,7 +122,7 @@ func (t *tarUnpacker) unpackMember(e *entry, header *tar.Header) error {
 // counts too, since no record spans the two.
 func (t *tarUnpacker) mustWait(e *entry, content *bufio.Reader) bool {
 	l := e.location
-	if l.Role != identity.Original {
+	if l.IsLink {
 		return true
 	}
 	if !l.IsLog() {

@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
-	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 // headSize is how much of a text is looked at before it is read.
@@ -70,7 +69,7 @@ func (w *walker) readText(e *entry, stored *bufio.Reader) error {
 
 // shouldHaveRecords reports whether a file that gave no record is a problem, and not merely one to skip.
 func (e *entry) shouldHaveRecords(head []byte) bool {
-	isPodLog := e.isControlPlanePod() && e.location.Role != identity.Link
+	isPodLog := e.isControlPlanePod() && !e.location.IsLink
 	return isPodLog && !isAbsentLog(head) || legacyAudit.Match(head)
 }
 
