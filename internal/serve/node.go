@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"path/filepath"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -12,7 +13,9 @@ func placeOf(source tailer.Source) identity.Place {
 	if source.Kind == tailer.Container {
 		return identity.PlaceOfContainer(source.Path)
 	}
-	return identity.Locate(source.Path).Place()
+	// A path that cannot be made absolute only says less.
+	path, _ := filepath.Abs(source.Path)
+	return identity.Locate(path).Place()
 }
 
 // zone is that of a log which has shown none. The followed logs count as those of one node. It needs the lock.
