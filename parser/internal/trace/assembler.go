@@ -101,8 +101,8 @@ func (a *Assembler) Open(r *record.Record, prefixLen int) {
 	}
 }
 
-// readWholeBlock splits a JSON message only before the block's own random ID,
-// so a newline from a client starts nothing.
+// readWholeBlock takes a block that came as one JSON message. A line ends only
+// where the block's random ID follows, because a client can put a newline in a field.
 func (a *Assembler) readWholeBlock(text []byte, cut bool) {
 	var buffer [48]byte
 	separator := append(append(buffer[:0], '\n'), a.prefix...)
@@ -202,7 +202,7 @@ func (a *Assembler) read(line []byte, kind lineKind) (complete bool) {
 	return a.readItem(line)
 }
 
-// releaseHeld makes what it can of a held line whose rest never came.
+// releaseHeld reads a held line as one that was cut, since its rest never came.
 func (a *Assembler) releaseHeld() {
 	if len(a.held) == 0 {
 		return
@@ -264,7 +264,7 @@ func (a *Assembler) finish() {
 	if !b.root.hasTotal && len(b.faults) == 0 {
 		b.faults = append(b.faults, Incomplete)
 	}
-	a.context.OnTrace(a.context.builder.build(b))
+	a.context.OnTrace(a.context.builder.build(b, a.context.Names))
 	// Let go of what a rare huge block has grown.
 	if len(b.items)+len(b.faults) > mostItemsKept {
 		a.block = block{}

@@ -1,10 +1,12 @@
 package trace
 
 import (
+	"cmp"
 	"iter"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/resource"
 )
 
@@ -14,7 +16,7 @@ type builder struct {
 	intervals []interval
 }
 
-func (tb *builder) build(b *block) *Trace {
+func (tb *builder) build(b *block, names *intern.Table) *Trace {
 	r := &b.root
 	if r.start == clock.Never {
 		r.start = b.logged.Add(-r.total).Truncate(time.Millisecond)
@@ -36,15 +38,15 @@ func (tb *builder) build(b *block) *Trace {
 		r.request.Cause = tb.cause(b)
 		r.request.Webhook = ""
 		if r.request.Cause == Webhook {
-			r.request.Webhook = b.slowestWebhook()
+			r.request.Webhook = cmp.Or(names.Get(b.slowestWebhook()), unknown)
 		}
 		t.Request = &r.request
 	}
 	return t
 }
 
-// hasSpanThatCounts reports whether the end of a span can decide the cause.
-// That of a span that writes cannot, and most traces have no other.
+// hasSpanThatCounts reports whether the cause depends on when a span ended. For
+// a span that writes only its txns count, and most traces have no other span.
 func (b *block) hasSpanThatCounts() bool { return b.spanCount > len(b.storages) }
 
 // URL returns the URL of a request. It needs Context.KeepText.
@@ -75,8 +77,9 @@ func (t *Trace) Steps() iter.Seq[Step] {
 	}
 }
 
-// appendTxns makes a Txn of each "Txn call" step. "Transaction committed" is
-// the txn only in a span with no such step, which is before 1.25; otherwise it loses its role.
+// appendTxns makes a Txn of each "Txn call" step. Kubernetes before 1.25 has no
+// such step, and times the txn in "Transaction committed". Where a span has
+// both, the second is ignored.
 func (b *block) appendTxns(txns []Txn) []Txn {
 	// A span's call comes before its commit, with only that span's items between them.
 	var lastCall *item

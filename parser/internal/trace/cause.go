@@ -135,8 +135,8 @@ func (b *block) finalCacheList() *item {
 	return nil
 }
 
-// slowestWebhook names the webhook whose call took longest.
-func (b *block) slowestWebhook() string {
+// slowestWebhook names the webhook whose call took longest. The block must have such a call.
+func (b *block) slowestWebhook() []byte {
 	var slowest *item
 	for i := range b.items {
 		it := &b.items[i]
@@ -144,5 +144,5 @@ func (b *block) slowestWebhook() string {
 			slowest = it
 		}
 	}
-	return cmp.Or(b.textOf(slowest.detail), unknown)
+	return b.text[slowest.detail.from:slowest.detail.to]
 }
