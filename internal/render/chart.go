@@ -78,7 +78,7 @@ func (v view) chart(title string, axis report.Period, lanes []report.Lane) chart
 			placed := v.chartMark(strconv.Itoa(marks), lane.Label, mark, axis, heights[i])
 			marks++
 			for _, event := range mark.Events {
-				key := eventKey{location: event.Location, time: event.Time, duration: event.Duration}
+				key := eventKey{location: event.Location, end: event.Time.Add(time.Duration(event.Duration))}
 				if rows[key] == nil {
 					rows[key] = v.chartEvent(event)
 					c.Events = append(c.Events, rows[key])
@@ -98,11 +98,10 @@ func (v view) chart(title string, axis report.Period, lanes []report.Lane) chart
 	return c
 }
 
-// eventKey is the same for a line that fits two rules, and differs for the txns of one trace.
+// eventKey is the same for a line that fits two rules or ends an outage, and differs for the txns of one trace.
 type eventKey struct {
 	location report.Location
-	time     time.Time
-	duration report.Seconds
+	end      time.Time
 }
 
 func (v view) chartMark(id string, label string, mark report.Mark, axis report.Period, height float64) chartMark {

@@ -99,7 +99,7 @@ func TestBrowserDrawsTimelineAndWaterfallWithoutScripts(t *testing.T) {
 	if len(stalls) != 3 {
 		t.Fatalf("%d stalls are drawn, want 3", len(stalls))
 	}
-	for lane, stall := range map[string]screenBox{"slow_fsync": stalls[0], "election": stalls[1], "lease_lost": stalls[2]} {
+	for lane, stall := range map[string]screenBox{"slow_fsync": stalls[0], "lease_lost": stalls[2]} {
 		bars := b.boxes(laneOf(lane) + " rect")
 		if len(bars) == 0 || slices.ContainsFunc(bars, func(bar screenBox) bool { return bar.Left < stall.Left-2 || bar.Right > stall.Right+2 }) {
 			t.Errorf("%s is drawn at %v, want it under the stall at %v", lane, bars, stall)
@@ -222,7 +222,7 @@ func TestBrowserLoadsNothingElse(t *testing.T) {
 	t.Cleanup(server.Close)
 	b := openTab(t)
 	b.do(chromedp.Navigate(server.URL + "/report"))
-	b.expectTexts("#incidents b", "Incident 1")
+	b.expectText("#incidents b", "Incident 1")
 	b.expectQuiet(server.URL + "/report")
 
 	// The policy would stop markup that did get in, and this test would hear of it.

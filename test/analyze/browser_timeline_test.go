@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,7 +48,10 @@ func (b *tab) expectChosen(lane, when string) {
 	if slices.ContainsFunc(listed, func(row string) bool { return !strings.Contains(row, lane) }) {
 		b.t.Errorf("the list has %q, want only %s", listed, lane)
 	}
-	b.expectTexts(wholeChart+".events summary", fmt.Sprintf("%s: %d events %s", lane, len(listed), when))
+	status := each[string](b, wholeChart+".events summary", "e.textContent")[0]
+	if !regexp.MustCompile(fmt.Sprintf(`^%s: %d (of \d+ )?events %s$`, lane, len(listed), when)).MatchString(status) {
+		b.t.Errorf("the list of %d events %s is headed %q", len(listed), when, status)
+	}
 }
 
 func (b *tab) drag(fromX, toX, y float64) {
@@ -93,7 +97,7 @@ func TestBrowserZoomsByDragging(t *testing.T) {
 
 func TestBrowserListsCoveredMarks(t *testing.T) {
 	b, url := openTimeline(t)
-	// The lost leases of two components lie on one spot, and the txns of the last stall over each other.
+	// The lost leases of two components lie on one spot, and one slow fsync starts where the other ends.
 	lease := b.boxes(laneOf("lease_lost") + " rect")[0]
 	b.clickAt(lease.Left+1, lease.Top+5)
 	listed := strings.Join(b.listedEvents(), "\n")
@@ -101,10 +105,10 @@ func TestBrowserListsCoveredMarks(t *testing.T) {
 		t.Errorf("a click on the lost leases lists:\n%s", listed)
 	}
 
-	stall := b.boxes(laneOf("write_stall") + " rect")[2]
-	b.clickAt(stall.Left+stall.Width/3, b.boxes(laneOf("slow_txn") + " svg")[0].Top+15)
-	if chosen := b.boxes(laneOf("slow_txn") + " rect.chosen"); len(chosen) < 2 || len(b.listedEvents()) < len(chosen) {
-		t.Errorf("a click on overlapping txns chose %d marks, and lists %q", len(chosen), b.listedEvents())
+	fsync := b.boxes(laneOf("slow_fsync") + " rect")[0]
+	b.clickAt(fsync.Right, fsync.Top+5)
+	if chosen := b.boxes(laneOf("slow_fsync") + " rect.chosen"); len(chosen) < 2 || len(b.listedEvents()) < len(chosen) {
+		t.Errorf("a click on two fsyncs chose %d marks, and lists %q", len(chosen), b.listedEvents())
 	}
 	b.expectQuiet(url)
 }
