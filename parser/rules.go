@@ -63,7 +63,7 @@ func (p *Parser) applyRules(r *record.Record) {
 	}
 	wasRead := p.applyReader(r)
 	needsExplaining := !wasRead && r.Severity > record.Info
-	if !needsExplaining && !p.options.Catalog.MayMatch(r.Message) {
+	if r.Severity == record.Info && !p.options.Catalog.MayMatch(r.Message) {
 		return
 	}
 	view := p.viewOf(r)
@@ -112,6 +112,9 @@ func (p *Parser) emitMatch(hit catalog.Hit, view maskedView) {
 		m.Component = view.author()
 		m.measure(hit, view)
 		text = p.textOf(view)
+		if hit.Wording.Quote != "" {
+			text = hit.Quote(view)
+		}
 	} else {
 		text = hit.Quote(view)
 		m.Value = hit.Rule.ValueOf(text)

@@ -37,7 +37,7 @@ func TestRules(t *testing.T) {
 
 func TestAPIServerEventsNeedNotBeAnotherComponents(t *testing.T) {
 	panicked := errorHeader + `"Observed a panic" panic="boom"` + "\n"
-	expectLines(t, parseWith(Options{Component: ControllerManager}, panicked).briefs())
+	expectLines(t, parseWith(Options{Component: ControllerManager}, panicked).briefs(), "match component_panicked")
 	expectLines(t, parseWith(Options{Component: APIServer}, panicked).briefs(), "apiserver_event panic")
 }
 

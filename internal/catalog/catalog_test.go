@@ -37,7 +37,7 @@ func TestBuiltinRulesExplainThemselves(t *testing.T) {
 			t.Errorf("%s has no component, so its series does not start at zero", rule.Name)
 		}
 		for _, wording := range rule.wordings() {
-			if len(wording.StartsWith) == 0 && !rule.OnlyExplains() {
+			if len(wording.StartsWith) == 0 && wording.fitsInfo() && !rule.OnlyExplains() {
 				t.Errorf("%s has a wording without starts_with, which costs a search of every record", rule.Name)
 			}
 		}

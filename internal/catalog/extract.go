@@ -17,7 +17,10 @@ func (s *Subject) in(record Record) []byte {
 	if s == nil {
 		return nil
 	}
-	if subject := s.inMessage(record.Message()); len(subject) > 0 {
+	if subject := s.inText(record.Message()); len(subject) > 0 {
+		return subject
+	}
+	if subject := s.inText(record.Cause()); len(subject) > 0 {
 		return subject
 	}
 	for _, key := range s.Attributes {
@@ -28,19 +31,19 @@ func (s *Subject) in(record Record) []byte {
 	return s.Or.in(record)
 }
 
-func (s *Subject) inMessage(message []byte) []byte {
+func (s *Subject) inText(text []byte) []byte {
 	if s.Before != "" {
-		subject := scan.Between(message, s.After, s.Before)
+		subject := scan.Between(text, s.After, s.Before)
 		if s.Before == ":" && scan.HasPrefix(subject, "[") {
 			// An IPv6 address stands in brackets before its port, and has colons of its own.
-			return scan.Between(message, s.After+"[", "]")
+			return scan.Between(text, s.After+"[", "]")
 		}
 		return subject
 	}
 	if s.After == "" {
 		return nil
 	}
-	_, rest, _ := scan.Cut(message, s.After)
+	_, rest, _ := scan.Cut(text, s.After)
 	return scan.TrimEnd(rest)
 }
 

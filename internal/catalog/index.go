@@ -16,7 +16,7 @@ type index struct {
 	byFirstByte [256]*prefixNode
 	// unanchored holds the wordings that have no usable prefix. Each costs a search of every message.
 	unanchored []unanchored
-	// starts covers every wording, and startsOutsideEtcd those of the rules that are not etcd's alone.
+	// starts covers every wording that hasCandidate looks for, and startsOutsideEtcd those of the rules that are not etcd's alone.
 	starts, startsOutsideEtcd Starts
 }
 
@@ -106,7 +106,9 @@ func (x *index) addStart(prefix string, rule *Rule) {
 }
 
 func (x *index) addUnanchored(phrase string, c candidate) {
-	x.addStart("", c.Rule)
+	if c.Wording.fitsInfo() {
+		x.addStart("", c.Rule)
+	}
 	longest := ""
 	for run := range strings.FieldsFuncSeq(phrase, mayBeEscaped) {
 		if len(run) > len(longest) {
@@ -115,6 +117,8 @@ func (x *index) addUnanchored(phrase string, c candidate) {
 	}
 	x.unanchored = append(x.unanchored, unanchored{needle: []byte(longest), candidate: c})
 }
+
+func (w *Wording) fitsInfo() bool { return len(w.Levels) == 0 || slices.Contains(w.Levels, "info") }
 
 func mayBeEscaped(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }
 
@@ -166,6 +170,7 @@ func (n *prefixNode) descend(text []byte) (found *prefixNode, rest []byte) {
 	return nil, nil
 }
 
+// hasCandidate is for a record of level info, so a wording of other levels need not cost each of them a search.
 func (x *index) hasCandidate(message []byte) bool {
 	if len(message) == 0 || !x.starts.MayHave(message) {
 		return false

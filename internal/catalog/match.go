@@ -29,8 +29,8 @@ type Hit struct {
 	Wording *Wording
 }
 
-// MayMatch reports whether a record with this message may fit a rule that makes
-// an event. It errs towards true. The message may still be escaped, and be
+// MayMatch reports whether a record of level info with this message may fit a rule that
+// makes an event. It errs towards true. The message may still be escaped, and be
 // followed by its closing quote and attributes.
 func (c *Catalog) MayMatch(message []byte) bool { return c.counting.hasCandidate(message) }
 

@@ -61,7 +61,7 @@ type Wording struct {
 	Levels List `yaml:"level,omitempty" json:",omitempty"`
 
 	Subject *Subject `yaml:"subject,omitempty" json:",omitempty"`
-	// Quote is the attribute that a signal quotes and takes its reason from. Without it, that is the message.
+	// Quote is the attribute that a match quotes and takes its reason from. Without it, that is the message.
 	Quote string `yaml:"quote,omitempty" json:",omitempty"`
 	Echo  Echo   `yaml:"echo,omitempty" json:",omitempty"`
 	// Took is the group or attribute that says how long the event lasted, up to the record.
@@ -72,7 +72,7 @@ type Wording struct {
 	mentions List
 }
 
-// Subject says where a record names what it is about: in the message between
+// Subject says where a record names what it is about: in the message or its error between
 // After and Before, or else in the first of Attributes that it has, or else
 // where Or says. Without Before, the subject runs to the end of the message.
 type Subject struct {

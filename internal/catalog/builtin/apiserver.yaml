@@ -25,12 +25,46 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 timeout.go:140] "Post-timeout activity" logger="UnhandledError" timeElapsed="3.1ms" method="GET" path="/api/v1/nodes" result=null'
 
+  # The apiserver logs this five minutes after the request's deadline.
+  - name: write_still_hanging
+    component: kube-apiserver
+    starts_with: 'FinishRequest: post-timeout activity, waited for'
+    severity: warning
+    noticed_after: 6m
+    caused_by: {node: [etcd_unavailable, webhook_slow]}
+    title: A write still hung in the apiserver minutes after its deadline
+    advice: Each one holds memory, and may yet be applied. Look for a KMS plugin, a webhook or an etcd that neither answers nor hangs up.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 finisher.go:150] FinishRequest: post-timeout activity, waited for 5m0.0012s, child goroutine has not returned yet'
+
+  # Each apiserver looks every ten seconds. A rolling restart of three rewrites them six times.
+  - name: apiserver_endpoints_rewritten
+    component: kube-apiserver
+    starts_with: Resetting endpoints for master service
+    escalate: [{count: 12, to: warning}]
+    gap: 2m
+    caused_by: {program: starting, any: [apiserver_stopped, etcd_unavailable]}
+    title: The apiserver rewrote the endpoints of the kubernetes Service
+    advice: >-
+      That is normal when an apiserver comes or goes. If it goes on, check that none keeps restarting, and that all have the same
+      `--endpoint-reconciler-type` and each its own `--advertise-address`.
+    examples:
+      - line: 'W0310 09:00:00.000000       1 lease.go:265] Resetting endpoints for master service "kubernetes" to [10.0.0.1 10.0.0.2]'
+
+  - name: apiserver_ended_uncleanly
+    component: kube-apiserver
+    starts_with: Found stale data, removed previous endpoints on kubernetes service
+    title: The apiserver's last run on this node did not shut down cleanly
+    advice: That follows a kill, a crash or a stop without etcd. Read the end of that run's log, and the kernel's.
+    examples:
+      - line: "E0310 09:00:00.000000       1 controller.go:95] Found stale data, removed previous endpoints on kubernetes service, apiserver didn't exit successfully previously"
+
   # "apiserver panic'd" follows the first wording, but only for a panic in a handler.
   - name: panic
     component: kube-apiserver
     starts_with: Observed a panic
     # Old apiservers abort a timed-out response with this panic.
-    unless: killing connection/stream because serving request timed out
+    unless: &aborted killing connection/stream because serving request timed out
     quote: panic
     echo: leading
     also:
@@ -47,6 +81,22 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 panic.go:262] "Observed a panic" panic="runtime error: invalid memory address or nil pointer dereference"'
       - line: 'fatal error: concurrent map writes'
+
+  # The rule above also counts in the apiserver's own metric.
+  - name: component_panicked
+    component: [kube-controller-manager, kube-scheduler, etcd]
+    starts_with: Observed a panic
+    unless: *aborted
+    quote: panic
+    echo: leading
+    also:
+      - starts_with: 'panic: '
+        echo: trailing
+      - starts_with: 'fatal error: '
+    yields_to: [panic, etcd_data_damaged, etcd_failure_repeated]
+    condition: panic
+    examples:
+      - line: '2026-03-10T09:00:00Z cp1 kube-scheduler[7]: panic: runtime error: index out of range [3] with length 3'
 
   - name: watch_cache_reset
     component: kube-apiserver
@@ -113,7 +163,7 @@ rules:
     component: kube-apiserver
     starts_with: [v0, v1, v2, v3, v4, v5, v6, v7, v8, v9]
     contains: ' failed with: '
-    pattern: '^\S+ failed with: (failing or missing|bad status|Get |no |service |endpoints |unsupported service)'
+    pattern: '^\S+ failed with: (failing or missing|bad status|Get |no |service |endpoints |unsupported service|timed out waiting)'
     subject: {before: ' '}
     echo: leading
     also:
@@ -193,6 +243,8 @@ conditions:
   - name: slow_requests
     escalate: &very_slow [{longest: 10s, to: warning}]
     gap: 30s
+    # A new apiserver holds its first writes until admission has filled its caches.
+    caused_by: {program: starting}
     causes: {node: audit_slow_requests}
     title: The apiserver traced {count} slow request(s) of up to {longest}
     advice: >-

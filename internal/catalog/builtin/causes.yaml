@@ -43,6 +43,10 @@ errors:
     contains: [database disk image is malformed]
     cause: etcd_damaged
     title: the database is damaged
+  - name: damaged_etcd
+    contains: [crc mismatch, 'walpb: ', 'wal: ', 'snap: ', invalid database, failed to find database snapshot file]
+    cause: etcd_damaged
+    title: etcd's data is damaged
   - name: expired_certificate
     contains: [certificate has expired, expired certificate]
     cause: certificate

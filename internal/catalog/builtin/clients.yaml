@@ -106,6 +106,40 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: etcdserver: request timed out'
 
+  - name: controller_met_storage_error
+    component: kube-controller-manager
+    starts_with: [sync ", 'syncing ', 'Error syncing ', 'error syncing ', failed to query scale subresource, failed to rescale]
+    mentions: ['etcdserver: ', 'rpc error: ']
+    unless: [failed calling webhook, conversion webhook]
+    condition: apiserver_failing
+    examples:
+      - line: 'E0310 09:00:00.000000       1 horizontal.go:354] failed to query scale subresource for Deployment/shop/web: etcdserver: request timed out'
+
+  - name: client_throttled
+    component: *clients
+    starts_with: *lease_errors
+    mentions: &throttled the server has received too many requests
+    also:
+      - starts_with: Failed to update lease
+        caller: leaderelection.go
+        mentions: *throttled
+      # The client's own limit holds up many requests without harm, but a lease must be renewed in time.
+      - starts_with: Waited before sending request
+        attributes: {URL: &own_leases /namespaces/kube-system/leases/}
+      - starts_with: 'Waited for '
+        contains: *own_leases
+    goes_on: warning
+    gap: *retry_gap
+    caused_by: {any: audit_throttled}
+    causes: {node: lease_lost}
+    title: 'The requests of {component} for its leader lease were throttled: {error}'
+    advice: >-
+      If the apiserver had too many requests, find the full priority level in `apiserver_flowcontrol_rejected_requests_total`, and check
+      that the FlowSchema `system-leader-election` is intact. If the client waited by itself, raise its `--kube-api-qps`.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: the server has received too many requests and has asked us to try again later'
+      - line: 'I0310 09:00:00.000000       1 request.go:752] "Waited before sending request" delay="4.1s" reason="client-side throttling, not priority and fairness" verb="PUT" URL="https://10.0.0.1:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler"'
+
   - name: etcd_full_for_client
     component: *clients
     starts_with: *lease_errors

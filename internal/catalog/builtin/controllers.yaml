@@ -7,34 +7,63 @@ rules:
       - unable to get all supported resources from server
       - Unable to get all supported resources from server
       - initial discovery check failure
+      - Initial discovery check failure
       - Error during resource discovery
       - deletion of namespace
+      - Deletion of namespace failed
     mentions: unable to retrieve the complete list of server APIs
+    subject: {after: 'list of server APIs: ', before: ': '}
     also:
-      - starts_with: failed to discover some groups
       - starts_with: couldn't get resource list for
         mentions: the server is currently unable to handle the request
+        subject: {after: 'list for ', before: ': '}
     goes_on: warning
     gap: 2m
     cause: aggregated_api
-    title: '{component} could not discover every API, because an aggregated one was unavailable'
+    title: '{component} could not discover the aggregated API {subject}'
     advice: >-
-      Namespaces cannot be deleted meanwhile. The error names the API: check `kubectl get apiservices` and the pods behind it,
+      Namespaces cannot be deleted meanwhile. Check `kubectl get apiservices` and the pods behind it,
       or delete the APIService if they are gone for good.
     examples:
       - line: 'E0310 09:00:00.000000       1 resource_quota_controller.go:446] "Unhandled Error" err="unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: stale GroupVersion discovery: metrics.k8s.io/v1beta1" logger="UnhandledError"'
+        subject: metrics.k8s.io/v1beta1
+      - line: 'E0310 09:00:00.000000       1 namespace_controller.go:164] "Deletion of namespace failed" err="unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: stale GroupVersion discovery: metrics.k8s.io/v1beta1"'
+        subject: metrics.k8s.io/v1beta1
+
+  # The garbage collector says the same, in a form that differs from release to release.
+  - name: api_groups_undiscovered
+    component: kube-controller-manager
+    starts_with: failed to discover some groups
+    goes_on: warning
+    gap: 2m
+    cause: aggregated_api
+    caused_by: {any: aggregated_api_failure}
+    title: The garbage collector could not discover every API, because an aggregated one was unavailable
+    advice: Check `kubectl get apiservices`, and the pods behind any that is not available.
+    examples:
+      - line: 'I0310 09:00:00.000000       1 garbagecollector.go:826] "failed to discover some groups" logger="garbage-collector-controller" groups="map[metrics.k8s.io/v1beta1:stale GroupVersion discovery]"'
 
   - name: controller_blocked_by_webhook
     component: kube-controller-manager
     starts_with: [sync ", Sync ", 'syncing ', 'Error syncing ', 'error syncing ']
     mentions: 'failed calling webhook '
-    subject: {after: 'failed calling webhook "', before: '"'}
+    subject: &webhook {after: 'failed calling webhook "', before: '"'}
+    also:
+      # This message starts with the DaemonSet's name.
+      - contains: 'failed calling webhook '
+        caller: daemon_controller.go
+        level: error
+        subject: *webhook
     goes_on: warning
     cause: webhook
     title: A controller could not create or update objects because webhook {subject} failed
     advice: Rollouts and replacements of pods wait meanwhile. Check the webhook's pods and its Service.
     examples:
       - line: 'E0310 09:00:00.000000       1 replica_set.go:560] "Unhandled Error" err="sync \"shop/web-5d\" failed with Internal error occurred: failed calling webhook \"policy.example.com\": failed to call webhook: EOF" logger="UnhandledError"'
+        subject: policy.example.com
+      - line: 'E0310 09:00:00.000000       1 daemon_controller.go:411] logging/agent failed with : Internal error occurred: failed calling webhook "policy.example.com": EOF'
+        subject: policy.example.com
+      - line: 'E0310 09:00:00.000000       1 stateful_set.go:440] "Error syncing StatefulSet, requeuing" err="Internal error occurred: failed calling webhook \"policy.example.com\": EOF" key="shop/db"'
         subject: policy.example.com
 
   # A new cluster logs this too, until its first node is ready.

@@ -113,7 +113,7 @@ rules:
       - starts_with: [*not_a_status, Failed to update lease, Failed to ensure lease exists]
         mentions: ['query (try: ', 'exec (try: ', 'sql: database is closed', no available dqlite leader]
         unless: *given_up
-    yields_to: [datastore_locked, datastore_damaged]
+    yields_to: [datastore_locked, datastore_damaged, compaction_failed]
     escalate: [{after: 3m, to: warning}]
     gap: 2m
     cause_from_error: true

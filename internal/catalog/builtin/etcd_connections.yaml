@@ -38,3 +38,12 @@ rules:
     why: The client left during the handshake, as TCP probes and the canceled dials of Kubernetes 1.34 do.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/config_logging.go:188","msg":"rejected connection on client endpoint","remote-addr":"127.0.0.1:47720","server-name":"","error":"EOF"}'
+
+  - name: etcd_open_to_all
+    component: etcd
+    starts_with: [scheme is HTTP while, scheme is http or unix while, 'The scheme of ']
+    contains: client-cert-auth
+    title: One of etcd's URLs takes clients with no certificate
+    advice: Whoever reaches that URL can read and change all data. Make it `https`, unless only this node's root can reach it.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"embed/etcd.go:673","msg":"scheme is http or unix while --client-cert-auth is enabled; ignoring client cert auth for this URL","client-url":"http://10.0.0.1:2379"}'

@@ -96,6 +96,19 @@ rules:
       - line: '{"level":"info","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"v3@v3.6.0/raft.go:988","msg":"7cc7a735c4130f8e is starting a new election at term 7"}'
       - line: '2026-03-10 09:00:00.000000 E | etcdserver: publish error: etcdserver: request timed out'
 
+  - name: etcd_raft_blocked
+    component: etcd
+    starts_with: *member_id
+    contains: ' A tick missed to fire'
+    echo: repeating
+    escalate: [{count: 10, within: 1m, to: warning}]
+    gap: 1m
+    caused_by: {node: etcd_slow_disk}
+    title: etcd's raft loop was blocked for so long that it missed its ticks
+    advice: The member takes no part in the cluster meanwhile. Check its disk's latency, and whether it was starved of CPU or was swapping.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","logger":"raft","caller":"etcdserver/zap_raft.go:85","msg":"b3088cf0dbc75076 A tick missed to fire. Node blocks too long!"}'
+
   - name: etcd_peer_unreachable
     component: etcd
     starts_with: [prober detected unhealthy status, failed to reach the peer URL]

@@ -66,14 +66,8 @@ rules:
   - name: etcd_data_damaged
     component: etcd
     starts_with: discovery failed
-    mentions:
-      - crc mismatch
-      - 'wal: '
-      - 'walpb: '
-      - 'snap: '
-      - invalid database
-      - unexpected EOF
-      - failed to find database snapshot file
+    error: damaged_etcd
+    mentions: unexpected EOF
     also:
       - starts_with:
           - failed to read WAL, cannot be repaired

@@ -15,7 +15,7 @@ rules:
           - error starting controllers
           - Error creating lock
         caller: controllermanager.go
-    yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_failed]
+    yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_failed, supervisor_found_etcd_damaged]
     severity: warning
     means: exit
     cause: process_stopped

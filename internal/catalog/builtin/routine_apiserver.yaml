@@ -109,8 +109,6 @@ rules:
   - name: apiserver_starting
     starts_with:
       - 'Skipping API '
-      - Resetting endpoints for master service
-      - Found stale data, removed previous endpoints on kubernetes service
       - The manifest file is empty, ignoring
       - No CIDR for service cluster IPs specified
       - AnonymousAuth is not allowed with the AlwaysAllow authorizer

@@ -83,7 +83,6 @@ rules:
   - name: etcd_members_changing
     component: etcd
     starts_with:
-      - leader found higher-versioned member
       - 'rejecting promote learner: learner is not ready'
       - skipped attributes update of removed member
       - skipped removing already removed
@@ -99,12 +98,10 @@ rules:
         mentions: too many learner members
       - starts_with: 'member '
         contains: ' has a higher version '
-      - starts_with: the local etcd version
-        contains: is not up-to-date
     severity: routine
     why: The members are being upgraded, added or removed one at a time, or the leader has just changed.
     examples:
-      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"version/monitor.go:183","msg":"leader found higher-versioned member","local-member-version":"3.5.21","remote-member-version":"3.6.4"}'
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/http.go:413","msg":"failed to find remote peer in cluster","remote-peer-id-from":"b3088cf0dbc75076"}'
 
   - name: etcd_hash_not_compared
     component: etcd

@@ -11,7 +11,13 @@ rules:
 
   - name: datastore_ready
     component: kube-apiserver
-    starts_with: [etcd data store connection OK, Connection to etcd is ready]
+    starts_with:
+      - etcd data store connection OK
+      - Connection to etcd is ready
+      - ETCD server is now running
+      - Kine available at
+      # A server that runs no datastore of its own logs only this.
+      - Kube API server is now running
     severity: routine
     ends: datastore_starting
     why: The line tells the report that the calls which failed before it were part of a start.

@@ -9,6 +9,10 @@ rules:
       - Failed to test etcd connection
       - Failed to check local etcd status
       - Failed to get etcd members for learner management
+      - Failed to retrieve HTTP bootstrap data from datastore
+    also:
+      - starts_with: Sending HTTP
+        contains: failed to get etcd MemberList
     goes_on: warning
     cause_from_error: true
     caused_by: {node: etcd_leader}
@@ -52,6 +56,39 @@ rules:
     examples:
       - line: 'time="2026-03-10T09:00:00Z" level=error msg="Failed to take scheduled snapshot: no space left on device"'
 
+  # A supervisor asks its etcd for alarms as it starts. It then defragments, and disarms that for space.
+  - name: supervisor_found_etcd_full
+    component: kube-apiserver
+    starts_with: Errors present on etcd cluster
+    contains: NOSPACE
+    condition: etcd_out_of_space
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=warning msg="Errors present on etcd cluster: memberID:116 alarm:NOSPACE "'
+
+  - name: supervisor_found_etcd_corrupt
+    component: kube-apiserver
+    starts_with: Errors present on etcd cluster
+    contains: CORRUPT
+    condition: etcd_corrupt
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=warning msg="Errors present on etcd cluster: memberID:116 alarm:CORRUPT "'
+
+  - name: supervisor_found_etcd_damaged
+    component: kube-apiserver
+    starts_with: [Failed to reconcile with temporary etcd, 'starting kubernetes: ', 'Failed to start ', 'Error: ', Shutdown request received]
+    error: damaged_etcd
+    level: [error, fatal]
+    means: exit
+    severity: critical
+    cause: etcd_damaged
+    causes: {node: [etcd_stopped, apiserver_stopped]}
+    title: "k3s or RKE2 cannot start because etcd's write-ahead log, snapshot or database is damaged: {error}"
+    advice: >-
+      Copy `server/db` aside first. If the other servers have a quorum, delete this node, clear that directory and join it again.
+      Otherwise restore with `--cluster-reset --cluster-reset-restore-path`. Check the disk too.
+    examples:
+      - line: 'time="2026-03-10T09:00:00Z" level=fatal msg="Failed to reconcile with temporary etcd: walpb: crc mismatch"'
+
   - name: supervisor_failed
     component: kube-apiserver
     starts_with:
@@ -74,6 +111,7 @@ rules:
       - Proxy exited
       - 'starting kubernetes: '
       - 'Failed to start '
+      - Failed to reconcile with temporary etcd
       - leaderelection lost for
     level: fatal
     echo: trailing
@@ -85,7 +123,7 @@ rules:
         echo: leading
       - starts_with: Shutdown request received
         level: [error, fatal]
-    yields_to: [asked_to_stop, etcd_unreachable_at_start]
+    yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_found_etcd_damaged]
     severity: warning
     means: exit
     cause: process_stopped

@@ -10,7 +10,6 @@ conditions:
 
   - name: webhook_failed_open
     goes_on: warning
-    gap: 4m
     cause: webhook
     title: Webhook {subject} failed, and {count} request(s) passed unchecked
     advice: &unlogged Add the apiserver's own log of the same time, which says why each call failed.
@@ -25,6 +24,7 @@ conditions:
         title: the server answered with an HTTP error
         advice: The call reached a server, so read the webhook's own log, and that of any proxy or mesh sidecar in front of it.
       - name: tunnel
+        cause: network
         title: the tunnel from the apiserver to the cluster failed
         advice: Check the konnectivity server and agents, or the SSH or k3s tunnel. The webhook itself may be fine.
       - name: http_proxy
@@ -91,7 +91,6 @@ conditions:
 
   - name: audit_webhook_failed_open
     goes_on: warning
-    gap: 4m
     stands_in_for: webhook_failed_open
     cause: webhook
     title: Webhook {subject} failed, and {count} audited request(s) passed unchecked
