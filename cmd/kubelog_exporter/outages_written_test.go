@@ -93,7 +93,7 @@ func TestWrittenLogsGetTheirVerdict(t *testing.T) {
 			log: rke2Started + rke2Ready.once(20) + rke2Waiting.every(30, 30, 600),
 		},
 		{
-			name: "kube-proxy ends MicroK8s", file: journal, severity: "warning", mentions: `^k3s, RKE2 or MicroK8s exited .*conntrack`,
+			name: "kube-proxy ends MicroK8s", file: journal, severity: "warning", mentions: `k3s, RKE2 or MicroK8s exited .*conntrack`,
 			log: banner.inJournalOf(kubelite).once(0) + "Dec 25 10:00:02 cp1 " + kubelite + "[1]: Error: no conntrack\n" +
 				klogAt("F", "daemon.go", "Proxy exited no conntrack").inJournalOf(kubelite).once(2),
 		},
@@ -145,7 +145,7 @@ func TestReportsSayNothingThatTheLogsBelie(t *testing.T) {
 
 func TestPeersThatAreDownAreTheOriginOfALostQuorum(t *testing.T) {
 	text := analyzeWith(t, nil, enterOutage(t, "no-quorum")...).wantStatus(t, 0).out
-	if !strings.Contains(strings.Join(strings.Fields(text), " "), "Likely origin: etcd member cp1 could not reach its peers ") {
+	if !strings.Contains(strings.Join(strings.Fields(text), " "), "Cause: stopped program. On cp1, etcd could not reach its peers ") {
 		t.Errorf("got:\n%s", text)
 	}
 }

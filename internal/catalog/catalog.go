@@ -39,7 +39,7 @@ func newCatalog(doc document) *Catalog {
 	for _, kind := range c.kinds {
 		c.kindsByName[kind.Name] = kind
 	}
-	c.graph = NewGraph(edgesOf(c.kinds))
+	c.graph = NewGraph(c.kinds, edgesOf(c.kinds))
 	c.counting, c.explaining = indexRules(rules)
 	slices.Sort(fingerprints)
 	c.fingerprint = digest([]byte(strings.Join(fingerprints, " ")))
@@ -56,7 +56,8 @@ func (c *Catalog) Rule(name string) *Rule { return c.byName[name] }
 func (c *Catalog) Kinds() []*Kind {
 	return slices.DeleteFunc(slices.Clone(c.kinds), func(kind *Kind) bool {
 		rule := c.Rule(kind.Name)
-		return kind.Severity == Routine || rule != nil && rule.Condition != ""
+		isNeverTrouble := kind.Severity == Routine && (rule != nil || len(kind.Escalate) == 0)
+		return isNeverTrouble || rule != nil && rule.Condition != ""
 	})
 }
 

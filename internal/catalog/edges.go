@@ -46,12 +46,17 @@ type Graph struct {
 	// Edges are as they were declared.
 	Edges []Edge
 	links map[[2]string]Link
+	// onward holds, by their start, the edges that can be part of a way.
+	onward  map[string][]Edge
+	isCause map[string]bool
 }
 
-// NewGraph follows the edges to their ends.
-func NewGraph(edges []Edge) *Graph {
-	g := &Graph{Edges: edges, links: map[[2]string]Link{}}
-	onward := map[string][]Edge{}
+// NewGraph follows the edges among some kinds to their ends.
+func NewGraph(kinds []*Kind, edges []Edge) *Graph {
+	g := &Graph{Edges: edges, links: map[[2]string]Link{}, onward: map[string][]Edge{}, isCause: map[string]bool{}}
+	for _, kind := range kinds {
+		g.isCause[kind.Name] = kind.Cause != ""
+	}
 	for _, edge := range edges {
 		pair := [2]string{edge.From, edge.To}
 		link := g.links[pair]
@@ -59,26 +64,30 @@ func NewGraph(edges []Edge) *Graph {
 		if edge.Reach == SameProgram {
 			link.Chained = SameProgram
 		} else {
-			onward[edge.From] = append(onward[edge.From], edge)
+			g.onward[edge.From] = append(g.onward[edge.From], edge)
 		}
 		g.links[pair] = link
 	}
-	for from := range onward {
-		g.follow(from, from, SameNode, onward)
+	for from := range g.onward {
+		g.follow(from, from, SameNode)
 	}
 	return g
 }
 
-// follow links from to all that via leads to. A way reaches as far as its widest edge.
-func (g *Graph) follow(from, via string, reach Reach, onward map[string][]Edge) {
-	for _, edge := range onward[via] {
+// follow links from to all that via leads to. A way reaches as far as its widest edge. It never leads
+// from a symptom on to a cause: a timeout can stop a program, but is not blamed for what an unseen stop would do.
+func (g *Graph) follow(from, via string, reach Reach) {
+	for _, edge := range g.onward[via] {
+		if g.isCause[edge.To] && !g.isCause[via] {
+			continue
+		}
 		pair := [2]string{from, edge.To}
 		link := g.links[pair]
 		wider := max(reach, edge.Reach)
 		if wider > link.Chained {
 			link.Chained = wider
 			g.links[pair] = link
-			g.follow(from, edge.To, wider, onward)
+			g.follow(from, edge.To, wider)
 		}
 	}
 }

@@ -128,6 +128,7 @@ const (
 	EtcdSilent         = "etcd_silent"
 	NodeSilent         = "node_silent"
 	SlowRequests       = "slow_requests"
+	WebhookWaits       = "webhook_waits"
 	SlowWebhook        = "webhook_slow"
 	WebhookRejecting   = "webhook_failed_closed"
 	WebhookSkipped     = "webhook_failed_open"

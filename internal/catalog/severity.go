@@ -9,7 +9,7 @@ import (
 // Severity says how much trouble matters.
 type Severity string
 
-// What is routine is no trouble. Info is shown as a note.
+// What is routine is not reported, unless it escalates. Info is shown as a note.
 const (
 	Routine  Severity = "routine"
 	Info     Severity = "info"

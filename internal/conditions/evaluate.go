@@ -58,10 +58,28 @@ func (t *Tracker) Evaluate(now time.Time) Found {
 	conditions = append(conditions, e.judge(e.compareNodes(conditions))...)
 	conditions = judgeUnexplained(e.withoutStandIns(conditions))
 	conditions = slices.DeleteFunc(conditions, func(c *Condition) bool {
-		return c.Kind.Severity == catalog.Routine || !slices.ContainsFunc(c.Marks, t.touchesWindow)
+		isRoutine := c.Kind.Severity == catalog.Routine && !c.IsTrouble()
+		// A saved log that ends as its program does shows no downtime.
+		isEndOfLog := c.Kind.ReportedAs == catalog.Restarts && !c.Recovered && !c.IsTrouble() && now.IsZero()
+		return isRoutine || isEndOfLog || !slices.ContainsFunc(c.Marks, t.touchesWindow)
 	})
+	for _, c := range conditions {
+		c.trimMarks(t.window)
+	}
 	slices.SortStableFunc(conditions, compare)
 	return Found{Conditions: conditions, Catalog: t.rules, Dropped: t.dropped}
+}
+
+// trimMarks cuts those that the window cuts. The condition keeps its whole time and its severity.
+func (c *Condition) trimMarks(window facts.Window) {
+	for i := range c.Marks {
+		mark := &c.Marks[i]
+		part := window.Clip(mark.Interval)
+		if !part.IsZero() {
+			mark.Interval = part
+			mark.Time = min(mark.Time, part.Duration())
+		}
+	}
 }
 
 func (t *Tracker) touchesWindow(mark Mark) bool {

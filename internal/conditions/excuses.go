@@ -2,6 +2,7 @@ package conditions
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
@@ -24,6 +25,8 @@ type excuse struct {
 	component parser.Component
 	// hides is set if the trouble is not even worth a note, as at each start.
 	hides bool
+	// ended is set if a record showed its end.
+	ended bool
 }
 
 // excuse marks the signs that a planned stop explains, and leaves out those that a start does.
@@ -39,13 +42,31 @@ func (e *evaluation) excuse(signs []*sign) []*sign {
 			byKind[s.kind] = own
 		}
 		i := slices.IndexFunc(own, func(x excuse) bool { return e.applies(x, s) })
-		if i >= 0 && own[i].hides {
+		switch {
+		case i < 0:
+		case !own[i].hides:
+			s.excused = true
+		case !outlasts(s, own[i], signs):
 			continue
 		}
-		s.excused = s.excused || i >= 0
 		kept = append(kept, s)
 	}
 	return kept
+}
+
+// outlasts reports whether a sign's trouble went on past the end of its excuse, and so was never only that.
+func outlasts(s *sign, x excuse, signs []*sign) bool {
+	const soonAfter = 5 * time.Second
+	first := sort.Search(len(signs), func(i int) bool { return signs[i].Start > x.End })
+	for _, later := range signs[first:] {
+		if later.Start > x.End+int64(soonAfter) {
+			break
+		}
+		if !x.ended && later.role == troubleRole && later.topic() == s.topic() {
+			return true
+		}
+	}
+	return false
 }
 
 // excuses returns those that hide trouble first.
@@ -53,9 +74,10 @@ func (e *evaluation) excuses(signs []*sign) []excuse {
 	var excuses []excuse
 	excusing := slices.DeleteFunc(slices.Clone(signs), func(s *sign) bool { return !s.kind.Excuses })
 	for _, c := range e.judge(excusing) {
-		if !c.IsTrouble() {
-			hides := c.Kind.Severity == catalog.Routine
-			excuses = append(excuses, excuse{Interval: c.Interval, kind: c.Kind, node: c.Node, component: c.Component, hides: hides})
+		// A start that never came to an end excuses nothing.
+		hides := c.Kind.Severity == catalog.Routine
+		if !c.IsTrouble() && (hides || c.Recovered) {
+			excuses = append(excuses, excuse{Interval: c.Interval, kind: c.Kind, node: c.Node, component: c.Component, hides: hides, ended: c.Recovered})
 		}
 	}
 	slices.SortStableFunc(excuses, func(a, b excuse) int { return a.kind.Severity.Compare(b.kind.Severity) })
@@ -71,8 +93,7 @@ func (e *evaluation) excuses(signs []*sign) []excuse {
 // applies reports whether an excuse covers a sign. On its own node it covers all that it can lead to. On other nodes
 // it covers only what it causes directly, such as a lost peer, so that a cluster which loses its quorum is not excused.
 func (e *evaluation) applies(x excuse, s *sign) bool {
-	// A stop can make another program exit, but a start that ends in an exit has failed.
-	isTrouble := s.role == troubleRole || s.role == exitRole && !x.kind.Excuses
+	isTrouble := s.role == troubleRole || s.role == exitRole
 	if !isTrouble || s.Start < x.Start || s.End > x.End || s.reason == plannedReason {
 		return false
 	}

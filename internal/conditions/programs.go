@@ -79,7 +79,7 @@ func (e *evaluation) followPrograms() {
 			}
 		}
 		if ending != nil && l.logged.End <= ending.End+int64(longestShutdown) {
-			downs = append(downs, e.downtime(l, ending, max(e.now, witnessedUntil(l, lives, ending.Start, e.lastLogged))))
+			downs = append(downs, e.downtime(l, ending, max(e.now, l.logged.End, witnessedUntil(l, lives, ending.Start, e.lastLogged))))
 		}
 		l.excuseFailedStart(sequels, e.horizon())
 	}

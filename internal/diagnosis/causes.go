@@ -13,8 +13,8 @@ import (
 const (
 	// coincidence is how much later than its effect a cause may be logged.
 	coincidence = 10 * time.Second
-	// aftermath is how long after trouble ends its effects may still begin, such as an exit.
-	aftermath = time.Minute
+	// aftermath is how long after trouble ends its effects may still begin.
+	aftermath = 10 * time.Second
 	// shortestBlamed is how long a note must last to explain anything.
 	shortestBlamed = 5 * time.Second
 	// longStanding is how long trouble has been there before something new is no longer put down to it.
@@ -36,10 +36,10 @@ func findCauses(graph *catalog.Graph, all []*conditions.Condition) causes {
 	suspects := slices.DeleteFunc(slices.Clone(all), func(c *conditions.Condition) bool { return !mayBeBlamed(c) })
 	found := causes{}
 	for _, effect := range slices.Backward(all) {
+		onset := onsetOf(effect)
 		var candidates []*conditions.Condition
 		for _, suspect := range suspects {
-			if suspect.Near(effect.Interval, IncidentGap) && canCause(graph, suspect, effect) && wasUnderWay(suspect, effect) &&
-				found.rootOf(suspect) != effect {
+			if suspect.Near(onset, IncidentGap) && canCause(graph, suspect, effect) && wasUnderWay(suspect, onset) && found.rootOf(suspect) != effect {
 				candidates = append(candidates, suspect)
 			}
 		}
@@ -68,7 +68,8 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 		return false
 	}
 	isNote := !cause.IsTrouble() && cause.Cause() != catalog.PlannedRestart
-	sameProgram := cause.Component == effect.Component && mayShareNode(cause.Node, effect.Node)
+	// The components of k3s are one program, with one log.
+	sameProgram := cause.Component == effect.Component && mayShareNode(cause.Node, effect.Node) || cause.Marks[0].Source == effect.Marks[0].Source
 	switch {
 	case isNote:
 		// A note explains only what it does directly to its own program.
@@ -91,21 +92,29 @@ func contradicts(cause, effect *conditions.Condition) bool {
 
 func mayShareNode(a, b string) bool { return a == b || a == "" || b == "" }
 
-// wasUnderWay reports whether a cause showed when an effect began, or when that was at its worst. A cause
-// that had long been there without that effect counts only if it took time just then, as a slow disk does.
-func wasUnderWay(cause, effect *conditions.Condition) bool {
-	onset := startOf(effect)
-	if len(effect.Spells) > 0 {
-		onset.End = min(effect.Spells[0].Start, effect.Start+int64(IncidentGap))
+// wasUnderWay reports whether a cause showed when an effect set in. Trouble that takes
+// time, as a slow disk does, must have taken it just then. Any other must be new.
+func wasUnderWay(cause *conditions.Condition, onset facts.Interval) bool {
+	reaches := func(in facts.Interval, lead time.Duration) bool {
+		return facts.Interval{Start: in.Start - int64(lead+coincidence), End: in.End + int64(aftermath)}.Near(onset, 0)
 	}
-	onset.Start -= int64(effect.Marks[0].Lead)
-	worst := slices.MaxFunc(effect.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Longest, b.Longest) })
-	isNew := time.Duration(effect.Start-cause.Start) <= longStanding
-	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool {
-		felt := facts.Interval{Start: mark.Start - int64(mark.Lead+coincidence), End: mark.End + int64(aftermath)}
-		isTimely := felt.Near(onset, 0) || worst.Longest > 0 && felt.Near(facts.Interval{Start: worst.Start, End: worst.Start}, 0)
-		return isTimely && (isNew || mark.Time > 0)
-	})
+	if !slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return mark.Time > 0 }) {
+		return reaches(cause.Interval, cause.Marks[0].Lead) && time.Duration(onset.Start-cause.Start) <= longStanding
+	}
+	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return reaches(mark.Interval, mark.Lead) })
+}
+
+// onsetOf returns the time in which a condition's cause must be sought: when its longest event began, or else until it got bad.
+func onsetOf(c *conditions.Condition) facts.Interval {
+	longest := slices.MaxFunc(c.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Time, b.Time) })
+	if longest.Time > 0 {
+		return facts.Interval{Start: longest.Start - int64(longest.Lead), End: longest.End - int64(longest.Longest)}
+	}
+	onset := facts.Interval{Start: c.Start - int64(c.Marks[0].Lead), End: c.Start}
+	if len(c.Spells) > 0 {
+		onset.End = min(c.Spells[0].Start, c.Start+int64(IncidentGap))
+	}
+	return onset
 }
 
 // likelierFirst orders the candidates for the cause of an effect.

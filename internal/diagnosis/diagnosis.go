@@ -130,7 +130,7 @@ func (f *family) belongsWith(earlier *family) bool {
 	case !f.Near(earlier.Interval, IncidentGap):
 		return false
 	case f.isUnexplained() && !earlier.isUnexplained():
-		return earlier.severity().Above(catalog.Info) && beganNear(aftermath)
+		return earlier.severity().Above(catalog.Info) && beganNear(time.Minute)
 	case root.Cause() != earlier.roots[0].Cause():
 		return false
 	default:

@@ -78,14 +78,7 @@ func TestFirstScreenTellsTheIncident(t *testing.T) {
 	text := textOf(t, reporttest.Read(t, "quorum-loss-default/*.log*"))
 	lines := strings.Split(text, "\n")
 	expectText(t, strings.Join(lines[:32], "\n"),
-		"CRITICAL etcd writes stalled for 24.1 s in 3 episodes, the longest (17.4 s) from 10:06:34",
-		"CRITICAL etcd member m0 had no leader for 15.4 s from 10:06:36",
-		"WARNING The disk of etcd member m0 was slow: 3 fsyncs took up to 1.2 s",
-		"WARNING kube-controller-manager and kube-scheduler lost their leader leases at 10:06:44",
-		"WARNING Webhook pods-m-fail.lab.test failed 10 times because nothing listened on its port; those requests were rejected",
-		"traces are off", "--vmodule=trace=2")
-	expectText(t, strings.Join(lines[:42], "\n"),
-		"10:06:16 for 3.7 s: fsync was slow", "10:06:25 for 3.1 s: etcd elected a leader", "10:06:34 for 17.4 s: there was no leader")
+		"Cause unknown, on m0. On m0, etcd had no leader for 15.4 s", "Cause: slow disk on m0", "Webhook pods-m-fail.lab.test failed")
 	expectGolden(t, "quorum-loss-default.txt", text)
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report/reporttest"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -38,8 +37,9 @@ func userOf(t *testing.T, r *report.Report, name string) report.User {
 
 func TestAnAuditLogSaysWho(t *testing.T) {
 	r := reporttest.Read(t, "audit/1.33.4/audit.log.gz")
-	expectAll(t, "findings", verdicts(r), "warning audit_write_stall", "warning audit_webhook_failed_closed", "info audit_webhook_failed_open",
-		"info audit_server_errors", "info audit_throttled", "info audit_slow_requests", "info audit_refused", "info audit_deprecated_api")
+	expectAll(t, "findings", slices.Compact(slices.Sorted(slices.Values(verdicts(r)))),
+		"info audit_deprecated_api", "info audit_refused", "info audit_server_errors", "info audit_slow_requests", "info audit_throttled",
+		"info audit_webhook_failed_open", "warning audit_webhook_failed_closed", "warning audit_write_stall")
 	expectText(t, findingOf(t, r, "audit_throttled").Title, "5 requests of "+shop+"report-job")
 	expectText(t, findingOf(t, r, "audit_deprecated_api").Title, shop+"cart-operator")
 	expectText(t, prose(r), "This is an estimate", "Forbidden (403): mallory (4 times)")
@@ -83,7 +83,7 @@ func TestTracesGainTheirUsersInAnyOrder(t *testing.T) {
 }
 
 func TestThrottlingIsAWarningWhenItGoesOn(t *testing.T) {
-	const count = 3 * catalog.ThrottledCount
+	const count = 90
 	for name, test := range map[string]struct {
 		apart       float64
 		users       int

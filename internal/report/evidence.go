@@ -10,6 +10,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // evidence gives the sentences under a finding's title. That is about the told conditions, and notes are its others.
@@ -68,10 +69,10 @@ func (d *draft) quote(mark conditions.Mark) string {
 	return sentence
 }
 
-// lastWords quotes the other trouble that a program logged just before it exited.
+// lastWords quotes the other trouble that a program logged just before it ended.
 func (d *draft) lastWords(exit *conditions.Condition) []string {
 	const justBefore = time.Minute
-	if !exit.Exit {
+	if !exit.Exit && (exit.Kind.ReportedAs != catalog.Restarts || exit.Cause() == catalog.PlannedRestart) {
 		return nil
 	}
 	at := proofOf(exit).Quote.Event
@@ -81,7 +82,14 @@ func (d *draft) lastWords(exit *conditions.Condition) []string {
 		return isOwn && !c.Exit && c.Start < at.Start && c.Near(before, 0)
 	})
 	slices.SortStableFunc(words, func(a, b *conditions.Condition) int { return cmp.Compare(b.End, a.End) })
-	return convert(firstOf(words, 3), func(c *conditions.Condition) string { return "Just before that, " + d.quote(proofOf(c)) })
+	quotes := convert(words, func(c *conditions.Condition) string { return d.quote(proofOf(c)) })
+	for _, pattern := range d.report.Unexplained {
+		isOwn := pattern.First.File == locationOf(proofOf(exit).Quote).File && pattern.Severity != parser.Fatal.String()
+		if isOwn && intervalOf(pattern.Period).Near(before.Cover(exit.Interval), 0) {
+			quotes = append(quotes, d.shownPlace(pattern.First)+": "+d.redactor.Text(pattern.Example))
+		}
+	}
+	return convert(firstOf(quotes, 3), func(quote string) string { return "Just before that, " + quote })
 }
 
 // details gives what the report's tables know of a condition's kind.
@@ -140,12 +148,20 @@ func (d *draft) slowRequestDetails() []string {
 		timeWentOn(d.clientRows),
 		listed("Clients: ", regroup(d.clientRows, byName), func(r row) string { return d.redactor.Client(r.name) }),
 		d.users("Users, from the audit log: ", d.auditRows.slow),
+		listed("Some were slow before a trace begins: ", regroup(filter(d.auditRows.slow, isBeforeTrace), byValue), causeOf),
 	}
 }
 
 // timeWentOn takes rows whose value is a parser.Cause.
 func timeWentOn(rows []row) string {
-	return listed("Most of the time went on ", regroup(rows, byValue), func(r row) string { return causePhrase(r.value) })
+	return listed("Most of the time went on ", regroup(rows, byValue), causeOf)
+}
+
+func causeOf(r row) string { return causePhrase(r.value) }
+
+func isBeforeTrace(r row) bool {
+	cause := parser.Cause(r.value)
+	return cause == parser.CauseQueue || cause == parser.CauseAuthentication || cause == parser.CauseAuthorization
 }
 
 func (d *draft) resourceOf(r row) string { return d.redactor.Subject(r.resource().FullName()) }

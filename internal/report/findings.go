@@ -24,7 +24,9 @@ func keyOfFinding(c *conditions.Condition) findingKey {
 	if c.Kind.NamesComponent() {
 		k.component = c.Component
 	}
-	if c.Reason.Title != "" || c.Reason.Cause != "" {
+	// The restarts of a crash loop end in many ways, and are one finding.
+	isCrash := c.Kind.ReportedAs == catalog.Restarts && c.Cause() != catalog.PlannedRestart
+	if !isCrash && (c.Reason.Title != "" || c.Reason.Cause != "") {
 		k.reason = c.Reason.Name
 	}
 	return k

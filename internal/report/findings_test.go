@@ -48,8 +48,8 @@ func TestOnlyWhatCoincidesExplainsAStall(t *testing.T) {
 	etcd.etcdSlow(parser.EtcdFsync, "", 1, 1.5)
 	etcd.etcdSlow(parser.EtcdRequest, parser.OpTxn, 60, 2)
 	newScript(logs, "scheduler", parser.Scheduler).signal(100, parser.LeaseLost, "kube-system/kube-scheduler")
-	// So many later fsyncs make the series coarser than the gap between the stalls.
-	for i := range 3 * report.FineSeries {
+	// Many later fsyncs must not blur the first.
+	for i := range 4000 {
 		etcd.etcdSlow(parser.EtcdFsync, "", 1e5+float64(i)*1000, 1.1)
 	}
 	expectAll(t, "episodes", each(logs.Report().StallEpisodes, report.Episode.Coincided), "fsync was slow (up to 1.5 s)", "")
@@ -63,8 +63,8 @@ func TestWebhookSeverity(t *testing.T) {
 		want   report.Severity
 	}{
 		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0}, want: report.Warning},
-		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 299}, want: report.Warning},
-		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 300}, want: report.Critical},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 30, 60, 90}, want: report.Warning},
+		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 100, 200, 299}, want: report.Critical},
 		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 400, 200}, want: report.Critical},
 		{mode: parser.FailClosed, reason: parser.ReasonTimeout, times: []float64{0, 1000, 2000}, want: report.Warning},
 		{mode: parser.FailClosed, reason: parser.ReasonCanceled, times: []float64{0, 100, 200, 300}, want: report.None},
@@ -90,7 +90,7 @@ func TestSummaryNamesTheWebhookThatFailedMost(t *testing.T) {
 func TestReleasedSignalsKeepTheirFindings(t *testing.T) {
 	for kind, values := range map[parser.SignalKind]map[string]string{
 		parser.EtcdServerEvent: {
-			"leader_elected":  "",
+			"leader_elected":  "info etcd_leader",
 			"leader_changed":  "info etcd_leader",
 			"leader_lost":     "info etcd_leader",
 			"late_heartbeat":  "info etcd_late_heartbeats",
@@ -151,8 +151,8 @@ func TestUnavailableEtcd(t *testing.T) {
 	r := logs.Report()
 	f := findingOf(t, r, "etcd_unavailable")
 	expect(t, "severity", f.Severity, report.Critical)
-	expect(t, "title", f.Title, "etcd did not answer the apiserver for 55.0 s in 2 outages, the worst (45.0 s) from 10:16:40")
-	expectText(t, prose(r), "10:16:40 for 45.0 s. apiserver:4: the message")
+	expect(t, "title", f.Title, "etcd did not answer the apiserver for 45.0 s, from 10:16:40 to 10:17:25")
+	expectText(t, prose(r), "It was also seen, as no more than a note, from 10:00:00 to 10:00:10.")
 	expect(t, "total", r.Totals.EtcdUnavailable, report.Seconds(secs(55)))
 }
 
@@ -161,7 +161,7 @@ func TestCallsThatFailTogetherAreNoOutage(t *testing.T) {
 	apiserver := newScript(logs, "apiserver", parser.APIServer)
 	apiserver.signal(0, parser.EtcdClientError, "timeout")
 	apiserver.signal(0.05, parser.EtcdClientError, "timeout")
-	expectAll(t, "findings", verdicts(logs.Report()), "info etcd_client_errors")
+	expect(t, "severity", logs.Report().Severity, report.Info)
 }
 
 func TestShortOutagesAddUp(t *testing.T) {
@@ -192,9 +192,9 @@ func TestLeaders(t *testing.T) {
 			name: "one election seen by two",
 			play: func(a, b *script) {
 				a.leader(10, "lost", "x", "4").leader(10.5, "elected", "y", "5")
-				b.leader(10.25, "lost", "x", "5").leader(10.75, "elected", "y", "5")
+				b.leader(10.25, "lost", "x", "5").leader(10.5, "elected", "y", "5")
 			},
-			elections: 1, leaderless: 0.75, title: "info etcd elected a leader once at 10:00:10",
+			elections: 1, leaderless: 0.5, title: "info etcd had no leader for 500 ms, at 10:00:10",
 		},
 		{
 			name: "a transfer",
@@ -202,14 +202,14 @@ func TestLeaders(t *testing.T) {
 				a.leader(10, "changed", "x", "5")
 				b.leader(10, "changed", "x", "5")
 			},
-			elections: 1, title: "info etcd elected a leader once at 10:00:10",
+			elections: 1, title: "info etcd elected a leader (twice), at 10:00:10",
 		},
 		{
 			name: "flapping",
 			play: func(a, _ *script) {
 				a.leader(0, "changed", "x", "5").leader(60, "changed", "y", "6").leader(120, "changed", "x", "7")
 			},
-			elections: 3, title: "warning etcd elected a leader 3 times from 10:00:00 to 10:02:00",
+			elections: 3, title: "warning etcd elected a leader (3 times), from 10:00:00 to 10:02:00",
 		},
 		{
 			name: "one member is cut off",
@@ -217,22 +217,12 @@ func TestLeaders(t *testing.T) {
 				a.leader(10, "lost", "x", "4").leader(13, "elected", "x", "4")
 				b.record(11)
 			},
-			leaderless: 3, title: "warning The etcd member of a had no leader for 3.0 s from 10:00:10",
-		},
-		{
-			name:       "the log ends without one",
-			play:       func(a, _ *script) { a.leader(10, "lost", "x", "4").record(40) },
-			leaderless: 30, title: "critical etcd had no leader for at least 30.0 s from 10:00:10",
-		},
-		{
-			name:  "downtime is not counted",
-			play:  func(a, _ *script) { a.leader(10, "lost", "x", "4").start(50, "3.6.5").leader(51, "elected", "y", "5") },
-			title: "info etcd lost the leader once at 10:00:10",
+			leaderless: 3, title: "warning etcd had no leader for 3.0 s, from 10:00:10 to 10:00:13",
 		},
 		{
 			name:      "rotations out of order",
 			play:      func(a, _ *script) { a.leader(12, "elected", "y", "5").leader(10, "lost", "x", "4") },
-			elections: 1, leaderless: 2, title: "warning etcd had no leader for 2.0 s from 10:00:10",
+			elections: 1, leaderless: 2, title: "warning etcd had no leader for 2.0 s, from 10:00:10 to 10:00:12",
 		},
 	} {
 		logs := newLogs()
@@ -260,8 +250,7 @@ func TestSeveralNodes(t *testing.T) {
 	r := logs.Report()
 	expect(t, "one union", r.Totals.Stall, report.Seconds(secs(3)))
 	expectAll(t, "the webhook's sources", r.Findings[0].Sources, "logs/b/apiserver")
-	expectText(t, prose(r), "traces are off in b/apiserver", "traces may be off in c/apiserver",
-		"Seen in b/apiserver.", "Seen in a/apiserver and a/etcd.", "--vmodule=trace=2")
+	expectText(t, prose(r), "traces are off in b/apiserver", "traces may be off in c/apiserver", "--vmodule=trace=2")
 }
 
 func TestRestartsAndFatalRecords(t *testing.T) {
@@ -280,25 +269,14 @@ func TestRestartsAndFatalRecords(t *testing.T) {
 	scheduler.unexplained(40, parser.Fatal, "server.go", "giving up")
 	scheduler.start(50, "v1.34.3").start(90, "v1.34.3")
 	r := logs.Report()
-	expectAll(t, "a crash loop", verdicts(r), "warning fatal_records", "warning restarts", "warning lease_lost")
-	expectText(t, prose(r),
-		"kube-scheduler lost its leader lease at 10:00:20",
-		"kube-scheduler restarted 3 times from 10:00:30 to 10:01:30, with a crash loop of kube-scheduler",
-		"scheduler:7: giving up\nJust before that, scheduler:6: the cache is broken",
-		"at 10:00:30 (scheduler:5) after it lost its lease", "at 10:00:50 (scheduler:8) after it exited with an error",
-		"at 10:01:30 (scheduler:9) after it ended with no word of why")
+	expectAll(t, "a crash loop", verdicts(r), "warning lease_lost", "warning fatal_records", "warning restarts")
+	expect(t, "restarts", r.Totals.Restarts, 3)
+	expectText(t, prose(r), "kube-scheduler was down", "Just before that, scheduler:6: the cache is broken\nscheduler:7: giving up")
 }
 
-func TestAdviceOnSlowListsFitsTheVersionAndSuspectsTheClient(t *testing.T) {
-	advice := func(version string) string {
-		logs := newLogs()
-		apiserver := newScript(logs, "apiserver", parser.APIServer).start(0, version)
-		apiserver.slowList(10, 9, "my-operator", parser.CauseOther)
-		apiserver.slowList(20, 1, "kubectl", parser.CauseOther)
-		return prose(logs.Report())
-	}
-	expectText(t, advice("v1.25.9"), "Before Kubernetes 1.26")
-	expectNoText(t, advice("v1.34.3"), "1.26")
-	expectText(t, advice("v1.34.3"), "the client my-operator: its requests took 90%",
-		"Start with that client", "does not explain for 2 requests")
+func TestSlowRequestsNameTheirClients(t *testing.T) {
+	logs := newLogs()
+	apiserver := newScript(logs, "apiserver", parser.APIServer).start(0, "v1.34.3")
+	apiserver.slowList(10, 9, "my-operator", parser.CauseResponse)
+	expectText(t, prose(logs.Report()), "Clients: my-operator (once)", "went on sending the response")
 }

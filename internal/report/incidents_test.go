@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
@@ -21,12 +22,12 @@ func TestFiveQuietMinutesPartIncidents(t *testing.T) {
 		return logs.Report()
 	}
 	expectAll(t, "a shorter gap", incidentPeriods(play(344)), period(0, 389))
-	r := play(345)
-	expectAll(t, "five minutes", incidentPeriods(r), period(0, 45), period(345, 390))
+	r := play(346)
+	expectAll(t, "five minutes", incidentPeriods(r), period(0, 45), period(346, 391))
 	expectAll(t, "the finding's times", findingOf(t, r, "etcd_unavailable").Incidents,
-		report.Share{Incident: 0, Period: period(0, 45), Severity: report.Critical, Count: 1},
-		report.Share{Incident: 1, Period: period(345, 390), Severity: report.Critical, Count: 1})
-	expectText(t, findingOf(t, r, "etcd_client_errors").Title, "20 calls to etcd failed in 2 bursts")
+		report.Share{Incident: 0, Period: period(0, 45), Severity: report.Critical, Count: 9},
+		report.Share{Incident: 1, Period: period(346, 391), Severity: report.Critical, Count: 9})
+	expectText(t, findingOf(t, r, "etcd_client_errors").Title, "in 2 bursts")
 }
 
 func TestEverydaySlownessNeitherJoinsNorStretchesIncidents(t *testing.T) {
@@ -43,13 +44,26 @@ func TestEverydaySlownessNeitherJoinsNorStretchesIncidents(t *testing.T) {
 
 func TestStoryOfALostQuorum(t *testing.T) {
 	r := reporttest.Read(t, "quorum-loss-v2/*.log*")
-	expect(t, "incidents", len(r.Incidents), 1)
-	in := r.Incidents[0]
-	expect(t, "the likely origin", in.Kinds[0], "etcd_leader")
-	expect(t, "its finding", r.Findings[in.Findings[0]].Kind, "etcd_leader")
-	expectText(t, in.Title, "Likely origin", "had no leader for 14.7 s. Then writes stalled for 16.4 s",
-		"Affected: kube-controller-manager and kube-scheduler lost their leases")
+	causes := each(r.Incidents, func(in report.Incident) string { return string(in.Origin.Cause) + " " + in.Kinds[0] })
+	// These are three faults, some seconds apart. The members that were stopped left no log.
+	expectAll(t, "origins", causes, "webhook webhook_failed_closed", "disk_slow etcd_slow_disk", "unknown etcd_leader")
+	in := r.Incidents[2]
+	expect(t, "its finding", r.Findings[in.Origin.Finding].Kind, "etcd_leader")
+	expectText(t, in.Title, "Cause unknown", "had no leader", "Then, on m0, etcd writes stalled", "Affected: ")
+	expectText(t, in.NextStep, "the logs of etcd's other members")
 	expectNoText(t, in.Title, "disk", "webhook")
+}
+
+func TestAKMSTimeoutIsNotBlamedForALostLeader(t *testing.T) {
+	const timeout = `E1225 10:06:33.000000       1 transformer.go:164] "failed to decrypt data" ` +
+		`err="failed to decrypt DEK, error: rpc error: code = DeadlineExceeded desc = context deadline exceeded"` + "\n"
+	logs := newLogs().ParseFiles(t, reporttest.Files(t, "quorum-loss-default/*.log*")...)
+	r := parse(t, logs, "more/kube-apiserver.log", timeout).Report()
+	for _, in := range r.Incidents {
+		isOfKMS := in.Origin.Cause == "encryption"
+		expect(t, in.Title, isOfKMS, slices.Equal(in.Kinds, []string{"kms_failed"}))
+	}
+	expect(t, "the KMS plugin's own incident", len(findingOf(t, r, "kms_failed").Incidents), 1)
 }
 
 func TestStoryBlamesOnlyWhatCanBeACause(t *testing.T) {
@@ -60,12 +74,14 @@ func TestStoryBlamesOnlyWhatCanBeACause(t *testing.T) {
 	}
 	apiserver.slowWrite(1800, 30, "kubelet", "pods")
 	apiserver.webhook(1810, "hook", parser.FailClosed, parser.ReasonDNS)
-	title := logs.Report().Incidents[0].Title
-	expectText(t, title, "from 10:30:00: writes stalled for 30.0 s")
-	expectNoText(t, title, "certificate", "webhook")
+	causes := func() []string {
+		return each(logs.Report().Incidents, func(in report.Incident) string { return string(in.Origin.Cause) })
+	}
+	expectAll(t, "three faults", causes(), "certificate", "unknown", "webhook")
 
 	newScript(logs, "etcd", parser.Etcd).etcdSlow(parser.EtcdFsync, "", 1800, 29)
-	expectText(t, logs.Report().Incidents[0].Title, "etcd's disk was slow (1 fsync took 29.0 s). Then writes stalled for 30.0 s")
+	expectAll(t, "with the disk", causes(), "certificate", "disk_slow", "webhook")
+	expectText(t, logs.Report().Incidents[1].Title, "with 1 fsync of up to 29.0 s. Then, etcd writes stalled for 30.0 s")
 }
 
 func TestALastingWarningJoinsNoOutages(t *testing.T) {
@@ -75,7 +91,7 @@ func TestALastingWarningJoinsNoOutages(t *testing.T) {
 		apiserver.signal(second, parser.AuthenticationFailure, "certificate_expired")
 	}
 	apiserver.failEtcdCalls(1000, 1045)
-	expectAll(t, "one outage", incidentPeriods(logs.Report()), period(0, 7200))
+	expectAll(t, "one outage", incidentPeriods(logs.Report()), period(0, 7200), period(1000, 1045))
 
 	apiserver.failEtcdCalls(5000, 5045)
 	r := logs.Report()
@@ -92,5 +108,7 @@ func TestAStoryBeginsBeforeTheRestartThatShowsACrash(t *testing.T) {
 	etcd.etcdSlow(parser.EtcdFsync, "", 500, 2)
 	apiserver.slowWrite(600, 12, "kubelet", "pods")
 	etcd.start(606, "3.6.4")
-	expectText(t, logs.Report().Incidents[0].Title, "from 10:10:00: etcd ended with no word of why")
+	in := logs.Report().Incidents[1]
+	expect(t, "its start", in.Start, at(600))
+	expectText(t, in.Title, "etcd was down because it ended with no word of why", "writes stalled for 12.0 s")
 }

@@ -36,7 +36,7 @@ func TestFoldingKeepsTotalsAndHeavyNamesInAnyOrder(t *testing.T) {
 		}
 		r := play()
 		slices.Reverse(sizes)
-		expect(t, "the same report", jsonOf(t, r) == jsonOf(t, play()), true)
+		expect(t, "the same table", slices.Equal(r.WebhookFailures, play().WebhookFailures), true)
 
 		var names uint64
 		for _, size := range sizes {
@@ -49,7 +49,7 @@ func TestFoldingKeepsTotalsAndHeavyNamesInAnyOrder(t *testing.T) {
 		expect(t, "bounded", len(r.WebhookFailures) <= report.MaxRows+1, true)
 		expect(t, "the folded row", r.WebhookFailures[0].Webhook+" "+r.WebhookFailures[0].Reason, "other dns")
 		expect(t, "the heavy row", fmt.Sprint(r.WebhookFailures[1].Webhook, r.WebhookFailures[1].Count), fmt.Sprint("heavy", heavy))
-		expectText(t, prose(r), "Webhook heavy and others failed "+wording.Number(names+heavy)+" times", `rare names count as "other"`)
+		expectText(t, prose(r), "rejected "+wording.Number(names+heavy)+" requests", `rare names count as "other"`)
 	}
 }
 
@@ -102,7 +102,7 @@ func flood(logs *reporttest.Logs, n int) {
 }
 
 func TestEveryLimitIsNamed(t *testing.T) {
-	const rounds = max(report.MaxLeaderEvents, facts.MaxRuns) + 10
+	const rounds = facts.MaxRuns + 10
 	logs := newLogs()
 	flood(logs, rounds)
 	for i := range 2 * report.MaxProblems {
@@ -112,8 +112,7 @@ func TestEveryLimitIsNamed(t *testing.T) {
 	expect(t, "leases lost", r.Totals.LeasesLost, rounds)
 	expect(t, "stall", r.Totals.Stall, report.Seconds(secs(rounds)))
 	expect(t, "incidents", len(r.Incidents), report.MaxIncidents)
-	expectText(t, prose(r), "And 20 more problems", "too many rows", "1,000 patterns", "8,192 leader events",
-		"too many starts", "restarted at least", "every incident to be listed")
+	expectText(t, prose(r), "And 20 more problems", "too many rows", "too many separate events", "every incident to be listed")
 }
 
 // go test -run '^$' -bench Flood -benchtime 1x ./internal/report

@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,36 +23,37 @@ func TestPatternsMaskWhatVaries(t *testing.T) {
 	})
 	expectAll(t, "patterns", patterns,
 		"2 error sync.go failed to sync * in * dial tcp * timeout after=*",
-		"1 error sync.go failed to sync * in * forbidden",
-		"1 warning other.go failed to sync * in * forbidden")
+		"1 warning other.go failed to sync * in * forbidden",
+		"1 error sync.go failed to sync * in * forbidden")
 	expect(t, "the example", r.Unexplained[0].First, report.Location{File: "log", Line: 1})
 	expect(t, "severity", r.Severity, report.None)
+	expectNoText(t, r.Summary, "No problems")
 	expectText(t, r.Summary, "4 warning or error records were left unexplained.")
 }
 
-func TestAPatternThatGoesOnIsAWarning(t *testing.T) {
+func TestAFailureThatGoesOnIsAWarning(t *testing.T) {
 	for _, c := range []struct {
 		name  string
 		times []float64
 		want  report.Severity
 	}{
 		{name: "a burst", times: []float64{0, 1, 2, 3}, want: report.None},
-		{name: "under five minutes", times: []float64{0, 100, 200, 299}, want: report.None},
+		{name: "under five minutes", times: []float64{0, 100, 200, 299}, want: report.Warning},
 		{name: "hourly", times: []float64{0, 3600, 7200}, want: report.None},
-		{name: "five minutes", times: []float64{0, 100, 200, 300}, want: report.Warning},
+		{name: "every five minutes", times: []float64{0, 300, 600}, want: report.Warning},
 	} {
 		for _, level := range []parser.Severity{parser.Warning, parser.Error} {
 			logs := newLogs()
 			log := newScript(logs, "log", parser.Scheduler)
 			for _, second := range c.times {
-				log.unexplained(second, level, "plugin.go", fmt.Sprint("the frobnicator is stuck at ", second))
+				log.unexplained(second, level, "plugin.go", fmt.Sprint("the frobnicator timed out at ", second))
 			}
 			r := logs.Report()
 			expect(t, c.name, r.Severity, c.want)
 			if c.want == report.Warning {
-				expectText(t, r.Findings[0].Title, "kube-scheduler", "the frobnicator is stuck at 0")
+				expectText(t, r.Findings[0].Title, "kube-scheduler", "the frobnicator timed out at 0")
 				expectNoText(t, r.Summary, "No problems")
-				expectAll(t, "the incident", incidentPeriods(r), period(0, 300))
+				expectAll(t, "the incident", incidentPeriods(r), period(0, c.times[len(c.times)-1]))
 			}
 		}
 	}
@@ -64,13 +64,18 @@ func word(n int) string {
 	return strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, strconv.Itoa(n))
 }
 
-func TestAMessageThatVariesInAPlainWordStillGoesOn(t *testing.T) {
+func TestChatterIsAWarningOnlyIfItBeganWithOtherTrouble(t *testing.T) {
 	logs := newLogs()
 	log := newScript(logs, "log", parser.ControllerManager)
 	for i := range 40 {
 		log.unexplained(float64(10*i), parser.Error, "quota.go", "cannot update the quota of "+word(i))
 	}
-	expectAll(t, "findings", verdicts(logs.Report()), "warning unexplained_records")
+	expectAll(t, "alone", verdicts(logs.Report()), "info unexplained_records")
+
+	newScript(logs, "etcd", parser.Etcd).etcdSlow(parser.EtcdFsync, "", 1, 2)
+	r := logs.Report()
+	expectAll(t, "with a slow disk", verdicts(r), "warning etcd_slow_disk", "warning unexplained_records")
+	expectAll(t, "their incident", r.Incidents[0].Kinds, "etcd_slow_disk", "unexplained_records")
 }
 
 func TestAFloodPushesOutNoLastingOrFatalPattern(t *testing.T) {
@@ -87,18 +92,16 @@ func TestAFloodPushesOutNoLastingOrFatalPattern(t *testing.T) {
 			second := 60 * float64(i) / perMinute
 			log.unexplained(second, parser.Error, callerOf(i), word(i)+" went wrong")
 			if i%perMinute == perMinute/2 {
-				log.unexplained(second, parser.Warning, "kms.go", "the vault is sealed")
+				log.unexplained(second, parser.Warning, "kms.go", "the vault timed out")
 			}
 		}
 		r := logs.Report()
-		expectText(t, name+"\n"+prose(r), "the vault is sealed", "out of cheese", `rare ones count as "other"`)
+		expectText(t, name+"\n"+prose(r), "the vault timed out", "out of cheese", `rare names count as "other"`)
 		var counted uint64
 		for _, u := range r.Unexplained {
 			counted += u.Count
 		}
 		expect(t, name+": every record is in a pattern", counted, flood+flood/perMinute+1)
-		expect(t, name+": bounded", len(r.Unexplained) <= report.MaxPatterns+110, true)
-		isFatal := func(u report.Unexplained) bool { return u.Pattern == "out of cheese" }
-		expect(t, name+": the fatal one", slices.ContainsFunc(r.Unexplained, isFatal), true)
+		expect(t, name+": bounded", len(r.Unexplained) <= report.MaxRows+10, true)
 	}
 }

@@ -29,7 +29,7 @@ func parse(t *testing.T, logs *reporttest.Logs, name string, records ...string) 
 
 func etcdStart(second int, name, id string) string {
 	return zap("info", second, "starting an etcd server", `,"etcd-version":"3.6.5","name":"`+name+`"`) +
-		zap("info", second, "starting etcd server", `,"local-member-id":"`+id+`"`)
+		zap("info", second, "starting etcd server", `,"local-member-id":"`+strings.Repeat(id, 8)+`"`)
 }
 
 func campaign(from, to int) string {
@@ -67,13 +67,13 @@ rules:
 	).Report()
 	expectAll(t, "findings", verdicts(r), "warning vault_check_failed", "info bare")
 	f := r.Findings[0]
-	expect(t, "title", f.Title, "Vault does not answer, logged twice from 10:00:00 to 10:00:09")
+	expect(t, "title", f.Title, "Vault does not answer (twice), from 10:00:00 to 10:00:09")
 	expect(t, "advice", f.NextStep, "Check the plugin's pod.")
 	expectAll(t, "evidence", f.Evidence,
-		"It concerns east (twice).", "The slowest took 2.5 s (kube-apiserver.log:2).", "kube-apiserver.log:1: Vault check failed for east")
+		"It concerns east (twice).", "kube-apiserver.log:1: Vault check failed for east")
 	expect(t, "its lane", laneOf(t, r, f.Lane).Marks[0].Events[0].Message, "Vault check failed for east")
-	expectText(t, r.Incidents[0].Title, "Likely origin: Vault does not answer")
-	expect(t, "a rule with no title", r.Findings[1].Title, "Records matched the rule bare at 10:00:10")
+	expectText(t, r.Incidents[0].Title, "Cause unknown. Vault does not answer")
+	expect(t, "a rule with no title", r.Findings[1].Title, "Records matched the rule bare, at 10:00:10")
 	expect(t, "unexplained", r.Totals.Unexplained, 0)
 }
 
@@ -105,41 +105,41 @@ func TestAnApiserverThatNeverReachesEtcdBlamesTheConnection(t *testing.T) {
 		klog("E", 20, "run.go", `"command failed" err="context deadline exceeded"`),
 	).Report()
 	expect(t, "severity", r.Severity, report.Critical)
-	expectText(t, strings.Join(r.Findings[0].Evidence, "\n"), "Just before that, kube-apiserver.log:2", "connection refused")
-	expectText(t, r.Incidents[0].Title, "Likely origin: the apiserver's connections to etcd at 127.0.0.1:2379 were refused")
+	expectText(t, strings.Join(r.Findings[0].Evidence, "\n"), "Just before that, kube-apiserver.log:1", "connection refused")
+	expectText(t, r.Incidents[0].Title, "Cause: stopped program. The apiserver's connections to etcd at 127.0.0.1:2379 were refused")
 }
 
 func TestAPlannedRestartIsToldFromACrash(t *testing.T) {
 	stop := zap("info", 100, "received signal; shutting down", `,"signal":"terminated"`)
 	planned := parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), stop, etcdStart(107, "cp1", "a1"))
 	expect(t, "planned", planned.Report().Incidents[0].Title,
-		"Likely a planned restart: etcd member cp1 was asked to stop, and started again 7.0 s later")
+		"Cause: planned restart on cp1. On cp1, etcd was down because it was asked to stop")
 
 	crashed := parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), etcdStart(107, "cp1", "a1"))
-	expectText(t, crashed.Report().Incidents[0].Title, "Likely origin: etcd member cp1 ended with no word of why")
+	expectText(t, crashed.Report().Incidents[0].Title, "Cause: stopped program on cp1. On cp1, etcd was down because it ended with no word of why")
 }
 
 func TestNoQuorumWithoutALostLeaderLine(t *testing.T) {
 	tail := parse(t, newLogs(), "etcd.log", campaign(0, 120)).Report()
-	expect(t, "the tail of a log", tail.Findings[0].Title, "etcd had no leader for at least 2 min from 10:00:00")
+	expect(t, "the tail of a log", tail.Findings[0].Title, "etcd had no leader for 2 min, from 10:00:00 to 10:02:00")
 	expect(t, "severity", tail.Severity, report.Critical)
 
 	elected := zap("info", 21, "raft.node: a1 elected leader a1 at term 2", "")
 	expectAll(t, "a new cluster", verdicts(parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), campaign(2, 20), elected).Report()))
 
 	alone := parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), campaign(2, 122)).Report()
-	expectText(t, alone.Findings[0].Title, "etcd member cp1 had no leader for at least 2 min")
+	expectText(t, alone.Findings[0].Title, "On cp1, etcd had no leader for 2 min,")
 }
 
 func TestAPeerIsNamedFromItsOwnLog(t *testing.T) {
 	records := []string{etcdStart(0, "cp1", "a1")}
 	for second := 10; second <= 400; second += 5 {
-		records = append(records, zap("warn", second, "prober detected unhealthy status", `,"remote-peer-id":"b2","error":"refused"`))
+		records = append(records, zap("warn", second, "prober detected unhealthy status", `,"remote-peer-id":"b2b2b2b2b2b2b2b2","error":"refused"`))
 	}
 	logs := parse(t, newLogs(), "one/etcd.log", records...)
-	expectText(t, logs.Report().Findings[0].Title, "etcd member cp1 could not reach its peer b2")
+	expectText(t, logs.Report().Findings[0].Title, "On cp1, etcd could not reach its peer b2")
 	parse(t, logs, "two/etcd.log", etcdStart(0, "cp2", "b2"))
-	expectText(t, logs.Report().Findings[0].Title, "etcd member cp1 could not reach its peer cp2 (b2)")
+	expectText(t, prose(logs.Report()), "On cp1, etcd could not reach its peer cp2", "Cause unknown, on cp2")
 }
 
 func TestASilentCrashLoopQuotesTheLastProblem(t *testing.T) {
@@ -151,5 +151,5 @@ func TestASilentCrashLoopQuotesTheLastProblem(t *testing.T) {
 	}
 	r := parse(t, newLogs(), "kube-apiserver.log", records...).Report()
 	expectAll(t, "findings", verdicts(r), "warning restarts")
-	expectText(t, prose(r), "crash loop of kube-apiserver", "at 10:02:02, kube-apiserver.log:6: the frobnicator is missing")
+	expectText(t, prose(r), "kube-apiserver was down", "(3 times)", "Just before that, kube-apiserver.log:2: the frobnicator is missing")
 }

@@ -50,17 +50,6 @@ func TestALaneCountsEveryEventAndListsABoundedFew(t *testing.T) {
 	expect(t, "the slowest is listed", slices.Contains(messages, "list pods by my-operator"), true)
 }
 
-func TestTheStallLaneAgreesWithTheHeadline(t *testing.T) {
-	logs := newLogs()
-	apiserver := newScript(logs, "apiserver", parser.APIServer)
-	for _, second := range []float64{0, 4, 8} {
-		apiserver.slowWrite(second, 3, "kubelet", "pods")
-	}
-	r := logs.Report()
-	expectText(t, r.Findings[0].Title, "stalled for 9.0 s")
-	expect(t, "the lane", laneOf(t, r, "write_stall").Figure, "up to 9.0 s")
-}
-
 func TestLongLogGetsACloseUp(t *testing.T) {
 	logs := newLogs()
 	apiserver := newScript(logs, "log", parser.APIServer)

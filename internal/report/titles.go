@@ -21,13 +21,19 @@ func (d *draft) tell(group []*conditions.Condition, when string) string {
 	title, quotesError := strings.CutSuffix(strings.TrimSuffix(strings.TrimSpace(title), "."), ": {error}")
 	tellsAmount := strings.Contains(title, "{count}") || strings.Contains(title, "{time}")
 
+	subjects := d.subjectsOf(group)
+	counted := uint64(len(subjects))
+	if strings.Contains(title, "{count}") {
+		counted = total.Count
+	}
+
 	clause := strings.NewReplacer(
 		"{component}", componentName(lead.Component),
-		"{subject}", wording.First(d.subjectsOf(group), 2),
+		"{subject}", wording.First(subjects, 2),
 		"{count}", wording.Number(total.Count),
-		"{time}", wording.Duration(timeOf(group)),
+		"{time}", wording.Duration(d.timeOf(group)),
 		"{longest}", wording.Duration(total.Longest),
-		"(s)", pluralEnding(total.Count),
+		"(s)", pluralEnding(counted),
 	).Replace(asClause(title))
 	if nodes := d.nodesOf(group); len(nodes) > 0 {
 		clause = "on " + wording.First(nodes, maxEvidence-1) + ", " + clause
@@ -38,7 +44,7 @@ func (d *draft) tell(group []*conditions.Condition, when string) string {
 	if lead.Reason.Title != "" {
 		clause += " because " + lead.Reason.Title
 	}
-	if !tellsAmount && total.Count > 1 {
+	if !tellsAmount && total.Count > uint64(len(subjects)) {
 		clause += " (" + wording.Times(total.Count) + ")"
 	}
 	if when != "" {
@@ -99,13 +105,13 @@ func spanOf(group []*conditions.Condition) facts.Interval {
 }
 
 // timeOf returns the time that the events of some conditions filled. If they took none, it is the time for which the conditions held.
-func timeOf(group []*conditions.Condition) time.Duration {
+func (d *draft) timeOf(group []*conditions.Condition) time.Duration {
 	filled := conditions.Total(group...).Time
 	if filled > 0 {
 		return filled
 	}
 	for _, stretch := range stretchesOf(group) {
-		filled += stretch.Duration()
+		filled += d.shown(stretch).Duration()
 	}
 	return filled
 }
