@@ -200,9 +200,9 @@ func failures(from time.Time, n int) string {
 	return out.String()
 }
 
-func etcdRecords(from time.Time, n int) string {
+func etcdMinute(from time.Time) string {
 	var out strings.Builder
-	for i := range n {
+	for i := range 60 {
 		at := from.Add(time.Duration(i) * time.Second)
 		fmt.Fprintf(&out, `{"level":"info","ts":%q,"caller":"mvcc/index.go:1","msg":"x"}`+"\n", at.Format("2006-01-02T15:04:05.000000Z0700"))
 	}
@@ -293,13 +293,13 @@ func TestTheZoneOfALog(t *testing.T) {
 		isApart bool
 	}{
 		"a later record":        {files: savedFiles{"k3s.log": local + `time="` + tokyo.Add(time.Minute).Format(time.RFC3339) + `" level=info msg=x`}},
-		"its node":              {files: savedFiles{"apiserver-cp1.log": local, "etcd-cp1.log": etcdRecords(tokyo, 60)}},
-		"logs that name none":   {files: savedFiles{"apiserver.log": local, "etcd.log": etcdRecords(tokyo, 60)}},
+		"its node":              {files: savedFiles{"apiserver-cp1.log": local, "etcd-cp1.log": etcdMinute(tokyo)}},
+		"logs that name none":   {files: savedFiles{"apiserver.log": local, "etcd.log": etcdMinute(tokyo)}},
 		"the flag":              {files: savedFiles{"apiserver.log": local}, flag: "Asia/Tokyo"},
-		"the node over a flag":  {files: savedFiles{"apiserver.log": local, "etcd.log": etcdRecords(tokyo, 60)}, flag: "-05:00"},
-		"the flag as a remedy":  {files: savedFiles{"apiserver.log": local, "etcd.log": etcdRecords(tenOClock, 60)}, flag: "+09:00"},
-		"a container on UTC":    {files: savedFiles{"apiserver.log": local, "etcd.log": etcdRecords(tenOClock, 60)}, isApart: true},
-		"not from another node": {files: savedFiles{"apiserver-cp1.log": local, "etcd-cp2.log": etcdRecords(tokyo, 60)}, isApart: true},
+		"the node over a flag":  {files: savedFiles{"apiserver.log": local, "etcd.log": etcdMinute(tokyo)}, flag: "-05:00"},
+		"the flag as a remedy":  {files: savedFiles{"apiserver.log": local, "etcd.log": etcdMinute(tenOClock)}, flag: "+09:00"},
+		"a container on UTC":    {files: savedFiles{"apiserver.log": local, "etcd.log": etcdMinute(tenOClock)}, isApart: true},
+		"not from another node": {files: savedFiles{"apiserver-cp1.log": local, "etcd-cp2.log": etcdMinute(tokyo)}, isApart: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files.enter(t)
