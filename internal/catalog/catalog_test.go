@@ -82,7 +82,7 @@ func TestAnAttributeWithAHyphenCanBeALabel(t *testing.T) {
 }
 
 func TestAWayReachesAsFarAsItsWidestEdge(t *testing.T) {
-	g := NewGraph([]Edge{{"a", "b", SameNode}, {"b", "c", AnyNode}, {"c", "a", SameNode}, {"c", "d", SameProgram}, {"d", "e", SameNode}})
+	g := NewGraph([]*Kind{{Name: "f", Cause: ProcessStopped}}, []Edge{{"e", "f", SameNode}, {"f", "g", SameNode}, {"a", "b", SameNode}, {"b", "c", AnyNode}, {"c", "a", SameNode}, {"c", "d", SameProgram}, {"d", "e", SameNode}})
 	for pair, want := range map[[2]string]Link{
 		{"a", "b"}: {Direct: SameNode, Chained: AnyNode},
 		{"a", "c"}: {Chained: AnyNode},
@@ -90,6 +90,8 @@ func TestAWayReachesAsFarAsItsWidestEdge(t *testing.T) {
 		{"a", "d"}: {},
 		{"c", "e"}: {},
 		{"e", "d"}: {},
+		{"e", "f"}: {Direct: SameNode},
+		{"e", "g"}: {},
 	} {
 		if got := g.Link(&Kind{Name: pair[0]}, &Kind{Name: pair[1]}); got != want {
 			t.Errorf("%v gives %+v, want %+v", pair, got, want)

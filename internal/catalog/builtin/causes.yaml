@@ -92,5 +92,9 @@ errors:
     contains: [i/o timeout, timed out, deadline exceeded, Timeout exceeded, handshake timeout, in the time allotted]
   - name: connection_lost
     contains: [connection reset by peer, client connection lost]
+  - name: unreadable_data
+    contains: [corrupt, crc mismatch, failed to decrypt]
+  - name: locked
+    contains: [database is locked]
   - name: exhausted
     contains: [too many open files, cannot allocate memory, out of memory]

@@ -14,7 +14,8 @@ rules:
     means: exit
     gap: 2m
     causes: {node: leader_election_lost, program: controller_stopped}
-    title: The holder of the leader lease {subject} lost it
+    noticed_after: 15s
+    title: The leader lease(s) {subject} could not be renewed
     advice: A holder exits when it cannot renew its lease in time. Check that it runs again, and why the apiserver or etcd did not answer it.
     examples:
       - line: 'I0310 09:00:00.000000       1 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: context deadline exceeded'

@@ -125,7 +125,7 @@ rules:
     noticed_after: 35s
     cause_from_error: true
     causes: {node: [etcd_messages_dropped, etcd_peer_connection_lost], any: etcd_leader}
-    title: etcd could not reach its peer {subject}
+    title: etcd could not reach its peer(s) {subject}
     advice: >-
       The cluster is one member closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
       If it is gone for good, remove it with `etcdctl member remove`.
@@ -182,7 +182,7 @@ rules:
     goes_on: warning
     subject_is: peer
     gap: 2m
-    title: The clocks of etcd and its peer {subject} were more than a second apart
+    title: The clocks of etcd and its peer(s) {subject} were more than a second apart
     advice: Check time synchronization on both nodes. A very slow network looks the same.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:82","msg":"prober found high clock drift","remote-peer-id":"b3088cf0dbc75076","clock-drift":"4.2s"}'
@@ -229,7 +229,7 @@ rules:
     goes_on: warning
     gap: 90s
     subject_is: peer
-    title: etcd lost its connection to its peer {subject}
+    title: etcd lost its connection to its peer(s) {subject}
     advice: That is normal when the peer restarts. If it did not, look for packet loss, or a firewall or proxy that cuts connections.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/peer_status.go:66","msg":"peer became inactive (message send to peer failed)","peer-id":"b3088cf0dbc75076","error":"unexpected EOF"}'

@@ -89,6 +89,7 @@ rules:
     means: exit
     gap: 2m
     causes: {program: controller_stopped}
+    noticed_after: 15s
     title: '{component} exited because it lost its leader lease'
     advice: Check that it runs again, and why the apiserver or etcd did not answer it in the seconds before.
     examples:
@@ -174,6 +175,8 @@ conditions:
     causes:
       node: [apiserver_forbidden, apiserver_unauthorized, apiserver_not_ready, watch_cache_reset, request_timeout, etcd_client_errors]
       any: apiserver_unreachable
+      # A node that shuts down stops etcd while the apiserver still drains its requests.
+      program: etcd_unavailable
     title: '{component} was down'
     advice: *down
     reasons: [*planned, *overdue, *failed, *silent]

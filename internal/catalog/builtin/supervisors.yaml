@@ -128,7 +128,7 @@ rules:
     means: exit
     cause: process_stopped
     cause_from_error: true
-    causes: {node: [etcd_stopped, apiserver_stopped, controller_stopped]}
+    causes: {program: [etcd_stopped, apiserver_stopped, controller_stopped]}
     caused_by: {node: [etcd_unavailable, lease_lost]}
     title: 'k3s, RKE2 or MicroK8s exited with a fatal error: {error}'
     advice: All of its components stop together. The error names the one that failed; read that one's lines just before.
@@ -138,7 +138,6 @@ rules:
 conditions:
   # RKE2 calls etcd while it still pulls its image.
   - name: datastore_starting
-    escalate: [{after: 4m, to: warning}]
     holds: true
     gap: 5m
     excuses: true

@@ -6,7 +6,18 @@ conditions:
     cause: webhook
     causes: {node: [request_timeout, etcd_client_errors, etcd_not_answering, audit_write_stall, post_start_hook_failed]}
     title: Webhook {subject} held up {count} request(s)
-    advice: Check the webhook's CPU limit and what it waits for. Narrow its rules, or give it more replicas.
+    advice: &slow Check the webhook's CPU limit and what it waits for. Narrow its rules, or give it more replicas.
+
+  # Without traces, a slow webhook shows only as calls that time out or are given up.
+  - name: webhook_waits
+    reported_as: webhook_slow
+    severity: routine
+    escalate: [{count: 10, within: 2m, to: warning}]
+    gap: 1m
+    cause: webhook
+    causes: {node: webhook_slow}
+    title: Webhook {subject} held up {count} request(s) until their time ran out
+    advice: *slow
 
   - name: webhook_failed_open
     goes_on: warning
