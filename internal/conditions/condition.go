@@ -115,26 +115,34 @@ func (c *Condition) SeverityAt(t time.Time) catalog.Severity {
 // Total sums up the marks of some conditions, as far as they lie in the window that was asked for.
 // Time that several of them share counts once.
 func Total(conditions ...*Condition) Mark {
-	var marks []Mark
+	var marks []*Mark
 	for _, c := range conditions {
-		for _, mark := range c.Marks {
-			if !mark.Outside {
-				marks = append(marks, mark)
+		for i := range c.Marks {
+			if !c.Marks[i].Outside {
+				marks = append(marks, &c.Marks[i])
 			}
 		}
 	}
-	slices.SortStableFunc(marks, earliestFirst)
-	var total Mark
-	for _, mark := range withoutOverlap(marks) {
-		total.join(mark)
+	slices.SortFunc(marks, func(a, b *Mark) int { return earliestFirst(*a, *b) })
+	// Only marks that overlap can share time, so those are joined first.
+	var total, overlapping Mark
+	for _, mark := range marks {
+		if overlapping.Overlap(mark.Interval) <= 0 {
+			total.join(overlapping)
+			overlapping = Mark{}
+		}
+		overlapping.join(*mark)
 	}
+	total.join(overlapping)
 	return total
 }
 
 // compare orders conditions by time, and then so that the order of the logs does not matter.
 func compare(a, b *Condition) int {
+	if a.Start != b.Start {
+		return cmp.Compare(a.Start, b.Start)
+	}
 	return cmp.Or(
-		cmp.Compare(a.Start, b.Start),
 		cmp.Compare(a.Kind.Name, b.Kind.Name),
 		cmp.Compare(a.Node, b.Node),
 		cmp.Compare(a.Component, b.Component),

@@ -33,6 +33,8 @@ type evaluation struct {
 	members map[string]*writer
 	// signs are in order of time.
 	signs []*sign
+	// requestsByNode holds what auditedRequests has found.
+	requestsByNode map[string][]Mark
 	// now is zero for saved logs.
 	now int64
 	// lastLogged is the time of the last record of all.
@@ -88,6 +90,7 @@ func (t *Tracker) touchesWindow(mark Mark) bool {
 
 func (t *Tracker) newEvaluation(now time.Time) *evaluation {
 	e := &evaluation{rules: t.rules, now: facts.At(now).End, members: map[string]*writer{}, signs: t.clientSigns()}
+	e.requestsByNode = map[string][]Mark{}
 	for _, w := range t.writers {
 		w.learnNames()
 		e.writers = append(e.writers, w)
@@ -256,6 +259,7 @@ func (e *evaluation) newCondition(signs []*sign) *Condition {
 	if peer := e.peerOf(lead); peer != nil {
 		c.PeerNode = peer.Node
 	}
+	c.Marks = make([]Mark, 0, len(signs))
 	for _, s := range signs {
 		c.Interval = c.Cover(s.Interval)
 		s.Leads = s.reason == lead.reason

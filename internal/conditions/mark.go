@@ -41,7 +41,10 @@ type Quote struct {
 }
 
 func earliestFirst(a, b Mark) int {
-	return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), comparePlaces(a.Quote, b.Quote))
+	if a.Start != b.Start {
+		return cmp.Compare(a.Start, b.Start)
+	}
+	return cmp.Or(cmp.Compare(a.End, b.End), comparePlaces(a.Quote, b.Quote))
 }
 
 func comparePlaces(a, b Quote) int {
@@ -56,7 +59,10 @@ func (m *Mark) isOutquotedBy(other *Mark) bool {
 	if m.Longest != other.Longest {
 		return other.Longest > m.Longest
 	}
-	return cmp.Or(cmp.Compare(other.Quote.Event.Start, m.Quote.Event.Start), comparePlaces(other.Quote, m.Quote)) < 0
+	if m.Quote.Event.Start != other.Quote.Event.Start {
+		return other.Quote.Event.Start < m.Quote.Event.Start
+	}
+	return comparePlaces(other.Quote, m.Quote) < 0
 }
 
 // join adds the events of another mark. The zero Mark has none.
@@ -75,9 +81,9 @@ func (m *Mark) join(other Mark) {
 	m.Interval = m.Cover(other.Interval)
 }
 
-// withoutOverlap joins those of the sorted marks that overlap.
+// withoutOverlap joins those of the sorted marks that overlap, in place.
 func withoutOverlap(marks []Mark) []Mark {
-	var apart []Mark
+	apart := marks[:0]
 	for _, mark := range marks {
 		last := len(apart) - 1
 		if last >= 0 && apart[last].Overlap(mark.Interval) > 0 {
@@ -135,7 +141,7 @@ func (s *series) shrink(most int) (dropped bool) {
 	for len(s.marks) > most && s.slot < 64*s.gap {
 		s.slot *= 2
 		finer := s.marks
-		s.marks = nil
+		s.marks = finer[:0]
 		for _, mark := range finer {
 			s.add(mark)
 		}

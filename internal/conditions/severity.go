@@ -78,7 +78,7 @@ func (e *evaluation) breachesOf(r *run) []breach {
 	if r.signs[0].excused {
 		return nil
 	}
-	var marks []Mark
+	marks := make([]Mark, 0, len(r.signs))
 	breaches := []breach{from(r.Start, r.Interval, kind.Severity)}
 	for _, s := range r.signs {
 		marks = append(marks, s.Mark)
@@ -187,13 +187,17 @@ func thoseThatLast(breaches []breach, least time.Duration) []breach {
 
 // auditedRequests returns the marks of all requests on a node, in order.
 func (e *evaluation) auditedRequests(node string) []Mark {
-	var marks []Mark
+	marks, known := e.requestsByNode[node]
+	if known {
+		return marks
+	}
 	for _, s := range e.signs {
 		if s.kind.Name == catalog.AuditedRequests && s.writer.Node == node {
 			marks = append(marks, s.Mark)
 		}
 	}
-	return withoutOverlap(marks)
+	e.requestsByNode[node] = withoutOverlap(marks)
+	return e.requestsByNode[node]
 }
 
 // countDuring counts the events of the sorted marks that touch a span.

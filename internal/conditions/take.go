@@ -154,9 +154,25 @@ func (t *Tracker) takeUnexplained(f *facts.Fact, e *parser.Unexplained) {
 	t.sight(f, s)
 }
 
+// countRequest adds to the latest mark where it can, since a whole sighting for each request would cost a fifth of reading it.
+func (t *Tracker) countRequest(f *facts.Fact, now facts.Interval) {
+	w := t.writerOf(f.Process)
+	key := seriesKey{writer: w, kind: catalog.AuditedRequests}
+	if s := w.requests; s != nil && len(s.marks) > 0 && f.Position == facts.Inside {
+		last := &s.marks[len(s.marks)-1]
+		if now.Start >= last.Start && s.belongTogether(last.Interval, now) {
+			last.End = max(last.End, now.End)
+			last.Count++
+			return
+		}
+	}
+	t.Add(f.Process, &Sighting{Kind: key.kind, Interval: now, Text: func() string { return "" }})
+	w.requests = t.series[key]
+}
+
 func (t *Tracker) takeAudited(f *facts.Fact, e *parser.AuditedRequest) {
 	now := facts.At(f.Time)
-	t.sight(f, Sighting{Kind: catalog.AuditedRequests, Interval: now})
+	t.countRequest(f, now)
 	t.load.Take(f, e)
 	if f.Position != facts.After {
 		t.objects.Take(f, e)

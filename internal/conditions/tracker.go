@@ -84,6 +84,8 @@ type writer struct {
 	// recent holds the series that it fed last, which spares most sightings a look-up.
 	recent [4]keyedSeries
 	turn   int
+	// requests is its series of catalog.AuditedRequests, if it has one.
+	requests *series
 }
 
 // learnNames takes what the process has come to know of itself.

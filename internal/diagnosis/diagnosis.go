@@ -50,7 +50,11 @@ type family struct {
 // Diagnose takes conditions in order of time, and returns the incidents, oldest first. A note that is part of none is left out.
 func Diagnose(graph *catalog.Graph, all []*conditions.Condition) []Incident {
 	var incidents []Incident
-	for _, f := range joinAlike(familiesOf(graph, all)) {
+	var families []*family
+	for _, stretch := range stretchesOf(all) {
+		families = append(families, joinAlike(familiesOf(graph, stretch))...)
+	}
+	for _, f := range families {
 		incident := f.incident()
 		if incident.Origin.Cause == catalog.QuotaCause {
 			incident.Origin.Filler = fillerOf(incident.Origin.Condition, all)
@@ -59,6 +63,22 @@ func Diagnose(graph *catalog.Graph, all []*conditions.Condition) []Incident {
 	}
 	slices.SortStableFunc(incidents, func(a, b Incident) int { return cmp.Compare(a.Start, b.Start) })
 	return incidents
+}
+
+// stretchesOf cuts conditions apart wherever all is quiet for so long that no incident goes on, which spares comparing each with all.
+func stretchesOf(all []*conditions.Condition) [][]*conditions.Condition {
+	var stretches [][]*conditions.Condition
+	for len(all) > 0 {
+		span := all[0].Interval
+		n := 1
+		for n < len(all) && time.Duration(all[n].Start-span.End) <= IncidentGap {
+			span = span.Cover(all[n].Interval)
+			n++
+		}
+		stretches = append(stretches, all[:n])
+		all = all[n:]
+	}
+	return stretches
 }
 
 // familiesOf returns a family for each root that is trouble, has led to trouble, or is a planned restart.
