@@ -94,3 +94,18 @@ rules:
     advice: Check that the certificate and its key are there and match, before the old one expires or the program restarts.
     examples:
       - line: 'E0310 09:00:00.000000       1 dynamic_serving_content.go:221] "Unhandled Error" err="key failed with : tls: private key does not match public key" logger="UnhandledError"'
+
+  # It writes these every ten seconds, so they show a failing etcd even when no client calls.
+  - name: apiserver_upkeep_failed
+    component: kube-apiserver
+    starts_with: [Failed to update lease, Failed to ensure lease exists, unable to sync kubernetes service]
+    mentions: 'etcdserver: '
+    unless: database space exceeded
+    caller: controller.go
+    goes_on: warning
+    gap: 2m
+    caused_by: {node: etcd_calls_failing}
+    title: 'The apiserver could not renew its own lease or endpoint: {error}'
+    advice: Read etcd's log of the same time.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 controller.go:195] "Failed to update lease" err="etcdserver: request timed out"'

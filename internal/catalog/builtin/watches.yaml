@@ -8,7 +8,8 @@ rules:
     level: info
     goes_on: warning
     gap: 3m
-    caused_by: {node: etcd_unavailable}
+    noticed_after: 90s
+    caused_by: {node: watch_cache_reset}
     title: 'A watch cache stayed behind the datastore: {error}'
     advice: >-
       If "current" does not grow, that cache serves old objects. Restart this apiserver, and check that its etcd or kine is a
