@@ -10,6 +10,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/backfill"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
@@ -64,6 +65,15 @@ func Run(ctx context.Context, options Options, newOutputs func() Outputs) Result
 	if result.Report != nil {
 		noteInput(result.Report, result.Summary, result.Unrecognized)
 		result.Report.SetConditions(found)
+	}
+	gauge := conditions.Gauge{AuditUserNames: options.AuditUserNames}
+	if result.History != nil {
+		result.History.SetConditions(found, gauge)
+	}
+	if result.Counts != nil {
+		// Like the other gauges of the totals, this one says how things stood at the end.
+		end := options.Window.Clip(result.Facts.Logged).To()
+		result.Facts.Gauges = append(result.Facts.Gauges, gauge.Samples(conditions.ShownAt(found.Conditions, end))...)
 	}
 	return result
 }

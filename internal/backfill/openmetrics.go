@@ -12,12 +12,10 @@ import (
 
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
-
-// targetLabels are those that a scrape would add. The dashboards select by them.
-const targetLabels = `job="kubelog-exporter",instance="saved-logs"`
 
 // WriteOpenMetrics writes the series of a concluded history, for `promtool tsdb
 // create-blocks-from openmetrics`. The gauges describe the logs as a whole, so
@@ -29,12 +27,17 @@ func (h *History) WriteOpenMetrics(out io.Writer, constants []*dto.MetricFamily)
 	}
 	w := writer{out: bufio.NewWriterSize(out, 64<<10), history: h, plan: p}
 	w.family("up", metrics.Gauge, "1 for the times that the saved logs cover.")
-	w.constant("up{"+targetLabels+"}", 1)
+	for _, t := range h.targets {
+		w.constant("up{"+t.labels+"}", 1)
+	}
 	for _, family := range constants {
 		w.constantFamily(family)
 	}
 	for id, set := range h.sets {
-		w.metric(metrics.ID(id), set)
+		w.family(set.Metric.Name, set.Metric.Type, set.Metric.Help)
+		for _, t := range h.targets {
+			w.metric(t, metrics.ID(id), set.Metric)
+		}
 	}
 	_, _ = w.out.WriteString("# EOF\n")
 	resolution := Resolution{
@@ -57,8 +60,8 @@ func escape(text string) string {
 
 func labelPair(name, value string) string { return "," + name + `="` + escape(value) + `"` }
 
-func labelsOf(metric *metrics.Metric, values metrics.LabelValues) string {
-	labels := targetLabels
+func (t *target) labelsOf(metric *metrics.Metric, values metrics.LabelValues) string {
+	labels := t.labels
 	for i, label := range metric.Labels {
 		labels += labelPair(label.Name, values[i])
 	}
@@ -90,50 +93,76 @@ func (w writer) constant(series string, value float64) {
 func (w writer) constantFamily(family *dto.MetricFamily) {
 	w.family(family.GetName(), metrics.Gauge, family.GetHelp())
 	for _, m := range family.GetMetric() {
-		labels := targetLabels
+		labels := ""
 		for _, pair := range m.GetLabel() {
 			labels += labelPair(pair.GetName(), pair.GetValue())
 		}
-		w.constant(family.GetName()+"{"+labels+"}", m.GetGauge().GetValue())
+		for _, t := range w.history.targets {
+			w.constant(family.GetName()+"{"+t.labels+labels+"}", m.GetGauge().GetValue())
+		}
 	}
 }
 
-func (w writer) metric(id metrics.ID, set *metrics.Set[seriesID]) {
-	metric := set.Metric
-	w.family(metric.Name, metric.Type, metric.Help)
-	for _, measured := range w.history.summary.Measured {
-		if measured.Metric == id {
-			w.periods(metric.Name+"{"+targetLabels+"}", measured.Periods)
-			return
-		}
-	}
+func (w writer) metric(t *target, id metrics.ID, metric *metrics.Metric) {
+	measured := slices.IndexFunc(t.measured, func(m facts.Measured) bool { return m.Metric == id })
 	// Only a gauge that events give samples of has a history.
-	if metric.Type == metrics.Gauge && id != metrics.SourceLastLine && id != metrics.EtcdSize {
-		w.gauge(id, metric)
-		return
-	}
-	inOrder := func(a, b metrics.LabelValues) int { return slices.Compare(a[:], b[:]) }
-	for _, labels := range slices.SortedFunc(maps.Keys(set.Series), inOrder) {
-		w.series(metric, set.Series[labels])
-	}
-}
-
-func (w writer) gauge(id metrics.ID, metric *metrics.Metric) {
-	for _, gauge := range w.history.summary.Gauges {
-		if gauge.Metric == id {
-			w.constant(metric.Name+"{"+labelsOf(metric, gauge.Labels)+"}", gauge.Value)
+	isConstant := metric.Type == metrics.Gauge && id != metrics.SourceLastLine && id != metrics.EtcdSize
+	switch {
+	case measured >= 0:
+		w.periods(metric.Name+"{"+t.labels+"}", t.measured[measured].Periods)
+	case id == metrics.Condition:
+		w.conditions(t, metric)
+	case isConstant:
+		w.gauge(t, id, metric)
+	default:
+		for _, labels := range slices.SortedFunc(maps.Keys(t.series[id]), compareLabels) {
+			w.series(t, metric, labels, t.series[id][labels])
 		}
 	}
 }
 
-func (w writer) series(metric *metrics.Metric, series *metrics.Series[seriesID]) {
-	labels := labelsOf(metric, series.Labels)
+func compareLabels(a, b metrics.LabelValues) int { return slices.Compare(a[:], b[:]) }
+
+func (w writer) gauge(t *target, id metrics.ID, metric *metrics.Metric) {
+	for _, gauge := range t.gauges {
+		if gauge.Metric == id {
+			w.constant(metric.Name+"{"+t.labelsOf(metric, gauge.Labels)+"}", gauge.Value)
+		}
+	}
+}
+
+// conditions writes each series at the times at which a scrape would have had it.
+func (w writer) conditions(t *target, metric *metrics.Metric) {
+	times := map[metrics.LabelValues][]int64{}
+	pending := t.conditions
+	var begun []*conditions.Condition
+	for at := range w.plan.times(0) {
+		now := time.Unix(at, 0)
+		for len(pending) > 0 && !pending[0].From().After(now) {
+			begun = append(begun, pending[0])
+			pending = pending[1:]
+		}
+		begun = slices.DeleteFunc(begun, func(c *conditions.Condition) bool { return c.SeverityAt(now) == "" })
+		for _, sample := range w.history.gauge.Samples(conditions.ShownAt(begun, now)) {
+			times[sample.Labels] = append(times[sample.Labels], at)
+		}
+	}
+	for _, labels := range slices.SortedFunc(maps.Keys(times), compareLabels) {
+		name := metric.Name + "{" + t.labelsOf(metric, labels) + "}"
+		for _, at := range times[labels] {
+			w.sample(name, 1, at)
+		}
+	}
+}
+
+func (w writer) series(t *target, metric *metrics.Metric, own metrics.LabelValues, id seriesID) {
+	labels := t.labelsOf(metric, own)
 	name := metric.Name + "{" + labels + "}"
 	parts := histogramParts(metric.Name, labels)
-	pending := w.history.gains.of(series.Data)
+	pending := w.history.gains.of(id)
 	dueAt := func(one gain) int64 { return max(w.history.gains.endOf(one), w.plan.spans[0].first) }
 	var birth int64
-	if metric.Capped() && len(pending) > 0 && !slices.Contains(metric.Presets, series.Labels) {
+	if metric.Capped() && len(pending) > 0 && !slices.Contains(metric.Presets, own) {
 		birth = dueAt(pending[0])
 	}
 

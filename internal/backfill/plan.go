@@ -48,7 +48,9 @@ type plan struct {
 }
 
 func (h *History) plan() (plan, error) {
-	h.gains.merge()
+	if h.targets == nil {
+		h.divide()
+	}
 	p := plan{step: min(h.gains.slotSeconds, coarsestStep), spans: h.spans()}
 	if len(p.spans) == 0 {
 		return p, errors.New("no record with a time to make samples from")
@@ -68,11 +70,13 @@ func (h *History) linesPerStep() int64 {
 	// A histogram has a line for each bound, for +Inf, for its count and for its sum.
 	const histogramLines = len(metrics.Buckets) + 3
 	lines := 0
-	for _, set := range h.sets {
-		if set.Metric.Type == metrics.Histogram {
-			lines += histogramLines * len(set.Series)
-		} else {
-			lines += len(set.Series)
+	for _, t := range h.targets {
+		for id, series := range t.series {
+			if h.sets[id].Metric.Type == metrics.Histogram {
+				lines += histogramLines * len(series)
+			} else {
+				lines += len(series)
+			}
 		}
 	}
 	return int64(lines)

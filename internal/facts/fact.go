@@ -68,8 +68,10 @@ type Summary struct {
 	// AuditLatency says whether that estimate can move, and is empty if there is no audit log.
 	AuditLatency LatencyState
 
-	// Gauges are the samples of every gauge.
+	// Gauges are the samples of every gauge but metrics.Condition.
 	Gauges []metrics.Sample
+	// GaugesByNode is set for saved logs that name several nodes. It holds what each node's logs alone give.
+	GaugesByNode map[string][]metrics.Sample
 	// Measured lists the counters that are the length of a union of intervals.
 	// That is not a sum over events, so no fact has a sample of them.
 	Measured []Measured

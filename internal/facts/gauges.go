@@ -10,7 +10,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
+func (r *Reader) gauges(summary *Summary, running []*Process, sources []*Source) []metrics.Sample {
 	gauges := []metrics.Sample{
 		{Metric: metrics.StallObservable, Value: oneIf(summary.StallObservable)},
 		{Metric: metrics.ReloadSuccessful, Value: oneIf(!r.reloadRefused)},
@@ -25,7 +25,7 @@ func (r *Reader) gauges(summary *Summary, running []*Process) []metrics.Sample {
 		labels := metrics.LabelValues{string(component)}
 		gauges = append(gauges, metrics.Sample{Metric: metrics.SourceLastLine, Labels: labels, Value: unixSeconds(t)})
 	}
-	return slices.Concat(gauges, r.sourceGauges(), r.problemGauges(), versionGauges(running), databaseGauges(running))
+	return slices.Concat(gauges, r.sourceGauges(sources), r.problemGauges(), versionGauges(running), memberGauges(running), databaseGauges(running))
 }
 
 // stateGauge returns a series for each state of a metric: 1 for the current one, and 0 for the others.
@@ -37,9 +37,8 @@ func (r *Reader) stateGauge(metric metrics.ID, current string) []metrics.Sample 
 	return gauges
 }
 
-func (r *Reader) sourceGauges() []metrics.Sample {
+func (r *Reader) sourceGauges(sources []*Source) []metrics.Sample {
 	var gauges []metrics.Sample
-	sources := r.allSources()
 	for _, labels := range r.table.Metrics[metrics.SourceFiles].ZeroSeries() {
 		files := metrics.Sample{Metric: metrics.SourceFiles, Labels: labels}
 		lag := metrics.Sample{Metric: metrics.SourceLag, Labels: labels}
@@ -111,6 +110,17 @@ func versionGauges(running []*Process) []metrics.Sample {
 		labels := metrics.LabelValues{metrics.CleanLabel(string(p.Component)), metrics.CleanLabel(p.Version)}
 		gauge := metrics.Sample{Metric: metrics.ComponentInfo, Labels: labels, Value: 1}
 		if p.HasBanner() && !slices.Contains(gauges, gauge) {
+			gauges = append(gauges, gauge)
+		}
+	}
+	return gauges
+}
+
+func memberGauges(running []*Process) []metrics.Sample {
+	var gauges []metrics.Sample
+	for _, p := range running {
+		gauge := metrics.Sample{Metric: metrics.EtcdMemberInfo, Labels: metrics.LabelValues{metrics.CleanLabel(p.Member)}, Value: 1}
+		if p.Member != "" && !slices.Contains(gauges, gauge) {
 			gauges = append(gauges, gauge)
 		}
 	}

@@ -12,6 +12,15 @@ type Periods struct {
 	Forgotten bool
 }
 
+// Union gathers the Periods of some saved logs. The zero value is empty.
+type Union struct{ meter meter }
+
+// Add takes intervals in any order.
+func (u *Union) Add(in Interval) { u.meter.add(in, MaxSavedIntervals) }
+
+// Periods are valid until the next Add.
+func (u *Union) Periods() Periods { return u.meter.periods() }
+
 // meter measures Periods. Its JSON is part of the checkpoint.
 type meter struct {
 	union

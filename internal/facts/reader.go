@@ -102,6 +102,7 @@ func (r *Reader) Finish() *Summary {
 		}
 	}
 	summary := r.Summary()
+	summary.GaugesByNode = r.gaugesByNode(summary)
 	for _, sink := range r.sinks {
 		sink.Conclude(summary)
 	}

@@ -26,7 +26,17 @@ func (r *Reader) Summary() *Summary {
 		s.Processes = append(s.Processes, source.describeProcesses()...)
 	}
 	slices.SortFunc(s.Processes, CompareProcesses)
+	r.sumUp(s, r.allSources())
+	s.Measured = []Measured{
+		{Metric: metrics.WriteStall, Periods: &s.Stall},
+		{Metric: metrics.EtcdUnavailable, Periods: &s.Unavailable},
+		{Metric: metrics.AuditWriteStall, Periods: &s.AuditStall},
+	}
+	return s
+}
 
+// sumUp fills in what follows from the summary's processes, which are those of the sources.
+func (r *Reader) sumUp(s *Summary, sources []*Source) {
 	var running []*Process
 	for _, p := range s.Processes {
 		s.Logged = s.Logged.Cover(p.Logged)
@@ -41,13 +51,32 @@ func (r *Reader) Summary() *Summary {
 	if r.mode == Saved && s.Stall.Total > 0 {
 		s.StallObservable = true
 	}
-	s.Gauges = r.gauges(s, running)
-	s.Measured = []Measured{
-		{Metric: metrics.WriteStall, Periods: &s.Stall},
-		{Metric: metrics.EtcdUnavailable, Periods: &s.Unavailable},
-		{Metric: metrics.AuditWriteStall, Periods: &s.AuditStall},
+	s.Gauges = r.gauges(s, running, sources)
+}
+
+// gaugesByNode returns nil unless the logs name several nodes.
+func (r *Reader) gaugesByNode(whole *Summary) map[string][]metrics.Sample {
+	processes := map[string][]*Process{}
+	for _, p := range whole.Processes {
+		processes[p.Node] = append(processes[p.Node], p)
 	}
-	return s
+	named := len(processes)
+	if processes[""] != nil {
+		named--
+	}
+	if named < 2 {
+		return nil
+	}
+	gauges := map[string][]metrics.Sample{}
+	for node, own := range processes {
+		sources := slices.DeleteFunc(r.allSources(), func(s *Source) bool {
+			return !slices.ContainsFunc(s.processes, func(p *Process) bool { return p.Node == node })
+		})
+		part := &Summary{Processes: own}
+		r.sumUp(part, sources)
+		gauges[node] = part.Gauges
+	}
+	return gauges
 }
 
 func (r *Reader) allSources() []*Source {

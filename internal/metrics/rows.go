@@ -38,6 +38,8 @@ const (
 	EtcdUnavailable
 	ReloadSuccessful
 	ProblemInfo
+	Condition
+	EtcdMemberInfo
 	AuditRequests
 	AuditSeconds
 	AuditSlowRequests
@@ -207,6 +209,16 @@ func fixedRows() []Metric {
 			},
 			Help: "1 for each severity that a rule's problem reaches after going on for so long. The alerts read it, " +
 				"and rank lets a cause mute its symptoms.",
+		},
+		Condition: {
+			Name: "kubelog_condition", Type: Gauge,
+			Labels: []Label{{Name: "condition"}, closed("severity", "info", "warning", "critical"), {Name: "subject"}, {Name: "cause"}},
+			Help: "1 while a kind of trouble lasts, and for at least two minutes after; absent otherwise. " +
+				"subject is the webhook, peer, user, API or program that it is about, and cause is empty for a symptom.",
+		},
+		EtcdMemberInfo: {
+			Name: "kubelog_etcd_member_info", Type: Gauge, Labels: []Label{{Name: "member"}},
+			Help: "1 for the ID of the etcd member whose log is read, which other nodes give as the subject of a condition.",
 		},
 		ReloadSuccessful: {
 			Name: "kubelog_rules_last_reload_successful", Type: Gauge,

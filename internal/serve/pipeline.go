@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -42,10 +43,11 @@ type Pipeline struct {
 	// A feed holds mu for a whole chunk, so that everyone else sees counts and positions that agree.
 	mu sync.Mutex
 	// now is the wall clock as the holder of mu read it.
-	now    time.Time
-	reader *facts.Reader
-	counts *collector.Collector
-	feeds  map[string]*feed
+	now     time.Time
+	reader  *facts.Reader
+	counts  *collector.Collector
+	tracker *conditions.Tracker
+	feeds   map[string]*feed
 	// unopened holds the checkpoint's sources that no feed has taken over.
 	unopened map[string]droppedSource
 	rules    *catalog.Catalog
@@ -94,7 +96,8 @@ func (p *Pipeline) startCounting() {
 	counting.Now = func() time.Time { return p.now }
 	p.counts = collector.New(counting)
 	reading := facts.Options{Catalog: p.rules, Mode: facts.Live, Now: counting.Now, AuditUserNames: counting.AuditUserNames}
-	p.reader = facts.NewReader(reading, p.counts)
+	p.tracker = conditions.New(conditions.Options{Catalog: p.rules, Mode: facts.Live})
+	p.reader = facts.NewReader(reading, p.counts, p.tracker)
 }
 
 // lock takes mu, and reads the wall clock for its holder.
@@ -109,7 +112,9 @@ func (p *Pipeline) unlock() { p.mu.Unlock() }
 func (p *Pipeline) Scrape(hold time.Duration) collector.Scrape {
 	p.lock()
 	defer p.unlock()
-	return p.counts.Scrape(p.reader.Summary(), hold)
+	summary := p.reader.Summary()
+	summary.Gauges = append(summary.Gauges, p.gauge().Samples(p.tracker.Recent(p.now))...)
+	return p.counts.Scrape(summary, hold)
 }
 
 func (p *Pipeline) open() error {

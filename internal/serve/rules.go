@@ -98,6 +98,7 @@ func (p *Pipeline) switchRules(rules *catalog.Catalog) {
 	p.killedRunRules = nil
 	p.reader.SetCatalog(rules)
 	p.counts.SetCatalog(rules)
+	p.tracker.SetCatalog(rules)
 	for _, f := range p.feeds {
 		f.setCatalog(rules)
 	}
