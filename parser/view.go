@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"bytes"
+
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
@@ -67,6 +69,11 @@ func (v *recordView) Cause() []byte {
 
 // Attribute gives the reference to an object in klog's JSON as "namespace/name", which is how its text has it.
 func (v *recordView) Attribute(key string) []byte {
+	if key == "caller" && v.record.Format == record.KlogText {
+		// In JSON the file and its line are an attribute. Here they end the header.
+		_, caller, _ := scan.CutLastByte(scan.TrimEnd(v.record.Caller), ' ')
+		return bytes.TrimSuffix(caller, []byte("]"))
+	}
 	raw := v.record.RawAttr(key)
 	if v.record.Format != record.KlogJSON || !scan.HasPrefix(raw, `{"name":`) {
 		return v.record.Unescape(raw)

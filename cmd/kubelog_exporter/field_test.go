@@ -118,7 +118,7 @@ func TestRecordIsTroubleOnlyWhereItDoesHarm(t *testing.T) {
 		notFound   = `E reflector.go:204] "Failed to watch" err="failed to list *v1.Group: the server could not find the requested resource" `
 		waited     = "I request.go:697] Waited for 4s due to client-side throttling, not priority and fairness, request: GET:https://10.0.0.1/apis/"
 		overQuota  = `/web" failed with pods "web-x" is forbidden: exceeded quota: pods`
-		stalled    = ` stats.go:143] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"`
+		stalled    = `] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"`
 		finished   = "E finisher.go:175] FinishRequest: post-timeout activity"
 		compacted  = `"level":"info","caller":"mvcc/kvstore_compaction.go:71","msg":"finished scheduled compaction","took":`
 		snapshot   = `"level":"info","caller":"rafthttp/snapshot_sender.go:82","msg":"sending database snapshot","remote-peer-id":"b3"`
@@ -147,8 +147,8 @@ func TestRecordIsTroubleOnlyWhereItDoesHarm(t *testing.T) {
 		{manager, `E replica_set.go:560] sync "shop` + overQuota, 40, ""},
 		{manager, `E replica_set.go:560] sync "kube-system` + overQuota, 40, "system_pods_refused"},
 		{manager, "E shared_informer.go:316] unable to sync caches for garbage collector", 1, ""},
-		{apiserver, "E" + stalled, 40, ""},
-		{apiserver, "I" + stalled, 40, "watch_cache_stalled"},
+		{apiserver, "I stats.go:136" + stalled, 40, ""},
+		{apiserver, "I stats.go:143" + stalled, 40, "watch_cache_stalled"},
 		{apiserver, finished + " - time-elapsed: 10µs, panicked: false, err: context canceled", 40, ""},
 		{apiserver, finished + ", waited for 5m0s, child goroutine has not returned yet", 1, "write_still_hanging"},
 		{apiserver, `W lease.go:265] Resetting endpoints for master service "kubernetes" to [10.0.0.1]`, 6, ""},

@@ -144,11 +144,12 @@ rules:
   - name: size_estimate_skipped
     starts_with: Error getting keys
     mentions: Too large resource version
-    level: error
+    # Only the line's number tells this release from those in which the message is true.
+    attributes: {caller: 'stats.go:136'}
     severity: routine
-    why: An early Kubernetes 1.34 could not estimate the size of a resource that rarely changes. No request fails.
+    why: Kubernetes 1.34.0 could not estimate the size of a resource that rarely changes. No request fails.
     examples:
-      - line: 'E0310 09:00:00.000000       1 stats.go:136] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"'
+      - line: 'I0310 09:00:00.000000       1 stats.go:136] "Error getting keys" err="Timeout: Too large resource version: 912, current: 870"'
 
   - name: allocation_repaired
     starts_with: ['the cluster IP ', 'the ClusterIP ', 'the node port ']

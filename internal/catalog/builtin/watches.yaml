@@ -1,11 +1,10 @@
 # Watches, and the caches that the apiserver and the controllers fill from them.
 rules:
-  # At level error this is a harmless fault of early Kubernetes 1.34.
   - name: watch_cache_stalled
     component: kube-apiserver
     starts_with: Error getting keys
     mentions: Too large resource version
-    level: info
+    yields_to: size_estimate_skipped
     goes_on: warning
     gap: 3m
     noticed_after: 90s
