@@ -15,9 +15,12 @@ const (
 	// probeGap is the longest time between two failed probes of a peer that stays away.
 	probeGap = time.Minute
 
-	// refusedReason names an entry of catalog.Errors, and unseenReason a reason of catalog.EtcdSilent.
-	refusedReason = "refused"
-	unseenReason  = "node_unseen"
+	// These name entries of catalog.Errors.
+	refusedReason     = "refused"
+	unreachableReason = "unreachable"
+	timedOutReason    = "timed_out"
+	// unseenReason is a reason of catalog.EtcdSilent.
+	unseenReason = "node_unseen"
 )
 
 // compareNodes returns the signs that take two logs: one that cannot reach an etcd
@@ -51,8 +54,12 @@ func (e *evaluation) compareNodes(conditions []*Condition) []*sign {
 		}
 	}
 	for _, c := range conditions {
-		if c.Kind.Name == catalog.EtcdUnavailable && c.IsTrouble() {
-			found = append(found, e.explainOutage(c, found)...)
+		switch {
+		case c.Kind.Name == catalog.EtcdUnavailable && c.IsTrouble() && len(e.members) < 2:
+			// Where the logs of other members were read, those would have complained.
+			found = append(found, e.explainOutage(c)...)
+		case c.Kind.Name == catalog.APIServerUnreachable && c.Reason.Name == timedOutReason && !c.Excused:
+			found = append(found, e.explainTimeouts(c)...)
 		}
 	}
 	slices.SortFunc(found, compareSigns)
@@ -125,21 +132,48 @@ func lackedLeader(leaderless []*Condition, node string, at facts.Interval) bool 
 }
 
 // explainOutage blames the etcd on an apiserver's own node, if that logged nothing while the apiserver waited for it.
-func (e *evaluation) explainOutage(outage *Condition, explained []*sign) []*sign {
-	isOwnEtcd := func(w *writer) bool {
-		return w.Component == parser.Etcd && w.Node != "" && w.Node == outage.Node && w.Logged.Start < outage.Start
-	}
-	i := slices.IndexFunc(e.writers, isOwnEtcd)
-	isExplained := func(s *sign) bool { return s.writer.Node == outage.Node && s.Near(outage.Interval, 0) }
-	if i < 0 || outage.Cause().IsSpecific() || slices.ContainsFunc(explained, isExplained) {
-		return nil
-	}
+func (e *evaluation) explainOutage(outage *Condition) []*sign {
+	etcd, isEtcd := e.neighbour(outage, parser.Etcd)
 	// Calls still fail for a while after etcd is back, so only the first half must be silent.
 	firstHalf := facts.Interval{Start: outage.Start + int64(2*longestPause), End: outage.Start + int64(outage.Duration()/2)}
-	if firstHalf.Duration() < 0 || len(e.recordsNear(firstHalf, isOwnEtcd)) > 0 {
+	// The kernel accepts connections for a frozen process, so a dial that gets no answer points at the network.
+	foundNoWay := func(s *sign) bool {
+		return s.kind == outage.Kind && s.reason == unreachableReason && s.writer.Node == outage.Node && s.Near(outage.Interval, 0)
+	}
+	if etcd == nil || outage.Cause().IsSpecific() || firstHalf.Duration() < 0 {
 		return nil
 	}
-	return e.verdict(catalog.EtcdSilent, "", e.writers[i], outage.Interval, outage.Marks[0])
+	if len(e.recordsNear(firstHalf, isEtcd)) > 0 || slices.ContainsFunc(e.signs, foundNoWay) {
+		return nil
+	}
+	return e.verdict(catalog.EtcdSilent, "", etcd, outage.Interval, outage.Marks[0])
+}
+
+// explainTimeouts blames the apiserver on a client's own node, if that logged nothing while the client
+// timed out, and trouble as soon as it stopped. A client may also use another apiserver, which that rules out.
+func (e *evaluation) explainTimeouts(timeouts *Condition) []*sign {
+	const shortest = 15 * time.Second
+	apiserver, isAPIServer := e.neighbour(timeouts, parser.APIServer)
+	if apiserver == nil || timeouts.Duration() < shortest {
+		return nil
+	}
+	meanwhile := facts.Interval{Start: timeouts.Start + int64(longestPause), End: timeouts.End - int64(2*longestPause)}
+	justAfter := facts.Interval{Start: timeouts.End, End: timeouts.End + int64(shortest)}
+	if len(e.recordsNear(meanwhile, isAPIServer)) > 0 || len(e.recordsNear(justAfter, isAPIServer)) == 0 {
+		return nil
+	}
+	return e.verdict(catalog.APIServerSilent, "", apiserver, timeouts.Interval, timeouts.Marks[0])
+}
+
+// neighbour returns a component on a condition's own node that had logged before it, or nil, and a test for that program's writers.
+func (e *evaluation) neighbour(c *Condition, component parser.Component) (*writer, func(*writer) bool) {
+	isOwn := func(w *writer) bool { return w.Component == component && w.Node != "" && w.Node == c.Node }
+	for _, w := range e.writers {
+		if isOwn(w) && w.Logged.Start < c.Start {
+			return w, isOwn
+		}
+	}
+	return nil, isOwn
 }
 
 // verdict returns a sign about a member, which quotes the record of another.

@@ -65,6 +65,10 @@ func (e *evaluation) followPrograms() {
 	for _, l := range lives {
 		var start, ending *sign
 		for _, s := range l.events {
+			if s.role == exitRole && s.Start-s.writer.Logged.Start <= int64(longestStart) {
+				// The kubelet keeps the log of only the last run that failed, so others may have failed before.
+				s.Lead = longestBackOff
+			}
 			switch {
 			case s.role == startRole:
 				if start != nil || ending != nil || l.logged.Start < s.Start-int64(longestStart) {
@@ -164,7 +168,6 @@ func (e *evaluation) restart(l *life, lives []*life, ending, start *sign) []*sig
 func (e *evaluation) downtime(l *life, event *sign, until int64) *sign {
 	down := &sign{Mark: event.Mark, writer: l.writers[0], kind: e.kindOfDowntime(l)}
 	down.End = max(down.End, until)
-	down.Lead = 0
 	down.Time = down.Duration()
 	down.Longest = down.Duration()
 	down.Count = 0
@@ -237,8 +240,8 @@ func (e *evaluation) silenceBefore(l *life, start *sign) time.Duration {
 
 // excuseFailedStart makes a note of a start that failed once and then succeeded, as in a race at boot.
 func (l *life) excuseFailedStart(sequels map[*sign]bool, horizon int64) {
-	// A start that is going to fail does so within this time.
-	const proof = 30 * time.Second
+	// Most starts that are going to fail do so within this time of their banner.
+	const proof = 10 * time.Second
 	events := slices.DeleteFunc(slices.Clone(l.events), func(s *sign) bool { return sequels[s] })
 	isExitNear := func(i int, failure *sign) bool {
 		return i >= 0 && i < len(events) && events[i].role == exitRole && events[i].Near(failure.Interval, 2*longestBackOff)
@@ -249,7 +252,9 @@ func (l *life) excuseFailedStart(sequels map[*sign]bool, horizon int64) {
 			began = events[i-1].Start
 		}
 		next := events[i+1]
-		failedAtStart := s.role == exitRole && s.Count == 1 && s.Start-began <= int64(longestStart)
+		// No race loses a lease that was held, or damages a database.
+		mayBeRace := s.kind.Name != catalog.LeaseLost && !s.kind.Cause.IsSpecific()
+		failedAtStart := s.role == exitRole && mayBeRace && s.Count == 1 && s.Start-began <= int64(longestStart)
 		succeeded := next.role == startRole && next.Near(s.Interval, longestBackOff) && horizon-next.Start >= int64(proof)
 		isAlone := !isExitNear(i-2, s) && !isExitNear(i-1, s) && !isExitNear(i+2, s)
 		s.excused = s.excused || failedAtStart && succeeded && isAlone

@@ -84,7 +84,7 @@ func (t *Tracker) takeWebhookFailure(f *facts.Fact, e *parser.WebhookFailure) {
 	s := Sighting{Kind: catalog.WebhookSkipped, Subject: e.Webhook, Reason: string(e.Reason), Interval: facts.At(f.Time)}
 	// Where traces are on, they tell of the same wait.
 	if e.Reason.IsWait() && !f.Process.LogsTxns {
-		t.sight(f, Sighting{Kind: catalog.SlowWebhook, Subject: e.Webhook, Interval: s.Interval})
+		t.sight(f, Sighting{Kind: catalog.WebhookWaits, Subject: e.Webhook, Interval: s.Interval})
 	}
 	if e.Mode == parser.FailClosed {
 		s.Kind = catalog.WebhookRejecting

@@ -87,9 +87,9 @@ errors:
     contains: [no such host, server misbehaving]
     title: a host name did not resolve
   - name: unreachable
-    contains: [no route to host, network is unreachable]
+    contains: [no route to host, network is unreachable, i/o timeout]
   - name: timed_out
-    contains: [i/o timeout, timed out, deadline exceeded, Timeout exceeded, handshake timeout, in the time allotted]
+    contains: [timed out, deadline exceeded, Timeout exceeded, handshake timeout, in the time allotted]
   - name: connection_lost
     contains: [connection reset by peer, client connection lost]
   - name: unreadable_data

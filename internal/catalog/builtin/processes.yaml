@@ -197,6 +197,16 @@ conditions:
         title: it ended with no word of why, as it does even when it is asked to stop
         advice: Nothing needs doing if that was planned. Otherwise look for an out-of-memory kill in the kubelet's and the kernel's logs.
 
+  # Its node's other programs timed out while it logged nothing, and it then logged the requests that it had missed.
+  - name: apiserver_silent
+    severity: warning
+    noticed_after: 10s
+    cause: process_stopped
+    caused_by: {node: node_silent}
+    causes: {node: [request_timeout, etcd_unavailable]}
+    title: '{component} neither answered nor logged for {time}'
+    advice: Its process was frozen or starved. Look at its memory and CPU, and for swapping in the kernel's log.
+
   # A fatal record that no rule explains.
   - name: fatal_records
     severity: warning
