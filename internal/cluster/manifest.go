@@ -32,6 +32,8 @@ type Container struct {
 	// Began is the start of the oldest run whose log the kubelet serves. It keeps
 	// two runs, and none of a pod that was replaced.
 	Began time.Time `json:"began,omitzero"`
+	// Restarts counts those of the pod's whole life.
+	Restarts int `json:"restarts,omitempty"`
 	// Exits are the ends of its runs that the pod still tells of, oldest first.
 	Exits []Exit `json:"exits,omitempty"`
 	// Flags is set for an apiserver.
@@ -86,6 +88,11 @@ func (c Container) HasFailed() bool {
 	return slices.ContainsFunc(c.Logs, func(log Log) bool { return log.Failure != nil })
 }
 
+// IsWhole reports whether its logs hold all that it wrote in the window since it Began.
+func (c Container) IsWhole() bool {
+	return !c.HasFailed() && !slices.ContainsFunc(c.Logs, func(log Log) bool { return !log.Rotated.IsZero() })
+}
+
 // Exits yields those since the window began. A pod tells of its last exit however long ago that was.
 func (m Manifest) Exits() iter.Seq2[Container, Exit] {
 	return func(yield func(Container, Exit) bool) {
@@ -102,29 +109,14 @@ func (m Manifest) Exits() iter.Seq2[Container, Exit] {
 	}
 }
 
-// SilentNode is a node that answered for none of its logs.
-type SilentNode struct {
-	Name    string
-	HasEtcd bool
-	// Message is that of one of the failures.
-	Message string
-}
-
-// SilentNodes returns them in the order of the Containers.
-func (m Manifest) SilentNodes() []SilentNode {
+// SilentNodes returns the first container of each node that answered for none of its logs.
+func (m Manifest) SilentNodes() []Container {
 	answered := map[string]bool{}
-	hasEtcd := map[string]bool{}
 	for _, c := range m.Containers {
 		answered[c.Node] = answered[c.Node] || !c.gaveNoAnswer()
-		hasEtcd[c.Node] = hasEtcd[c.Node] || c.Component == identity.Etcd
 	}
-	var silent []SilentNode
-	for _, c := range m.Containers {
-		if !answered[c.Node] {
-			silent = append(silent, SilentNode{Name: c.Node, HasEtcd: hasEtcd[c.Node], Message: c.Logs[0].Failure.Message})
-		}
-	}
-	return slices.CompactFunc(silent, func(a, b SilentNode) bool { return a.Name == b.Name })
+	silent := slices.DeleteFunc(slices.Clone(m.Containers), func(c Container) bool { return answered[c.Node] })
+	return slices.CompactFunc(silent, func(a, b Container) bool { return a.Node == b.Node })
 }
 
 func (c Container) gaveNoAnswer() bool {

@@ -109,6 +109,7 @@ func targetsOf(pods []pod) []target {
 			}
 			t := target{namespace: p.Metadata.Namespace, pod: p.Metadata.Name, name: spec.Name, status: p.statusOf(spec.Name)}
 			t.Container = Container{Node: p.Spec.NodeName, Component: component, Began: t.status.began(), Exits: t.status.exits()}
+			t.Restarts = t.status.RestartCount
 			if component == identity.APIServer {
 				t.Flags = flagsOf(slices.Concat(spec.Command, spec.Args), spec.Image)
 			}

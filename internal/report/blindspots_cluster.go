@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
-	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -33,7 +32,7 @@ func (d *draft) findClusterBlindSpots() {
 	d.findLateLogs()
 	for _, manifest := range d.summary.Manifests {
 		if d.summary.Window.Since.Before(manifest.Since.Add(-time.Second)) && len(d.summary.Manifests) == 1 {
-			d.addBlindSpot("log_starts_late", "The bundle holds nothing from before "+d.whenDated(facts.At(manifest.Since))+".", "")
+			d.addBlindSpot("log_starts_late", "The bundle holds nothing from before "+manifest.Since.Format(time.RFC3339)+".", "")
 		}
 	}
 }
@@ -89,7 +88,7 @@ func (d *draft) findLateLogs() {
 	var rotated, replaced []string
 	for _, c := range d.fetched() {
 		before := func(what string, start time.Time) string {
-			return fmt.Sprintf("%s on %s before %s", what, d.shownNode(c.Node), d.when(facts.At(start)))
+			return fmt.Sprintf("%s on %s before %s", what, d.shownNode(c.Node), d.Clock(start))
 		}
 		if c.Began.After(d.summary.Window.Since) && !c.HasFailed() {
 			replaced = append(replaced, before(describeRun(c, cluster.Log{}), c.Began))
