@@ -67,7 +67,8 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 	if cause == effect || reach == catalog.NoReach || contradicts(cause, effect) {
 		return false
 	}
-	isNote := !cause.IsTrouble() && cause.Cause() != catalog.PlannedRestart
+	// A program that is down explains what follows, however it stopped.
+	isNote := !cause.IsTrouble() && cause.Kind.ReportedAs != catalog.Restarts
 	// The components of k3s are one program, with one log.
 	sameProgram := cause.Component == effect.Component && mayShareNode(cause.Node, effect.Node) || cause.Marks[0].Source == effect.Marks[0].Source
 	switch {
