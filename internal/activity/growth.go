@@ -23,7 +23,7 @@ const (
 	expiringAMinute = 1000
 
 	// maxMinutes is how many minutes of all resources are kept, and maxCreators how many clients in each.
-	maxMinutes  = 8192
+	maxMinutes  = 4096
 	maxCreators = 8
 )
 

@@ -18,7 +18,10 @@ func (d *draft) evidence(told, notes []*conditions.Condition) []string {
 	lead := told[0]
 	var sentences []string
 	if len(told) > 1 {
-		sentences = append(sentences, "Worst first: "+wording.First(convert(told, d.whereAndWhen), maxEvidence)+".")
+		// Only the first few are shown, and the others counted.
+		worst := make([]string, len(told))
+		copy(worst, convert(firstOf(told, maxEvidence+1), d.whereAndWhen))
+		sentences = append(sentences, "Worst first: "+wording.First(worst, maxEvidence)+".")
 	}
 	sentences = append(sentences, d.details(lead)...)
 	if lead.Excused {

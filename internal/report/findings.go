@@ -55,12 +55,14 @@ func (d *draft) fillFindings() {
 		isOrigin[keyOfFinding(incident.Origin.Condition)] = true
 	}
 	all := slices.Clone(d.conditions)
-	slices.SortStableFunc(all, func(a, b *conditions.Condition) int {
-		return cmp.Or(b.Severity.Compare(a.Severity), trueFirst(isOrigin[keyOfFinding(a)], isOrigin[keyOfFinding(b)]), diagnosis.MostHarmFirst(a, b))
+	slices.SortStableFunc(all, diagnosis.MostHarmFirst)
+	groups := byFinding(all)
+	slices.SortStableFunc(groups, func(a, b []*conditions.Condition) int {
+		return cmp.Or(b[0].Severity.Compare(a[0].Severity), trueFirst(isOrigin[keyOfFinding(a[0])], isOrigin[keyOfFinding(b[0])]))
 	})
 	d.findingOf = map[*conditions.Condition]int{}
 	d.report.Findings = []Finding{}
-	for i, group := range byFinding(all) {
+	for i, group := range groups {
 		for _, c := range group {
 			d.findingOf[c] = i
 		}
@@ -80,7 +82,9 @@ func (d *draft) describeFinding(group []*conditions.Condition) Finding {
 	var sources []string
 	for _, c := range group {
 		for _, mark := range c.Marks {
-			sources = append(sources, mark.Source)
+			if !slices.Contains(sources, mark.Source) {
+				sources = append(sources, mark.Source)
+			}
 		}
 	}
 	slices.Sort(sources)
@@ -93,7 +97,7 @@ func (d *draft) describeFinding(group []*conditions.Condition) Finding {
 		Count:     max(total.Count, 1),
 		Period:    periodOf(d.shown(spanOf(group))),
 		Incidents: []Share{},
-		Sources:   convert(firstOf(slices.Compact(sources), maxSources), func(name string) string { return clean(name, longestPath) }),
+		Sources:   convert(firstOf(sources, maxSources), func(name string) string { return clean(name, longestPath) }),
 		Location:  locationOf(proofOf(lead).Quote),
 	}
 }

@@ -28,37 +28,38 @@ func marksOf(all []*conditions.Condition) []conditions.Mark {
 // drawnMarksOf draws a state, such as having no leader, as one bar.
 func drawnMarksOf(c *conditions.Condition) []conditions.Mark {
 	if c.Kind.Name != catalog.NoLeader && c.Kind.Name != catalog.EtcdUnavailable && !c.Kind.Holds {
-		return marksOf([]*conditions.Condition{c})
+		return c.Marks
 	}
 	return []conditions.Mark{{Interval: c.Interval, Count: 1, Longest: c.Duration(), Quote: proofOf(c).Quote}}
 }
 
 // drawMarks makes one Mark of the events that end too close together to be drawn apart on an axis.
 func (d *draft) drawMarks(shown []*conditions.Condition, axis facts.Interval) []Mark {
-	var all [maxMarks][]conditions.Mark
+	var all [maxMarks][]*conditions.Mark
 	width := (axis.End-axis.Start)/maxMarks + 1
 	for _, c := range shown {
-		for _, mark := range drawnMarksOf(c) {
-			mark.Interval = d.shown(mark.Interval)
-			if mark.Near(axis, 0) {
-				column := (min(mark.End, axis.End) - axis.Start) / width
-				all[column] = append(all[column], mark)
+		marks := drawnMarksOf(c)
+		for i := range marks {
+			span := d.shown(marks[i].Interval)
+			if !marks[i].Outside && span.Near(axis, 0) {
+				column := (min(span.End, axis.End) - axis.Start) / width
+				all[column] = append(all[column], &marks[i])
 			}
 		}
 	}
-	columns := filter(all[:], func(column []conditions.Mark) bool { return len(column) > 0 })
+	columns := filter(all[:], func(column []*conditions.Mark) bool { return len(column) > 0 })
 	perMark := eventsPerMark(columns)
-	return convert(columns, func(column []conditions.Mark) Mark {
-		slices.SortStableFunc(column, func(a, b conditions.Mark) int { return cmp.Compare(b.Longest, a.Longest) })
+	return convert(columns, func(column []*conditions.Mark) Mark {
+		slices.SortStableFunc(column, func(a, b *conditions.Mark) int { return cmp.Compare(b.Longest, a.Longest) })
 		drawn := Mark{Longest: Seconds(column[0].Longest)}
 		var span facts.Interval
 		for _, mark := range column {
 			drawn.Count += max(mark.Count, 1)
-			span = span.Cover(mark.Interval)
+			span = span.Cover(d.shown(mark.Interval))
 		}
 		drawn.Period = periodOf(span)
-		quoted := filter(column, func(mark conditions.Mark) bool { return mark.Quote.File != "" })
-		drawn.Events = convert(firstOf(quoted, perMark), func(mark conditions.Mark) Event { return eventOf(mark.Quote) })
+		quoted := filter(column, func(mark *conditions.Mark) bool { return mark.Quote.File != "" })
+		drawn.Events = convert(firstOf(quoted, perMark), func(mark *conditions.Mark) Event { return eventOf(mark.Quote) })
 		slices.SortStableFunc(drawn.Events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 		return drawn
 	})
@@ -69,7 +70,7 @@ func eventOf(q conditions.Quote) Event {
 }
 
 // eventsPerMark returns the most that each mark can list within maxLaneEvents.
-func eventsPerMark(columns [][]conditions.Mark) int {
+func eventsPerMark(columns [][]*conditions.Mark) int {
 	tooMany := sort.Search(maxLaneEvents+1, func(perMark int) bool {
 		listed := 0
 		for _, column := range columns {

@@ -43,6 +43,10 @@ type audited struct {
 	// deprecated has the resource as its group, and the release that removes it as its value.
 	deprecated table
 
+	// resources holds recent names of resources, so that few are allocated. name is room for one.
+	resources map[string]string
+	name      []byte
+
 	// callers holds who sent the slowest requests, so that their traces can name the user.
 	callers best[caller]
 	// untimed counts the requests with no duration, and unannotated the slow ones that lack annotations.
@@ -66,6 +70,7 @@ func newAudited() audited {
 		failed:     table{limit: maxRows},
 		webhooks:   table{limit: maxRows},
 		deprecated: table{limit: maxRows},
+		resources:  map[string]string{},
 		callers:    best[caller]{limit: maxCallers, compare: func(a, b caller) int { return slowestFirst(a.sample, b.sample) }},
 	}
 }
@@ -76,19 +81,20 @@ func (a *audited) tables() []*table {
 
 func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
 	user := cmp.Or(e.User, facts.Unauthenticated)
+	resource := a.resourceOf(e)
 	if !f.AuditStall.IsZero() {
 		a.waits.add(key{name: user}, o)
 	}
 	a.outcomes.add(key{name: user, value: string(e.Outcome)}, o)
 	a.takeOrigins(user, &e.Detail, o)
 	if e.Resource.Name != "" && (e.Outcome == parser.OutcomeServerError || e.Outcome == parser.OutcomeTimeout) {
-		a.failed.add(key{name: user, group: auditedResource(e), value: string(e.Outcome)}, o)
+		a.failed.add(key{name: user, group: resource, value: string(e.Outcome)}, o)
 	}
 	for _, result := range e.Webhooks {
 		a.webhooks.add(key{name: user, group: result.Webhook, kind: string(result.Outcome), value: string(result.Reason)}, o)
 	}
 	if e.Deprecated {
-		a.deprecated.add(key{name: user, group: auditedResource(e), value: knownRelease(e.RemovedRelease)}, o)
+		a.deprecated.add(key{name: user, group: resource, value: knownRelease(e.RemovedRelease)}, o)
 	}
 
 	timed := o
@@ -97,7 +103,7 @@ func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
 	}
 	timed.took = e.Duration
 	a.spent.add(key{name: user}, timed)
-	a.activities.add(key{name: user, group: auditedResource(e), value: e.Verb}, timed)
+	a.activities.add(key{name: user, group: resource, value: e.Verb}, timed)
 	if e.Timing == parser.Untimed {
 		a.untimed++
 	}
@@ -153,11 +159,22 @@ func (a *audited) nameCallers(traces []Trace) {
 	}
 }
 
-// auditedResource gives "pods", "deployments.apps/scale" or facts.NoResource.
-func auditedResource(e *parser.AuditedRequest) string {
-	name := cmp.Or(resourceName(e.Resource), facts.NoResource)
+// resourceOf gives "pods", "deployments.apps/scale" or facts.NoResource.
+func (a *audited) resourceOf(e *parser.AuditedRequest) string {
+	a.name = append(a.name[:0], cmp.Or(e.Resource.Name, facts.NoResource)...)
+	if e.Resource.Group != "" {
+		a.name = append(append(a.name, '.'), e.Resource.Group...)
+	}
 	if e.Subresource != "" {
-		return name + "/" + e.Subresource
+		a.name = append(append(a.name, '/'), e.Subresource...)
+	}
+	name, known := a.resources[string(a.name)]
+	if !known {
+		if len(a.resources) == maxRows {
+			clear(a.resources)
+		}
+		name = string(a.name)
+		a.resources[name] = name
 	}
 	return name
 }
