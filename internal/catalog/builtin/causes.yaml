@@ -2,23 +2,23 @@
 causes:
   - {name: disk_slow, title: slow disk}
   - {name: disk_full, title: full disk}
-  - {name: etcd_quota, title: etcd over its quota, clusterwide: true}
+  - {name: etcd_quota, title: etcd running out of quota, clusterwide: true}
   - {name: etcd_maintenance, title: maintenance of etcd}
   - {name: etcd_damaged, title: damaged data in etcd}
   - {name: network, title: network fault}
   - {name: node_stopped, title: stopped node}
-  - {name: process_stopped, title: stopped program}
-  - {name: webhook, title: failing or slow webhook, clusterwide: true}
-  - {name: aggregated_api, title: unavailable aggregated API, clusterwide: true}
-  - {name: client_load, title: load from one client, clusterwide: true}
+  - {name: process_stopped, title: stopped program, set_off_by: &programs [etcd, kube-apiserver, kube-controller-manager, kube-scheduler]}
+  - {name: webhook, title: failing or slow webhook, clusterwide: true, set_off_by: [mutatingwebhookconfigurations, validatingwebhookconfigurations]}
+  - {name: aggregated_api, title: unavailable aggregated API, clusterwide: true, set_off_by: [apiservices]}
+  - {name: client_load, title: load from one client, clusterwide: true, set_off_by: [daemonsets, flowschemas, prioritylevelconfigurations]}
   - {name: certificate, title: bad certificate}
   - {name: credentials, title: refused credentials}
-  - {name: permissions, title: missing permissions, clusterwide: true}
+  - {name: permissions, title: missing permissions, clusterwide: true, set_off_by: [clusterrolebindings, clusterroles, rolebindings, roles]}
   - {name: encryption, title: failing encryption}
-  - {name: configuration, title: wrong configuration}
+  - {name: configuration, title: wrong configuration, set_off_by: *programs}
   - {name: workers_lost, title: lost worker nodes, clusterwide: true}
-  - {name: planned_restart, title: planned restart}
-  - {name: unknown, title: unknown}
+  - {name: planned_restart, title: planned restart, set_off_by: *programs}
+  - {name: unknown, title: unknown, set_off_by: *programs}
 
 # Failures that read the same whichever program reports them. A rule asks for one with "error", and a kind
 # takes its cause from them with "cause_from_error". The first that fits wins, so an error that wraps others comes first.
