@@ -55,7 +55,9 @@ type Found struct {
 // now is the wall clock for live logs, and zero for saved ones. The processes must know their nodes; see facts.Reader.NameNodes.
 func (t *Tracker) Evaluate(now time.Time) Found {
 	e := t.newEvaluation(now)
+	e.addPodSigns(t.manifests)
 	e.followPrograms()
+	e.amendRestarts(t.manifests)
 	conditions := e.judge(e.excuse(e.signs))
 	conditions = append(conditions, e.judge(e.compareNodes(conditions))...)
 	conditions = judgeUnexplained(e.withoutStandIns(conditions))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
@@ -60,6 +61,7 @@ type Tracker struct {
 	subjects  map[string]map[string]bool
 	markCount int
 	dropped   bool
+	manifests []cluster.Manifest
 
 	load    *activity.Load
 	objects *activity.Objects
@@ -140,7 +142,7 @@ func New(options Options) *Tracker {
 func (t *Tracker) SetCatalog(rules *catalog.Catalog) { t.rules = rules }
 
 // Conclude implements facts.Sink. By then each process knows its node.
-func (t *Tracker) Conclude(*facts.Summary) {}
+func (t *Tracker) Conclude(summary *facts.Summary) { t.manifests = summary.Manifests }
 
 // Sighting is one sign of a kind of trouble.
 type Sighting struct {
