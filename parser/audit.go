@@ -226,6 +226,7 @@ func readTiming(e *audit.Event, r *AuditedRequest) {
 	shares := e.Shares()
 	r.Timing = Annotated
 	r.Cause = causeOfShares(shares, r.Verb)
+	r.Held = min(shares.Queue+shares.Webhooks, duration)
 	// Deleting a collection takes one write for each object, so it can be slow while no write is.
 	if r.Verb != "deletecollection" {
 		r.EtcdWait = shares.Writing

@@ -37,6 +37,8 @@ type AuditedRequest struct {
 	Duration time.Duration
 	// Cause is empty unless the request took 500 ms or more.
 	Cause Cause
+	// Held is the part of a slow request's Duration that its annotations put down to a queue or to webhooks.
+	Held time.Duration
 	// EtcdWait estimates how long a slow request waited for one write to etcd.
 	// It is the time that the latency annotations leave unexplained.
 	EtcdWait time.Duration

@@ -37,7 +37,7 @@ func NewLoad(mode facts.Mode) *Load { return &Load{mode: mode, open: map[*facts.
 // work sums up requests.
 type work struct {
 	served, throttled int64
-	// time is that of the served requests, and logTime the sum of their logarithms, in thousandths.
+	// time is what the apiserver spent on the served requests. logTime sums the logarithms of their whole durations, in thousandths.
 	time    time.Duration
 	logTime int64
 }
@@ -102,14 +102,13 @@ func (l *Load) Take(f *facts.Fact, e *parser.AuditedRequest) {
 	}
 	end := f.Time.UnixNano()
 	s := l.stepFor(f, end/int64(stepLength))
-	one := work{served: 1, time: e.Duration, logTime: int64(1000 * math.Log(float64(e.Duration+1)))}
+	one := work{served: 1, time: e.Duration - e.Held, logTime: int64(1000 * math.Log(float64(e.Duration+1)))}
 	if e.Outcome == parser.OutcomeThrottled && e.Subresource != "eviction" {
 		one = work{throttled: 1}
 	}
 	s.all = s.all.plus(one)
-	// A client is no load for as long as it waits for something else, or for nothing.
-	waited := e.Cause == parser.CauseWebhook || e.Cause == parser.CauseQueue
-	if waited || e.Outcome == parser.OutcomeTimeout || e.Outcome == parser.OutcomeServerError {
+	// Requests that hang until they fail are those of a victim.
+	if e.Outcome == parser.OutcomeTimeout || e.Outcome == parser.OutcomeServerError {
 		one.time = 0
 	}
 

@@ -41,7 +41,9 @@ func TestAHogIsToldFromItsVictims(t *testing.T) {
 	slowed := then(second, taking(200*ms, patch))
 	lists := then(200*ms, taking(2*second, list))
 	queued := taking(8*second, call("victim", "list", "nodes", ""))
-	queued.Cause = parser.CauseQueue
+	queued.Held = 7900 * ms
+	queuedList := taking(14*second, list)
+	queuedList.Held = 12 * second
 	hog := []string{agent + " list pods"}
 
 	for name, test := range map[string]struct {
@@ -51,7 +53,11 @@ func TestAHogIsToldFromItsVictims(t *testing.T) {
 		"lists that slow the others":      {[][]request{usual, slowed, lists}, hog},
 		"lists that get others throttled": {[][]request{usual, then(second, ending(parser.OutcomeThrottled, patch)), lists}, hog},
 		"a log that begins in the storm":  {[][]request{slowed, lists}, hog},
-		"a victim that queues for longer": {[][]request{usual, slowed, lists, then(second, queued), then(second, taking(50*ms, lease))}, hog},
+		"a victim that queues for longer": {[][]request{usual, slowed, lists, then(100*ms, queued), then(20*ms, taking(50*ms, lease))}, hog},
+		"a hog that mostly queues":        {[][]request{usual, slowed, then(200*ms, queuedList)}, hog},
+		"a few throttled among very many": {
+			[][]request{calm(10*ms, taking(4*ms, lease)), then(10*ms, taking(4*ms, lease)), then(second, ending(parser.OutcomeThrottled, patch)), lists}, hog,
+		},
 		"lists of several resources": {
 			[][]request{usual, slowed, lists, then(100*ms, taking(300*ms, call(agent, "list", "nodes", "")))}, hog,
 		},

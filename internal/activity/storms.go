@@ -21,10 +21,10 @@ const (
 	// Sudden is this many times the requests that it usually makes.
 	suddenBy = 3
 	// The others suffer if they take slowerBy times as long as usual and at least
-	// slowFrom, or if throttledShare more of their requests than usual are throttled.
-	slowerBy       = 4
-	slowFrom       = 25 * time.Millisecond
-	throttledShare = 0.05
+	// slowFrom, or if more than throttledBy times as many of their requests as usual are throttled.
+	slowerBy    = 4
+	slowFrom    = 25 * time.Millisecond
+	throttledBy = 2
 	// usualSteps is how many of the calm steps before say what is usual.
 	usualSteps = 30
 	// A storm has at least stormSteps such steps, and no pause longer than stormPause.
@@ -116,14 +116,14 @@ func (s *step) hog(calm []*step) (hog *clientWork, usual time.Duration) {
 type habit struct {
 	served          int64
 	othersTake      time.Duration
-	othersThrottled float64
+	othersThrottled int64
 }
 
 func habitOf(who client, calm []*step) habit {
 	var (
 		served    []int64
 		take      []time.Duration
-		throttled []float64
+		throttled []int64
 	)
 	for _, s := range calm {
 		own := clientWork{others: s.all}
@@ -131,7 +131,7 @@ func habitOf(who client, calm []*step) habit {
 			own = s.busiest[i]
 		}
 		served = append(served, own.served)
-		throttled = append(throttled, own.others.shareThrottled())
+		throttled = append(throttled, own.others.throttled)
 		if own.others.served > 0 {
 			take = append(take, own.others.typical())
 		}
@@ -141,11 +141,7 @@ func habitOf(who client, calm []*step) habit {
 
 func (h habit) isWorsenedIn(others work) bool {
 	slow := slowerBy * cmp.Or(h.othersTake, slowFrom)
-	return others.typical() >= max(slow, slowFrom) || others.shareThrottled() >= h.othersThrottled+throttledShare
-}
-
-func (w work) shareThrottled() float64 {
-	return float64(w.throttled) / float64(max(w.served+w.throttled, 1))
+	return others.typical() >= max(slow, slowFrom) || others.throttled > throttledBy*h.othersThrottled
 }
 
 // median sorts the values. That of none is zero.
