@@ -6,6 +6,7 @@ package audit
 
 import (
 	"bytes"
+	"net/http"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
@@ -96,7 +97,9 @@ func (e *Event) Decode(line []byte) bool {
 // order, which spares finding their names. The methods for nested objects start
 // in the same way. BenchmarkDecode shows the gain. What is left is read in any order.
 func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
-	members.TakeString(`,"level":"`)
+	if skipped := members.Skip(`,"level":"Metadata"`); !skipped {
+		members.TakeString(`,"level":"`)
+	}
 	e.ID = members.TakeString(`,"auditID":"`)
 	e.stage = members.TakeString(`,"stage":"`)
 	e.uri = members.TakeString(`,"requestURI":"`)
@@ -111,7 +114,10 @@ func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
 		e.decodeObjectRef(members)
 		members.Leave()
 	}
-	if entered := members.Skip(`,"responseStatus":{`); entered {
+	if isPlainSuccess := members.Skip(`,"responseStatus":{"metadata":{},"code":200}`); isPlainSuccess {
+		e.Code = http.StatusOK
+		e.hasStatus = true
+	} else if entered := members.Skip(`,"responseStatus":{`); entered {
 		e.decodeStatus(members)
 		members.Leave()
 	}
@@ -160,6 +166,7 @@ func (e *Event) decodeObject(members *jsonscan.Object) {
 func decodeUser(members *jsonscan.Object) (name []byte) {
 	name = members.TakeString(`"username":"`)
 	members.TakeString(`,"uid":"`)
+	members.TakeArray(`,"groups":[`)
 	for members.Next() {
 		if string(members.Key) == "username" && isWholeString(members) {
 			name = members.Value
