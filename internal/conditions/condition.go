@@ -48,6 +48,9 @@ type Condition struct {
 
 	// Marks are its evidence, oldest first.
 	Marks []Mark
+
+	// lastWriter logged the last of them.
+	lastWriter writerKey
 }
 
 // Spell is a time in which a condition had a severity.

@@ -138,9 +138,6 @@ func compareSigns(a, b *sign) int {
 	)
 }
 
-// horizon returns the time up to which trouble is known not to have ended.
-func (e *evaluation) horizon() int64 { return max(e.now, e.lastLogged) }
-
 // topic is what the signs of one condition have in common.
 type topic struct {
 	kind          *catalog.Kind
@@ -232,7 +229,7 @@ func (e *evaluation) finish(r *run, recoveries []int64) {
 	end := firstBetween(recoveries, r.End, limit)
 	r.recovered = end != 0
 	if !r.recovered && last.kind.Holds {
-		end = min(limit, e.horizon())
+		end = min(limit, e.horizon(last.writer))
 	}
 	if r.IsZero() || end <= r.End {
 		return
@@ -263,6 +260,9 @@ func (e *evaluation) newCondition(signs []*sign) *Condition {
 	}
 	c.Marks = make([]Mark, 0, len(signs))
 	for _, s := range signs {
+		if s.End >= c.End {
+			c.lastWriter = s.writer.writerKey
+		}
 		c.Interval = c.Cover(s.Interval)
 		s.Leads = s.reason == lead.reason
 		c.Marks = append(c.Marks, s.Mark)

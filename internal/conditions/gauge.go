@@ -38,11 +38,21 @@ type Gauge struct {
 }
 
 // Subject returns the label that says what a condition is about.
-func (g Gauge) Subject(c *Condition) string {
-	if c.Kind.SubjectIs == catalog.UserSubject && c.Subject != metrics.Other {
-		return facts.UserLabel(c.Subject, g.AuditUserNames)
+func (g Gauge) Subject(c *Condition) string { return g.withoutPerson(c.Kind, c.Culprit()) }
+
+func (g Gauge) withoutPerson(kind *catalog.Kind, subject string) string {
+	if kind.SubjectIs == catalog.UserSubject && subject != metrics.Other {
+		return facts.UserLabel(subject, g.AuditUserNames)
 	}
-	return c.Culprit()
+	return subject
+}
+
+// CauseLabel is Cause, except that what a stop or a start excuses is put down to that.
+func (c *Condition) CauseLabel() catalog.Cause {
+	if c.Excused && !c.Exit {
+		return catalog.PlannedRestart
+	}
+	return c.Cause()
 }
 
 // Samples returns one for each kind and subject that shows, with the severity and the cause of its worst condition.
@@ -65,7 +75,7 @@ func (g Gauge) Samples(conditions []Shown) []metrics.Sample {
 		}
 		if !taken[n] {
 			taken[n] = true
-			labels := metrics.LabelValues{n.kind, string(s.Now), n.subject, string(s.Cause())}
+			labels := metrics.LabelValues{n.kind, string(s.Now), n.subject, string(s.CauseLabel())}
 			samples = append(samples, metrics.Sample{Metric: metrics.Condition, Labels: labels, Value: 1})
 		}
 	}

@@ -57,6 +57,10 @@ type life struct {
 	events []*sign
 }
 
+func (l *life) latestWriter() *writer {
+	return slices.MaxFunc(l.writers, func(a, b *writer) int { return cmp.Compare(a.Logged.End, b.Logged.End) })
+}
+
 // followPrograms adds a sign for each time that a program was down, and drops the exits that only end a shutdown.
 func (e *evaluation) followPrograms() {
 	lives := e.lives()
@@ -83,9 +87,9 @@ func (e *evaluation) followPrograms() {
 			}
 		}
 		if ending != nil && l.logged.End <= ending.End+int64(longestShutdown) {
-			downs = append(downs, e.downtime(l, ending, max(e.now, l.logged.End, witnessedUntil(l, lives, ending.Start, e.lastLogged))))
+			downs = append(downs, e.downtime(l, ending, max(l.logged.End, e.downUntil(l, lives, ending))))
 		}
-		l.excuseFailedStart(sequels, e.horizon())
+		l.excuseFailedStart(sequels, e.horizon(l.latestWriter()))
 	}
 	e.signs = slices.DeleteFunc(e.signs, func(s *sign) bool { return sequels[s] })
 	e.signs = append(e.signs, downs...)
@@ -166,7 +170,7 @@ func (e *evaluation) restart(l *life, lives []*life, ending, start *sign) []*sig
 
 // downtime returns the sign of a program that was down from an event until a time. It counts as a restart only once the program is back.
 func (e *evaluation) downtime(l *life, event *sign, until int64) *sign {
-	down := &sign{Mark: event.Mark, writer: l.writers[0], kind: e.kindOfDowntime(l)}
+	down := &sign{Mark: event.Mark, writer: l.latestWriter(), kind: e.kindOfDowntime(l)}
 	down.End = max(down.End, until)
 	down.Time = down.Duration()
 	down.Longest = down.Duration()
@@ -205,6 +209,14 @@ func overdueAfter(kind *catalog.Kind) time.Duration {
 		}
 	}
 	return longestBackOff
+}
+
+// downUntil returns until when a program that has not started again is known to have been down.
+func (e *evaluation) downUntil(l *life, lives []*life, ending *sign) int64 {
+	if w := l.latestWriter(); e.isRunning(w) {
+		return e.horizon(w)
+	}
+	return witnessedUntil(l, lives, ending.Start, e.lastLogged)
 }
 
 // witnessedUntil returns until when some other program ran on, from one time towards another, with no start of its own.

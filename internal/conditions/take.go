@@ -27,6 +27,9 @@ func (t *Tracker) Take(f *facts.Fact) {
 	switch e := f.Event.(type) {
 	case *parser.Tally:
 		w := t.writerOf(f.Process)
+		if t.mode == facts.Live && !now.IsZero() {
+			w.setClock(now.End, t.arrival)
+		}
 		w.Logged = w.Logged.Cover(facts.At(e.First)).Cover(now)
 	case *parser.Start:
 		t.sight(f, Sighting{Kind: catalog.Starting, Interval: now, role: startRole})

@@ -52,6 +52,8 @@ type Tracker struct {
 	mode   facts.Mode
 	window facts.Window
 	limits limits
+	// arrival is for live logs.
+	arrival Arrival
 
 	writers map[writerKey]*writer
 	// lastWriter logged the last fact, and most likely logs the next.
@@ -80,6 +82,7 @@ type writer struct {
 	Node   string         `json:"node,omitempty"`
 	Member string         `json:"member,omitempty"`
 	Logged facts.Interval `json:"logged"`
+	Clock  clock          `json:"clock,omitzero"`
 
 	// process is nil until a restored writer has logged again.
 	process *facts.Process

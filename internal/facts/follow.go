@@ -15,6 +15,18 @@ func (s *Source) Learn(event parser.Event) {
 	s.follow(event, &origin, Before)
 }
 
+// Recall is for the lines of a live log just before the point where counting
+// began. The events that read gives to Observe make facts that count in no metric.
+func (s *Source) Recall(read func()) {
+	s.reader.recalling = true
+	read()
+	s.reader.recalling = false
+	for _, p := range s.processes {
+		// The next failure would count the time since a recalled one.
+		p.EtcdFailures = etcdFailures{WebhookWaited: p.EtcdFailures.WebhookWaited}
+	}
+}
+
 // follow takes what an event says about the runs of its process, and returns that process.
 func (s *Source) follow(event parser.Event, origin *parser.Origin, position Position) *Process {
 	component := cmp.Or(origin.Component, parser.UnknownComponent)

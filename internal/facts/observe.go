@@ -14,6 +14,9 @@ func (s *Source) Observe(event parser.Event) {
 	r := s.reader
 	f := r.begin(event, event.From(), s.file)
 	f.Position = r.window.Locate(f.Time)
+	if r.recalling {
+		f.Position = Before
+	}
 	if malformed, ok := event.(*parser.Malformed); ok {
 		r.readMalformed(malformed)
 		r.deliver()

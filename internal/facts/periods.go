@@ -32,7 +32,7 @@ type meter struct {
 // measure adds the part of an interval that lies in the window.
 func (r *Reader) measure(m *meter, whole Interval) {
 	part := r.window.Clip(whole)
-	if part.Duration() <= 0 {
+	if part.Duration() <= 0 || r.recalling {
 		return
 	}
 	into := &m.union

@@ -59,6 +59,8 @@ type Reader struct {
 	latestSlowTxns [slowTxnsAsProof]time.Time
 	savedSlowTxns  []int64
 	reloadRefused  bool
+	// recalling is set during Source.Recall.
+	recalling bool
 
 	// fact is the one being made. Its slices are used again.
 	fact Fact

@@ -25,7 +25,7 @@ func (r *Reader) noteEtcdSlowTxn(start time.Time) {
 		return
 	}
 	// One that is dated in the future would count against every later run.
-	if !start.After(r.latestSlowTxns[0]) || r.isAhead(start.UnixNano()) {
+	if r.recalling || !start.After(r.latestSlowTxns[0]) || r.isAhead(start.UnixNano()) {
 		return
 	}
 	r.latestSlowTxns[0] = start.UTC()

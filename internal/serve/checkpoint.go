@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
@@ -23,9 +24,10 @@ type checkpoint struct {
 	// not count again if they come back. Nothing past their positions was counted.
 	Dropped map[string]droppedSource `json:"dropped,omitempty"`
 	// Stdin says that standard input was being counted.
-	Stdin  bool         `json:"stdin,omitzero"`
-	Rules  savedRules   `json:"catalog,omitzero"`
-	Counts *savedCounts `json:"counts,omitempty"`
+	Stdin      bool             `json:"stdin,omitzero"`
+	Rules      savedRules       `json:"catalog,omitzero"`
+	Counts     *savedCounts     `json:"counts,omitempty"`
+	Conditions conditions.State `json:"conditions,omitzero"`
 }
 
 type savedCounts struct {

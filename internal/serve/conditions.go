@@ -35,7 +35,7 @@ func (p *Pipeline) Conditions() []ConditionStatus {
 			Reason:    c.Reason,
 			Node:      c.Node,
 			Subject:   p.gauge().Subject(c.Condition),
-			Cause:     c.Cause(),
+			Cause:     c.CauseLabel(),
 			Severity:  c.Now,
 			Worst:     c.Severity,
 			Start:     c.From(),
@@ -44,6 +44,12 @@ func (p *Pipeline) Conditions() []ConditionStatus {
 		})
 	}
 	return statuses
+}
+
+func (p *Pipeline) forgetOldConditions() {
+	p.lock()
+	defer p.unlock()
+	p.tracker.Forget(p.now)
 }
 
 func (p *Pipeline) gauge() conditions.Gauge {

@@ -2,8 +2,11 @@ package serve
 
 import (
 	"bytes"
+	"io"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
@@ -25,6 +28,9 @@ type feed struct {
 	// cursors holds the main one, and then a second while the rules change; see startCursors.
 	cursors []*cursor
 
+	// backlog says whether the log held its latest bytes at start-up.
+	backlog bool
+
 	recognition recognition
 	status      tailer.Status
 	// lastFault says why the source cannot be read, if it cannot.
@@ -42,6 +48,7 @@ func newFeed(p *Pipeline, source tailer.Source, resumed savedSource) *feed {
 		source:      source,
 		options:     parser.Options{Component: component, Framed: source.Kind == tailer.Container, Catalog: p.rules},
 		counts:      p.reader.Source(source.ID, component),
+		backlog:     true,
 		recognition: newRecognition(noText),
 	}
 	f.counts.SetPlace(placeOf(source))
@@ -93,6 +100,22 @@ func (f *feed) setCatalog(rules *catalog.Catalog) {
 	f.main().parser.SetCatalog(rules)
 }
 
+// lock takes the pipeline's, for work that may make events.
+func (f *feed) lock() {
+	f.pipeline.lock()
+	f.pipeline.tracker.Expect(conditions.Arrival{At: f.pipeline.now, Backlog: f.backlog})
+}
+
+// sideParser is for lines that do not count.
+func (f *feed) sideParser(modified time.Time, emit func(parser.Event)) *parser.Parser {
+	options := f.options
+	options.Date = modified
+	options.Exports = &export.Live{}
+	side := parser.New(options, emit)
+	side.AssumeZone(f.pipeline.zone)
+	return side
+}
+
 func (f *feed) count(event parser.Event) {
 	f.recognition.observe(event)
 	f.counts.Observe(event)
@@ -105,14 +128,10 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	}
 	f.pipeline.lock()
 	defer f.pipeline.unlock()
-	options := f.options
-	options.Date = chunk.Modified
-	options.Exports = &export.Live{}
-	preview := parser.New(options, func(event parser.Event) {
+	preview := f.sideParser(chunk.Modified, func(event parser.Event) {
 		f.recognition.observe(event)
 		f.counts.Learn(event)
 	})
-	preview.AssumeZone(f.pipeline.zone)
 	wholeLines := chunk.Data[:bytes.LastIndexByte(chunk.Data, '\n')+1]
 	_, _ = preview.Write(wholeLines)
 	preview.Close()
@@ -124,8 +143,23 @@ func (f *feed) Preview(chunk tailer.Chunk) {
 	f.shareZone()
 }
 
+func (f *feed) Recall(lines io.Reader, modified time.Time) {
+	f.lock()
+	defer f.pipeline.unlock()
+	recall := f.sideParser(modified, f.counts.Observe)
+	recall.Restore(f.main().parser.State())
+	f.counts.Recall(func() {
+		// A file that cannot be read shows as a fault once it is followed.
+		_, _ = io.Copy(recall, lines)
+		recall.Close()
+	})
+}
+
 func (f *feed) Consume(chunk tailer.Chunk) {
-	f.pipeline.lock()
+	if len(chunk.Data) > 0 {
+		f.backlog = chunk.Backlog
+	}
+	f.lock()
 	defer f.pipeline.unlock()
 	f.recognition.read(chunk.Data)
 	fresh := 0
@@ -138,7 +172,7 @@ func (f *feed) Consume(chunk tailer.Chunk) {
 }
 
 func (f *feed) End() {
-	f.pipeline.lock()
+	f.lock()
 	defer f.pipeline.unlock()
 	for _, c := range f.cursors {
 		c.close()
@@ -147,7 +181,7 @@ func (f *feed) End() {
 }
 
 func (f *feed) Report(status tailer.Status) {
-	f.pipeline.lock()
+	f.lock()
 	defer f.pipeline.unlock()
 	f.status = status
 	if status.Reading {

@@ -31,6 +31,8 @@ type Config struct {
 	// StateDir holds the checkpoint, and is empty for none.
 	StateDir string
 	Logger   log.Logger
+	// Now is the wall clock. Nil is time.Now.
+	Now func() time.Time
 }
 
 // Pipeline follows logs into a collector.
@@ -70,9 +72,12 @@ type Pipeline struct {
 
 // Open loads the checkpoint, finds the logs and writes the first checkpoint.
 func Open(config Config) (*Pipeline, error) {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
 	p := &Pipeline{
 		config:   config,
-		now:      time.Now(),
+		now:      config.Now(),
 		rules:    cmp.Or(config.Rules.Catalog, catalog.Builtin()),
 		feeds:    map[string]*feed{},
 		unopened: map[string]droppedSource{},
@@ -103,7 +108,7 @@ func (p *Pipeline) startCounting() {
 // lock takes mu, and reads the wall clock for its holder.
 func (p *Pipeline) lock() {
 	p.mu.Lock()
-	p.now = time.Now()
+	p.now = p.config.Now()
 }
 
 func (p *Pipeline) unlock() { p.mu.Unlock() }

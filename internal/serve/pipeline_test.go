@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-kit/log"
 	"github.com/prometheus/client_golang/prometheus/testutil"
@@ -67,12 +68,7 @@ func (n *node) run() string {
 	if p.Ready() == restores {
 		n.t.Errorf("restores: %v, and as ready before reading", restores)
 	}
-	ctx, stop := context.WithCancel(n.t.Context())
-	go func() {
-		<-p.CaughtUp()
-		stop()
-	}()
-	n.must(p.Run(ctx))
+	n.must(runUntilCaughtUp(n.t.Context(), p))
 	var names []string
 	for _, metric := range metrics.NewTable(nil).Metrics {
 		names = append(names, metric.Name)
@@ -80,6 +76,15 @@ func (n *node) run() string {
 	text, err := testutil.CollectAndFormat(p.Scrape(0), expfmt.TypeTextPlain, names...)
 	n.must(err)
 	return string(text)
+}
+
+func runUntilCaughtUp(ctx context.Context, p *Pipeline) error {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		<-p.CaughtUp()
+		stop()
+	}()
+	return p.Run(ctx)
 }
 
 // kill leaves the checkpoint that a running exporter has.
@@ -197,6 +202,8 @@ func TestEveryFormatOpens(t *testing.T) {
 // FuzzCheckpoint gets past the checksum, as a fault in the exporter itself could.
 func FuzzCheckpoint(f *testing.F) {
 	f.Add([]byte(`{"sources":{"a":{"position":{"offset":1},"parser":{}}},` +
+		`"conditions":{"writers":[{"source":"a","component":"etcd","clock":{"lag":9000000000000000000,"running":true},` +
+		`"series":[{"kind":"starting","role":"stop","marks":[{"start":1,"end":2,"count":1}]}]}]},` +
 		`"counts":{"series":{"kubelog_etcd_server_fsync_duration_seconds":` +
 		`[{"histogram":{"classic":[1],"native":[{"i":1,"n":1}],"exemplars":[{"bucket":3,"audit_id":"a","value":1}]}}],` +
 		`"kubelog_traces_total":[{"labels":["a"]}]},` +
@@ -219,10 +226,11 @@ func FuzzCheckpoint(f *testing.F) {
 				}
 				continue
 			}
-			p := &Pipeline{}
+			p := &Pipeline{config: Config{Now: time.Now}}
 			p.startCounting()
 			p.counts.Restore(c.Counts.Snapshot)
 			p.reader.Restore(&c.Counts.State)
+			p.tracker.Restore(c.Conditions)
 			p.reader.Source("a", "etcd")
 			if _, err := testutil.CollectAndLint(p.Scrape(0)); err != nil {
 				t.Fatal(err)

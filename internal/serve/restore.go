@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
@@ -43,9 +42,10 @@ func (p *Pipeline) load() (*checkpoint, error) {
 func (p *Pipeline) restore(saved *checkpoint) {
 	p.counts.Restore(saved.Counts.Snapshot)
 	p.reader.Restore(&saved.Counts.State)
+	p.tracker.Restore(saved.Conditions)
 	maps.Copy(p.unopened, saved.Dropped)
 	for id, source := range saved.Sources {
-		p.unopened[id] = droppedSource{savedSource: source, Since: time.Now()}
+		p.unopened[id] = droppedSource{savedSource: source, Since: p.now}
 	}
 	if saved.Clean {
 		return

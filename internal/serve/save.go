@@ -96,12 +96,14 @@ func (p *Pipeline) write(c *checkpoint, kind saveKind) error {
 // checkpoint needs the lock.
 func (p *Pipeline) checkpoint() *checkpoint {
 	p.changed = false
+	p.reader.NameNodes()
 	c := &checkpoint{
-		Sources: map[string]savedSource{},
-		Dropped: maps.Clone(p.unopened),
-		Stdin:   p.tailer.ReadsStdin(),
-		Rules:   saveRules(cmp.Or(p.killedRunRules, p.rules)),
-		Counts:  &savedCounts{Snapshot: p.counts.Snapshot(), State: p.reader.State()},
+		Sources:    map[string]savedSource{},
+		Dropped:    maps.Clone(p.unopened),
+		Stdin:      p.tailer.ReadsStdin(),
+		Rules:      saveRules(cmp.Or(p.killedRunRules, p.rules)),
+		Counts:     &savedCounts{Snapshot: p.counts.Snapshot(), State: p.reader.State()},
+		Conditions: p.tracker.State(p.gauge()),
 	}
 	for id, f := range p.feeds {
 		if f.main().settled != nil {

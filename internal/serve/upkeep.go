@@ -31,6 +31,7 @@ func (p *Pipeline) keepUp(ctx context.Context, backlogRead <-chan struct{}) {
 			p.saveIfChanged(changesOnly)
 		case <-saveTicker.C:
 			faulted = p.faulted
+			p.forgetOldConditions()
 			p.saveIfChanged(changesOnly)
 		case <-reload:
 			p.reload(p.readRuleFiles())

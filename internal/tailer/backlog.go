@@ -22,6 +22,15 @@ func newBacklog(queue []*openFile, done func()) *backlog {
 	return &backlog{last: last, size: last.stat.size, done: done}
 }
 
+// isBacklog reports whether the log held the next bytes of a file at start-up.
+func (f *follower) isBacklog(file *openFile) bool {
+	b := f.backlog
+	if b == nil || !slices.Contains(f.queue, b.last) {
+		return false
+	}
+	return file != b.last || file.compressed || file.position.Offset < b.size
+}
+
 func (f *follower) hasReadBacklog(progress progress, lag int64) bool {
 	last := f.backlog.last
 	switch {

@@ -132,28 +132,20 @@ func (f *follower) announce() {
 	}
 	f.announced = f.queue[0]
 	if f.announced.skipped {
-		f.preview(f.announced.position.Run)
+		files, _ := f.list()
+		f.preview(files, f.announced.position.Run)
+		// A file that is skipped after start-up was read under another name.
+		if f.backlog != nil {
+			f.recall(files, f.announced)
+		}
 	}
 	f.deliver(f.announced, nil)
-}
-
-// preview shows the head of a run's oldest file, where its start-up banner is.
-func (f *follower) preview(run int) {
-	files, _ := f.list()
-	oldest := slices.IndexFunc(files, func(file *listedFile) bool { return file.run == run })
-	if oldest < 0 {
-		return
-	}
-	head, err := readPrefix(files[oldest], chunkSize)
-	if err == nil {
-		f.consumer.Preview(Chunk{Data: head, Modified: files[oldest].stat.modified})
-	}
 }
 
 func (f *follower) deliver(file *openFile, data []byte) {
 	position := file.position
 	position.Final = f.phase == finished
-	f.consumer.Consume(Chunk{Data: data, Position: &position, Modified: file.stat.modified})
+	f.consumer.Consume(Chunk{Data: data, Position: &position, Modified: file.stat.modified, Backlog: f.isBacklog(file)})
 	file.position.Offset += int64(len(data))
 }
 

@@ -3,6 +3,7 @@ package tailer
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -28,11 +29,11 @@ type world struct {
 	config Config
 	tailer *Tailer
 	// text has the bytes of all sources, with "|" for each End.
-	text, preview strings.Builder
-	faults        []readfault.Reason
-	positions     map[string]Position
-	statuses      map[string]Status
-	log           bytes.Buffer
+	text, preview, recalled strings.Builder
+	faults                  []readfault.Reason
+	positions               map[string]Position
+	statuses                map[string]Status
+	log                     bytes.Buffer
 }
 
 func newWorld(t *testing.T, patterns ...string) *world {
@@ -167,6 +168,8 @@ type consumer struct {
 	*world
 	id string
 }
+
+func (c consumer) Recall(lines io.Reader, _ time.Time) { _, _ = io.Copy(&c.recalled, lines) }
 
 func (c consumer) Preview(chunk Chunk)  { c.preview.Write(chunk.Data) }
 func (c consumer) End()                 { c.text.WriteString("|") }

@@ -55,6 +55,17 @@ func TestStartAtTheEnd(t *testing.T) {
 	w.expect("whole\n")
 }
 
+func TestRecallsWhatPrecedesTheEnd(t *testing.T) {
+	w := newWorld(t)
+	w.config.Start = StartAuto
+	w.append(apiserverDir+"0.log", strings.Repeat("x", recallSize)+"\ncrash\n")
+	w.append(apiserverDir+"1.log", "banner\nhalf")
+	w.expect("half")
+	if w.recalled.String() != "crash\nbanner\n" {
+		t.Errorf("it recalled %.40q", w.recalled.String())
+	}
+}
+
 func TestLateWritesToARenamedFile(t *testing.T) {
 	w := newWorld(t)
 	w.config.Timing.Linger = time.Hour

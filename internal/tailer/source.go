@@ -1,6 +1,7 @@
 package tailer
 
 import (
+	"io"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
@@ -85,6 +86,8 @@ type Sink interface {
 type Consumer interface {
 	// Preview gives the first bytes of a log that is being followed from its end.
 	Preview(Chunk)
+	// Recall then gives the last lines before that end, a file at a time and oldest first.
+	Recall(lines io.Reader, modified time.Time)
 	// Consume gives the next bytes, which are valid only during the call. An
 	// empty chunk only moves the position.
 	Consume(Chunk)
@@ -104,6 +107,8 @@ type Chunk struct {
 	// Position is that of the first byte. It is nil for standard input.
 	Position *Position
 	Modified time.Time
+	// Backlog is set if the bytes were there at start-up, and so may be of any age.
+	Backlog bool
 }
 
 // Status is the state of a source.

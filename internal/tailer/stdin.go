@@ -9,6 +9,9 @@ import (
 	"github.com/go-kit/log/level"
 )
 
+// longestStreamBacklog is for a stream that never pauses.
+const longestStreamBacklog = 10 * time.Second
+
 // stdinReader follows a stream, which has no position.
 type stdinReader struct {
 	source   Source
@@ -38,7 +41,9 @@ func (s *stdinReader) run(ctx context.Context) {
 	go s.read(ctx, results)
 	ticker := time.NewTicker(s.timing.Scan)
 	defer ticker.Stop()
-	grew := time.Now()
+	began := time.Now()
+	grew := began
+	backlog := true
 	for {
 		select {
 		case <-ctx.Done():
@@ -46,7 +51,9 @@ func (s *stdinReader) run(ctx context.Context) {
 		case <-ticker.C:
 			s.consumer.Report(Status{Reading: true, Idle: time.Since(grew) >= s.timing.Idle})
 		case result := <-results:
-			s.consumer.Consume(Chunk{Data: result.data, Modified: time.Now()})
+			// A stream begins with what was written before, and its first pause ends that.
+			backlog = backlog && time.Since(grew) < s.timing.Scan && time.Since(began) < longestStreamBacklog
+			s.consumer.Consume(Chunk{Data: result.data, Modified: time.Now(), Backlog: backlog})
 			grew = time.Now()
 			if result.err != nil {
 				s.end(result.err)
