@@ -50,6 +50,7 @@ vulncheck: ## Look up the binary's code in Go's vulnerability database (needs th
 
 generate: generate-dashboards generate-deploy ## Rewrite everything generated: docs, the golden scrape, dashboards and manifests
 	$(GO) test ./collector -run TestGoldenScrape -update
+	$(GO) test ./internal/diagnosis -run TestEachEdge -update
 	$(GO) test ./cmd/kubelog_exporter -run TestDocs -update
 
 include dashboards/dashboards.mk deploy/deploy.mk test/test.mk $(wildcard test/*/*.mk)

@@ -92,7 +92,11 @@ func withoutTraces(t *testing.T, archive string) string {
 		}
 		lines := slices.DeleteFunc(slices.Collect(strings.Lines(text.String())), func(line string) bool { return strings.Contains(line, "Trace[") })
 		_, inside, _ := strings.Cut(f.Name, ".tar.xz")
-		writeFile(t, filepath.Join(dir, strings.TrimLeft(inside, ":/")), strings.Join(lines, ""))
+		path := filepath.Join(dir, strings.TrimLeft(inside, ":/"))
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, path, strings.Join(lines, ""))
 		return true, nil
 	})
 	return dir

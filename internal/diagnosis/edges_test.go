@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -46,14 +47,26 @@ func explains(t *testing.T, graph *catalog.Graph, edge catalog.Edge) bool {
 
 func describeEdge(edge catalog.Edge) string { return fmt.Sprint(edge.From, " ", edge.Reach, " ", edge.To) }
 
-// testdata/edges.txt says, apart from the catalog, what can cause what and how far away.
+var update = flag.Bool("update", false, "rewrite testdata/edges.txt")
+
+// testdata/edges.txt lists what can cause what and how far away, so that no edge is lost or added unseen.
 func TestEachEdgeIsNeeded(t *testing.T) {
+	rules := catalog.Builtin()
+	if *update {
+		var lines []string
+		for _, edge := range rules.Graph().Edges {
+			lines = append(lines, describeEdge(edge)+"\n")
+		}
+		slices.Sort(lines)
+		if err := os.WriteFile("testdata/edges.txt", []byte(strings.Join(lines, "")), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
 	text, err := os.ReadFile("testdata/edges.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	listed := strings.Split(strings.TrimSpace(string(text)), "\n")
-	rules := catalog.Builtin()
 	for _, line := range listed {
 		words := strings.Fields(line)
 		reach := slices.Index([]string{"none", "program", "node", "any"}, words[1])

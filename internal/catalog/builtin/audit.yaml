@@ -9,7 +9,6 @@ conditions:
     escalate: [{time: 5s, to: warning}]
     gap: 2m
     stands_in_for: etcd_write_stall
-    causes: {node: request_timeout}
     title: etcd writes probably stalled for {time}
     advice: >-
       This is an estimate from the audit log: a slow webhook, KMS plugin or aggregated API can look the same. Look at etcd's own log

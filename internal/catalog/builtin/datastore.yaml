@@ -98,7 +98,7 @@ rules:
     error: [damaged_database, disk_full, disk_failed]
     severity: critical
     cause_from_error: true
-    causes: {node: [etcd_unavailable, datastore_failed]}
+    causes: {node: datastore_failed}
     title: The SQL datastore is damaged or its disk is full
     advice: The error says which. Free space on the data directory's file system, or copy the database aside and restore it from a backup.
     examples:

@@ -7,7 +7,7 @@ rules:
     severity: warning
     goes_on: critical
     cause: certificate
-    causes: {any: &no_handshake [etcd_peer_unreachable, etcd_member_cut_off, etcd_connection_tls, etcd_connection_dropped]}
+    causes: {any: [etcd_member_cut_off, etcd_connection_tls, etcd_connection_dropped]}
     title: Connections of {component} failed because a certificate had expired
     advice: >-
       Find it with `kubeadm certs check-expiration`: that of etcd, of a peer, or `apiserver-etcd-client`.
@@ -22,7 +22,7 @@ rules:
     escalate: [{after: 3m, to: warning}, {count: 30, within: 1m, for: 20s, to: warning}]
     gap: 150s
     cause_from_error: true
-    causes: {any: *no_handshake}
+    causes: {any: [etcd_peer_unreachable, etcd_member_cut_off, etcd_connection_tls, etcd_connection_dropped]}
     title: '{component} rejected connections'
     advice: >-
       The line has the client's address and the TLS error. Check that this client or peer uses TLS, with a certificate from etcd's CA.

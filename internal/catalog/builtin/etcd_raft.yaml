@@ -193,7 +193,7 @@ rules:
     contains: cluster ID mismatch
     severity: warning
     cause: configuration
-    causes: {any: [etcd_peer_unreachable, etcd_member_cut_off]}
+    causes: {any: etcd_member_cut_off}
     advice: >-
       The healthy members log this too: the odd one is the member whose `cluster_id` differs in `etcdctl endpoint status -w json`. Copy its data
       directory aside, remove it from the cluster, clear that directory, and add it again with `--initial-cluster-state=existing`.

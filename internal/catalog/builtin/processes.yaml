@@ -203,7 +203,7 @@ conditions:
     noticed_after: 10s
     cause: process_stopped
     caused_by: {node: node_silent}
-    causes: {node: [request_timeout, etcd_unavailable]}
+    causes: {node: request_timeout}
     title: '{component} neither answered nor logged for {time}'
     advice: Its process was frozen or starved. Look at its memory and CPU, and for swapping in the kernel's log.
 
