@@ -49,6 +49,9 @@ func (want injected) check(t *testing.T, path string, mayGoUnseen bool) {
 		Severity  string
 		Incidents []reportedIncident
 		Sources   []struct{ Name, Node string }
+		Totals    struct {
+			EtcdUnavailable float64 `json:"etcd_unavailable_seconds"`
+		}
 	}
 	if err := json.Unmarshal([]byte(analyzeWith(t, nil, "--output=json", path).wantStatus(t, 0).out), &got); err != nil {
 		t.Fatal(err)
@@ -57,6 +60,9 @@ func (want injected) check(t *testing.T, path string, mayGoUnseen bool) {
 		if source.Node == "" {
 			t.Errorf("%s has no node", source.Name)
 		}
+	}
+	if want.Cause == "webhook" && got.Totals.EtcdUnavailable > 0 {
+		t.Errorf("a webhook's fault counts as %v s of unavailable etcd", got.Totals.EtcdUnavailable)
 	}
 	if mayGoUnseen && isOneOf("none|info", got.Severity) {
 		return

@@ -69,8 +69,11 @@ func (e *evaluation) followPrograms() {
 	for _, l := range lives {
 		var start, ending *sign
 		for _, s := range l.events {
-			if s.role == exitRole && s.Start-s.writer.Logged.Start <= int64(longestStart) {
-				// The kubelet keeps the log of only the last run that failed, so others may have failed before.
+			// The kubelet keeps the log of only the last run that failed, so others may have failed unseen.
+			switch {
+			case s.role == exitRole && ending != nil:
+				s.Lead = max(s.Lead, min(longestBackOff, time.Duration(s.Start-ending.Start)))
+			case s.role == exitRole && s.Start-s.writer.Logged.Start <= int64(longestStart):
 				s.Lead = longestBackOff
 			}
 			switch {

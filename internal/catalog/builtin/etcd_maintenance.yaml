@@ -28,7 +28,7 @@ rules:
     yields_to: datastore_damaged
     goes_on: warning
     gap: 11m
-    caused_by: {node: [etcd_unavailable, datastore_locked]}
+    caused_by: {node: etcd_unavailable}
     title: 'The datastore could not be compacted: {error}'
     advice: Its history grows meanwhile, until etcd reaches its quota or SQL queries slow down. Check its size and its disk.
     examples:

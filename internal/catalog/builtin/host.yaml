@@ -31,7 +31,7 @@ rules:
     severity: warning
     goes_on: critical
     means: exit
-    caused_by: {node: [etcd_leader, supervisor_waiting]}
+    caused_by: {node: supervisor_waiting}
     causes: {node: *stopped}
     title: The start of {component} timed out, so systemd ended it
     advice: >-
