@@ -37,14 +37,7 @@ func (w *walker) readText(e *entry, stored *bufio.Reader) error {
 		// A log that was truncated under its writer starts with a hole. An error comes again.
 		_ = skipZeros(stored)
 	}
-	decoded := decode(stored)
-	if e.size == 0 || e.size > aheadChunkSize {
-		// Reading and decoding are a tenth of what the parser's core would have to do.
-		ahead := newReadAhead(decoded)
-		defer ahead.close()
-		decoded = ahead
-	}
-	t, peekErr := peek(decoded, &w.head)
+	t, peekErr := peek(decode(stored), &w.head)
 	if peekErr != nil && len(t.head) == 0 {
 		return peekErr
 	}
