@@ -54,7 +54,10 @@ func (t *Tracker) Take(f *facts.Fact) {
 func (t *Tracker) sight(f *facts.Fact, s Sighting) {
 	s.File = f.File
 	s.Line = f.Line
-	s.Text = func() string { return describe(f.Event) }
+	if t.mode == facts.Saved {
+		// Live logs are never quoted, and the closure is an allocation.
+		s.Text = func() string { return describe(f.Event) }
+	}
 	t.Add(f.Process, &s)
 }
 
