@@ -100,7 +100,7 @@ func (d *draft) findLateLogs() {
 		}
 	}
 	if len(rotated) > 0 {
-		d.addBlindSpot("log_starts_late", "Logs were rotated, so lines are missing of "+wording.First(rotated, maxEvidence)+".", readOnNode)
+		d.addBlindSpot("log_starts_late", "Logs were rotated, so there is no log of "+wording.First(rotated, maxEvidence)+".", readOnNode)
 	}
 	if len(replaced) > 0 {
 		d.addBlindSpot("log_starts_late", "The kubelet serves only a pod's last two runs, so there is no log of "+

@@ -70,7 +70,7 @@ func mustContain(t *testing.T, text string, parts ...string) {
 func unpack(t *testing.T, name string) string {
 	t.Helper()
 	dir := t.TempDir()
-	harness.Output(t, "tar", "-xf", filepath.Join("testdata", name+".tar.xz"), "-C", dir)
+	harness.Output(t, "tar", "-xf", harness.Root(t, "testdata", "cluster", name+".tar.xz"), "-C", dir)
 	return dir
 }
 
@@ -99,7 +99,13 @@ func infoLine(at time.Time) string {
 func TestKubelog(t *testing.T) {
 	c := startCluster(t)
 	t.Run("gives the origin that the files give", func(t *testing.T) { testSameOrigin(t, c) })
-	t.Run("finds a member whose start is not in the window", func(t *testing.T) { testQuietMember(t, c) })
+	// In a real hour no program starts, so the node that stopped has no line at all, and none that names its member.
+	t.Run("finds a member whose start is not in the window", func(t *testing.T) {
+		expectOrigin(t, c, "node-down", "--since=2026-12-29T13:45:28Z", origin{Cause: "node_stopped", Node: "cp2"})
+	})
+	t.Run("finds the cause of a crash loop in its last two runs", func(t *testing.T) {
+		expectOrigin(t, c, "etcd-disk-full", since, origin{Cause: "disk_full", Node: "cp1", Subject: "etcd"})
+	})
 	t.Run("names the node that is down", func(t *testing.T) { testNodeDown(t, c) })
 	t.Run("uses the last states", func(t *testing.T) { testLastStates(t, c) })
 	t.Run("saves a bundle that gives the same report", func(t *testing.T) { testBundle(t, c) })
@@ -121,12 +127,11 @@ func testSameOrigin(t *testing.T, c *cluster) {
 	}
 }
 
-// In a real hour no program starts, so the log of the node that stopped has no line at all, and none that names its member.
-func testQuietMember(t *testing.T, c *cluster) {
-	defer c.join(t, recordedNodes(t, unpack(t, "node-down")))()
-	got := parseReport(t, c.output(t, "--output=json", "--since=2026-12-29T13:45:28Z")).origins()
-	if !slices.Equal(got, []origin{{Cause: "node_stopped", Node: "cp2"}}) {
-		t.Errorf("the origins are %+v", got)
+func expectOrigin(t *testing.T, c *cluster, recording, window string, want origin) {
+	defer c.join(t, recordedNodes(t, unpack(t, recording)))()
+	got := parseReport(t, c.output(t, "--output=json", window)).origins()
+	if !slices.Equal(got, []origin{want}) {
+		t.Errorf("the origins are %+v, want only %+v", got, want)
 	}
 }
 
