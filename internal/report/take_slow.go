@@ -10,8 +10,6 @@ import (
 
 const maxSteps = 60
 
-func resourceName(r parser.Resource) string { return resourceKey(r, "", "").resource().FullName() }
-
 func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o occurrence) {
 	o = o.lasting(e.Start, e.Duration)
 	switch e.Kind {

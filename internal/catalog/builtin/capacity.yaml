@@ -7,7 +7,7 @@ conditions:
     # A storm is found to within a step of ten seconds.
     noticed_after: 10s
     cause: client_load
-    causes: {node: out_of_memory, any: [etcd_write_stall, audit_throttled]}
+    causes: {any: [etcd_write_stall, audit_throttled]}
     title: 'User {subject} starved the other clients with {count} request(s)'
     advice: >-
       Stop that client or roll it back, or give it a FlowSchema with a small priority level of its own.
