@@ -32,14 +32,14 @@ const analyzeGCPercent = 25
 const analyzeBallast = 32 << 20
 
 type analyzeCommand struct {
-	output, failOn string
-	since, until   string
-	timezone       timezoneFlag
-	paths          []string
-	auditUserNames bool
-	redact         bool
-	rules          *ruleFiles
-	cluster        *clusterFlags
+	output, failOn  string
+	since, until    string
+	timezone        timezoneFlag
+	paths           []string
+	auditUserNames  bool
+	redact, details bool
+	rules           *ruleFiles
+	cluster         *clusterFlags
 }
 
 func newAnalyzeCommand(app *kingpin.Application) command {
@@ -47,6 +47,7 @@ func newAnalyzeCommand(app *kingpin.Application) command {
 	clause := app.Command("analyze", "Read saved logs or a cluster's once, and write an incident report or metrics to standard output.")
 	clause.Flag("output", "What to write: a report as text, json or html; the totals as prom; or timestamped series as openmetrics.").
 		Default(outputText).EnumVar(&a.output, outputText, outputJSON, outputProm, outputHTML, outputOpenMetrics)
+	clause.Flag("details", "Add every finding, the tables, and the file behind each reference to the text report.").BoolVar(&a.details)
 	clause.Flag("since", "Leave out what happened before this time: "+analyze.TimeForms+".").PlaceHolder("TIME").StringVar(&a.since)
 	clause.Flag("until", "Leave out what happened after this time, given as for --since.").PlaceHolder("TIME").StringVar(&a.until)
 	a.timezone.register(clause)
@@ -111,7 +112,7 @@ func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analy
 	var err error
 	if result.Read > 0 {
 		if outputs.Report != nil {
-			findings = outputs.Report.ReportWith(result.Doubts)
+			findings = outputs.Report.Report(result.Doubts...)
 		}
 		err = a.write(std, outputs, findings)
 	}

@@ -32,7 +32,7 @@ func (a *analyzeCommand) writesReport() bool {
 func (a *analyzeCommand) write(std streams, outputs analyze.Outputs, findings *report.Report) error {
 	switch a.output {
 	case outputText:
-		return render.Text(std.out, findings, isTerminal(std.out) && os.Getenv("NO_COLOR") == "")
+		return render.Text(std.out, findings, render.TextOptions{Colour: isTerminal(std.out) && os.Getenv("NO_COLOR") == "", Details: a.details})
 	case outputJSON:
 		return render.JSON(std.out, findings)
 	case outputHTML:

@@ -14,7 +14,7 @@ func TestRedactHidesNamesInEveryReport(t *testing.T) {
 				t.Errorf("--output=%s still holds %q", output, secret)
 			}
 		}
-		if !strings.Contains(report, "Webhook webhook-1 failed") {
+		if !strings.Contains(report, "webhook webhook-1 failed") {
 			t.Errorf("--output=%s has lost its finding about the webhook", output)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 // wantInReport compares words, wherever the lines of the text report break.
 func wantInReport(t *testing.T, log string, phrases ...string) {
 	t.Helper()
-	report := analyzeWith(t, strings.NewReader(log)).wantStatus(t, 0).out
+	report := analyzeWith(t, strings.NewReader(log), "--details").wantStatus(t, 0).out
 	for _, phrase := range phrases {
 		if !strings.Contains(strings.Join(strings.Fields(report), " "), phrase) {
 			t.Errorf("%q is not in\n%s", phrase, report)

@@ -153,7 +153,7 @@ func TestAnalyzeFailOn(t *testing.T) {
 func TestAnalyzeCitesTheLinesOfADump(t *testing.T) {
 	const trace = `I1225 10:00:01.000000       1 trace.go:236] Trace[1]: "Get" url:/api/v1/pods/a (25-Dec-2026 10:00:00.000) (total time: 1000ms):` + "\nTrace[1]: [1s] [1s] END\n"
 	savedFiles{"dump.txt": strings.Repeat("\n", 70_000) + "==== START logs for container kube-apiserver of pod kube-system/a ====\n" + trace}.enter(t)
-	if result := analyzeWith(t, nil, "dump.txt").wantStatus(t, 0); !strings.Contains(result.out, "dump.txt:70002") {
+	if result := analyzeWith(t, nil, "--details", "dump.txt").wantStatus(t, 0); !strings.Contains(result.out, "dump.txt:70002") {
 		t.Errorf("the report does not cite dump.txt:70002:\n%s", result.out)
 	}
 }

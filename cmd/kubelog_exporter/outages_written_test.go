@@ -145,7 +145,7 @@ func TestReportsSayNothingThatTheLogsBelie(t *testing.T) {
 
 func TestPeersThatAreDownAreTheOriginOfALostQuorum(t *testing.T) {
 	text := analyzeWith(t, nil, enterOutage(t, "no-quorum")...).wantStatus(t, 0).out
-	if !strings.Contains(strings.Join(strings.Fields(text), " "), "Cause: stopped program. On cp1, etcd could not reach its peers ") {
+	if !strings.Contains(strings.Join(strings.Fields(text), " "), "Stopped program: on cp1, etcd could not reach its peers ") {
 		t.Errorf("got:\n%s", text)
 	}
 }

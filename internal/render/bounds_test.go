@@ -28,7 +28,7 @@ func crowdedReport() *report.Report {
 		}
 		r.Timeline = append(r.Timeline, lane)
 		r.Findings = append(r.Findings, report.Finding{Severity: report.Warning, Title: fmt.Sprint("Finding ", i)})
-		r.Incidents = append(r.Incidents, report.Incident{Period: at(i), Severity: report.Warning, Title: fmt.Sprint("Story ", i)})
+		r.Incidents = append(r.Incidents, report.Incident{Period: at(i), Severity: report.Warning, Cause: []string{fmt.Sprint("Story ", i, ".")}})
 		r.WebhookFailures = append(r.WebhookFailures, report.WebhookRow{Tally: report.Tally{Example: message}})
 	}
 	r.Incidents[7].Severity = report.Critical
@@ -43,13 +43,12 @@ func TestACrowdedPageIsBoundedAndKeepsEveryLane(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	expect(t, "lanes", strings.Count(page, "data-kind="), len(r.Timeline))
-	expectText(t, page, "1,800 events; dense marks list only some", "the first 200 of 300 rows", "the worst 200 of 300", "and 291 more warnings and 1 note")
+	expectText(t, page, "1,800 events; dense marks list only some", "the first 200 of 300 rows")
 }
 
-func TestTheWorstIncidentsLeadInOrderOfTime(t *testing.T) {
-	text := textOf(t, crowdedReport())
-	incidents, _, _ := strings.Cut(text, "Findings")
-	expectText(t, incidents, "8 CRITICAL 10:07:00 to 10:07:01 (1.0 s). Story 7. 297 WARNING", "Story 299. and 295 more incidents")
+func TestTheWorstIncidentLeadsAndTheRestAreCounted(t *testing.T) {
+	expectText(t, briefOf(t, crowdedReport()),
+		"CRITICAL Incident 8 of 300, 10:07:00 to 10:07:01 (1.0 s) Cause Story 7. WARNING Incident 300 of 300", "and 292 more incidents")
 }
 
 func TestAFindingGivesItsTimesInEachIncident(t *testing.T) {

@@ -115,14 +115,27 @@ func (v view) sourceGrid() grid {
 	return grid{
 		ID: "sources", Label: "Sources", Title: "Sources",
 		Columns: []column{
-			textColumn("Component"), textColumn("Version"), textColumn("Traces"), numberColumn("Records"), numberColumn("Errors"),
+			textColumn("Component"), textColumn("Node"), textColumn("Version"), textColumn("Traces"), numberColumn("Records"), numberColumn("Errors"),
 			textColumn("First"), textColumn("Last"), longColumn("Log"),
 		},
 		Rows: convert(v.Sources, func(s report.Source) []field {
 			return []field{
-				textField(string(s.Component)), textField(s.Version), textField(s.Traces), countField(s.Records), countField(s.Errors),
+				textField(string(s.Component)), textField(s.Node), textField(s.Version), textField(s.Traces), countField(s.Records), countField(s.Errors),
 				v.timeField(s.Start), v.timeField(s.End), textField(v.Notation.Log(s.Name, s.Emitter)),
 			}
 		}),
 	}
+}
+
+// fileGrid maps the names in references to files.
+func (v view) fileGrid() grid {
+	g := grid{ID: "files", Label: "Sources", Title: "Files", Columns: []column{textColumn("Referred to as"), longColumn("File")}}
+	if v.Notation.Folder != "" {
+		g.Title += ", in " + v.Notation.Folder
+	}
+	for file, name := range v.Notation.Names {
+		g.Rows = append(g.Rows, []field{textField(name), textField(strings.TrimPrefix(file, v.Notation.Folder))})
+	}
+	slices.SortFunc(g.Rows, func(a, b []field) int { return strings.Compare(a[0].Text, b[0].Text) })
+	return g
 }

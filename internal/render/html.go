@@ -25,11 +25,8 @@ var (
 	timelineScript string
 )
 
-// The most rows of a table and the most incidents that a page shows. The JSON has them all.
-const (
-	maxPageRows      = 200
-	maxPageIncidents = 200
-)
+// maxPageRows is the most rows of a table that a page shows. The JSON has them all.
+const maxPageRows = 200
 
 // page is what page.html shows. Bars are SVG with positions in percent, so
 // that they stretch, need no script, and need no inline style.
@@ -45,16 +42,14 @@ type page struct {
 	Inconclusive          bool
 	Contents              []link
 
-	// WorstIncidents lead the page. AllIncidents is set only if they are not all.
-	WorstIncidents, AllIncidents []numberedIncident
-	Headlines                    []report.Finding
-	MoreFindings                 string
-	Articles                     []article
-	Charts                       []chart
+	// Stories lead the page, and OtherStories are folded.
+	Stories, OtherStories []story
+	Articles              []article
+	Charts                []chart
 	// LeadingTables come before the findings.
-	LeadingTables, Tables []pageTable
-	Requests, OtherTraces []waterfall
-	SourceTable           pageTable
+	LeadingTables, Tables  []pageTable
+	Requests, OtherTraces  []waterfall
+	SourceTable, FileTable pageTable
 }
 
 type link struct{ ID, Label string }
@@ -63,8 +58,6 @@ type link struct{ ID, Label string }
 type article struct {
 	report.Finding
 	Times string
-	// Advice alternates between words and code.
-	Advice []string
 }
 
 // pageTable is the first rows of a grid.
@@ -83,6 +76,9 @@ func ServedHTML(w io.Writer, finished *report.Report, controls template.HTML) er
 		"label": severityLabel,
 		"join":  strings.Join,
 		"odd":   func(i int) bool { return i%2 == 1 },
+		// Only a next step marks code with backticks, as it alone holds no log text.
+		"wordsAndCode": func(advice string) []string { return strings.Split(advice, "`") },
+		"lower":        strings.ToLower,
 	}
 	parsed, err := template.New("page.html").Funcs(functions).ParseFS(templates, "page/*.html")
 	if err != nil {
@@ -106,21 +102,19 @@ func (v view) page(controls template.HTML) page {
 		Report: v.Report,
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action %s",
 			hash(styleSheet), hash(script), formAction),
-		Controls:       controls,
-		Style:          template.CSS(styleSheet),
-		Script:         template.JS(script),
-		Range:          v.timeRange(),
-		Narrowed:       v.narrowed(),
-		Read:           wording.Count(v.Totals.Records, "record"),
-		Inconclusive:   v.isInconclusive(),
-		WorstIncidents: v.worstIncidents(maxIncidents),
-		Headlines:      v.headlines(),
-		MoreFindings:   v.moreFindings(),
-		Articles:       convert(v.Findings, v.article),
-		Charts:         v.charts(),
-		Requests:       convert(v.SlowestRequests, v.waterfall),
-		OtherTraces:    convert(v.SlowestOther, v.waterfall),
-		SourceTable:    tableOf(v.sourceGrid()),
+		Controls:     controls,
+		Style:        template.CSS(styleSheet),
+		Script:       template.JS(script),
+		Range:        v.timeRange(),
+		Narrowed:     v.narrowed(),
+		Read:         v.read(),
+		Inconclusive: v.isInconclusive(),
+		Articles:     convert(v.Findings, v.article),
+		Charts:       v.charts(),
+		Requests:     convert(v.SlowestRequests, v.waterfall),
+		OtherTraces:  convert(v.SlowestOther, v.waterfall),
+		SourceTable:  tableOf(v.sourceGrid()),
+		FileTable:    tableOf(v.fileGrid()),
 	}
 	for _, g := range v.grids() {
 		if g.leads {
@@ -129,12 +123,9 @@ func (v view) page(controls template.HTML) page {
 			p.Tables = append(p.Tables, tableOf(g))
 		}
 	}
-	if len(v.Sources) > 0 {
-		p.Read += " from " + v.versions()
-	}
-	if len(v.Incidents) > maxIncidents {
-		p.AllIncidents = v.worstIncidents(maxPageIncidents)
-	}
+	stories := v.stories()
+	p.Stories = firstOf(stories, maxStories)
+	p.OtherStories = stories[len(p.Stories):]
 	p.Contents = p.contents()
 	return p
 }
@@ -145,8 +136,7 @@ func hash(inline string) string {
 }
 
 func (v view) article(finding report.Finding) article {
-	// Only the next step marks code with backticks, as it alone holds no log text.
-	return article{Finding: finding, Times: v.timesInIncidents(finding), Advice: strings.Split(finding.NextStep, "`")}
+	return article{Finding: finding, Times: v.timesInIncidents(finding)}
 }
 
 func tableOf(g grid) pageTable {
@@ -176,7 +166,6 @@ func (p *page) contents() []link {
 	for _, table := range p.LeadingTables {
 		add(true, table.ID, table.Label)
 	}
-	add(len(p.AllIncidents) > 0, "all-incidents", "Incidents")
 	add(len(p.Articles) > 0, "findings", "Findings")
 	for _, table := range p.Tables {
 		add(true, table.ID, table.Label)

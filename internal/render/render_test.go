@@ -53,12 +53,12 @@ func render(t testing.TB, write func(io.Writer) error) string {
 
 func textOf(t testing.TB, r *report.Report) string {
 	t.Helper()
-	return render(t, func(w io.Writer) error { return Text(w, r, false) })
+	return render(t, func(w io.Writer) error { return Text(w, r, TextOptions{Details: true}) })
 }
 
 func everyOutput(t testing.TB, r *report.Report) string {
 	t.Helper()
-	return textOf(t, r) + jsonOf(t, r) + pageOf(t, r)
+	return briefOf(t, r) + textOf(t, r) + jsonOf(t, r) + pageOf(t, r)
 }
 
 func expectGolden(t *testing.T, name, got string) {
@@ -74,12 +74,19 @@ func expectGolden(t *testing.T, name, got string) {
 	}
 }
 
-func TestFirstScreenTellsTheIncident(t *testing.T) {
-	text := textOf(t, reporttest.Read(t, "quorum-loss-default/*.log*"))
-	lines := strings.Split(text, "\n")
-	expectText(t, strings.Join(lines[:32], "\n"),
-		"Cause unknown, on m0. On m0, etcd had no leader for 15.4 s", "Cause: slow disk on m0", "Webhook pods-m-fail.lab.test failed")
-	expectGolden(t, "quorum-loss-default.txt", text)
+func briefOf(t testing.TB, r *report.Report) string {
+	t.Helper()
+	return render(t, func(w io.Writer) error { return Text(w, r, TextOptions{}) })
+}
+
+func TestTextTellsEachIncident(t *testing.T) {
+	r := reporttest.Read(t, "quorum-loss-default/*.log*")
+	brief := briefOf(t, r)
+	expectText(t, brief, "etcd had no leader for 15.4 s", "Slow disk on m0: etcd's disk", "webhook pods-m-fail.lab.test failed", "traces are off")
+	expectGolden(t, "quorum-loss-default.txt", brief)
+	for _, finding := range r.Findings {
+		expectText(t, textOf(t, r), finding.Title, finding.NextStep)
+	}
 }
 
 func TestFixturesFitTheScreen(t *testing.T) {
@@ -126,8 +133,8 @@ func FuzzLogTextStaysText(f *testing.F) {
 
 func TestColourOnlyAddsEscapes(t *testing.T) {
 	r := reporttest.Read(t, "quorum-loss-v2/*.log*")
-	coloured := render(t, func(w io.Writer) error { return Text(w, r, true) })
-	expectText(t, coloured, "\x1b[1;31m 1 CRITICAL \x1b[0m")
+	coloured := render(t, func(w io.Writer) error { return Text(w, r, TextOptions{Colour: true, Details: true}) })
+	expectText(t, coloured, "\x1b[1;31mCRITICAL \x1b[0m")
 	expect(t, "without escapes", regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, ""), textOf(t, r))
 }
 
@@ -143,7 +150,7 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	reader, closed := io.Pipe()
 	must(t, reader.Close())
 	r := reporttest.Empty()
-	for _, err := range []error{Text(closed, r, false), JSON(closed, r), HTML(closed, r)} {
+	for _, err := range []error{Text(closed, r, TextOptions{}), JSON(closed, r), HTML(closed, r)} {
 		expect(t, "a closed pipe", errors.Is(err, io.ErrClosedPipe), true)
 	}
 }

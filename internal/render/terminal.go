@@ -56,11 +56,18 @@ func (t *terminal) section(title string) {
 func (t *terminal) paragraph(body styled) { t.item(styled{}, body) }
 
 // item writes a paragraph after a lead, with later lines indented as far.
-func (t *terminal) item(lead, body styled) {
-	indent := width(lead.text)
+func (t *terminal) item(lead, body styled) { t.timedItem(lead, "", body) }
+
+// timedItem is an item with a time, if there is one, between its lead and its paragraph.
+func (t *terminal) timedItem(lead styled, clock string, body styled) {
+	if clock != "" {
+		clock += "  "
+	}
+	indent := width(lead.text + clock)
+	start := t.paint(lead) + t.paint(dim.of(clock))
 	for _, line := range wrap(body.text, screenWidth-indent) {
-		t.out.WriteString(t.paint(lead) + t.paint(body.style.of(line)) + "\n")
-		lead = spaces(indent)
+		t.out.WriteString(start + t.paint(body.style.of(line)) + "\n")
+		start = spaces(indent).text
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // How many rows of a table, and how many entries of two lines, a terminal gets.
@@ -28,7 +29,25 @@ func (s *screen) writeUnexplained() {
 	s.writeMore(len(s.Unexplained)-screenEntries, "pattern")
 }
 
+func (s *screen) writeFindings() {
+	for i, finding := range s.Findings {
+		if i == 0 {
+			s.section("Findings")
+		} else {
+			s.blankLine()
+		}
+		s.item(badge(finding.Severity), bold.of(finding.Title+"."))
+		s.item(label(dim, "        -"), plain.of(s.timesInIncidents(finding)))
+		for _, line := range finding.Evidence {
+			s.item(label(dim, "        -"), plain.of(line))
+		}
+		s.item(label(bold, "    Next"), plain.of(finding.NextStep))
+	}
+}
+
 func (s *screen) writeDetails() {
+	s.writeFindings()
+	s.writeUnexplained()
 	for _, g := range s.grids() {
 		if !g.pageOnly {
 			s.writeGrid(g)
@@ -40,10 +59,32 @@ func (s *screen) writeDetails() {
 	for _, trace := range firstOf(s.SlowestRequests, screenEntries) {
 		s.writeRequest(trace)
 	}
-	if len(s.Sources) > inlineSources {
-		s.section("Sources")
-		s.writeSources()
+	s.writeSources()
+}
+
+// writeSources also gives every file, so that each reference can be followed.
+func (s *screen) writeSources() {
+	const most = 50
+	if len(s.Sources) == 0 {
+		return
 	}
+	s.section("Sources")
+	s.table(plain, convert(firstOf(s.Sources, most), func(source report.Source) []string {
+		version := source.Version
+		if version == parser.Unknown {
+			version = "version unknown"
+		}
+		var traces string
+		if source.Traces != "" {
+			traces = "traces " + source.Traces
+		}
+		return []string{source.Node, string(source.Component), version, traces, s.Notation.Log(source.Name, source.Emitter)}
+	}))
+	s.writeMore(len(s.Sources)-most, "row")
+
+	files := s.fileGrid()
+	s.section(files.Title)
+	s.table(plain, convert(files.Rows, func(row []field) []string { return []string{row[0].Text, row[1].Text} }))
 }
 
 func (s *screen) writeRequest(trace report.Trace) {

@@ -1,22 +1,14 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
-)
-
-// How much of each kind the first screen shows.
-const (
-	maxHeadlines = 8
-	maxIncidents = 5
-	maxVersions  = 8
 )
 
 // view is a report, with the wording that the text and the page have in common.
@@ -63,26 +55,49 @@ func (v view) narrowed() string {
 	return "Narrowed to what was logged " + wording.And(bounds) + " UTC."
 }
 
-// versions gives "etcd 3.6.5 (3 logs) and kube-apiserver v1.34.3".
-func (v view) versions() string {
-	logs := map[string]int{}
-	for _, source := range v.Sources {
-		logs[programName(source)]++
+// read gives "3,249 records of Kubernetes v1.34.3 and etcd 3.6.5, on cp1 and cp2".
+func (v view) read() string {
+	const mostNodes, mostPrograms = 5, 8
+	text := wording.Count(v.Totals.Records, "record")
+	if len(v.Sources) == 0 {
+		return text
 	}
-	mostLogsFirst := func(a, b string) int { return cmp.Or(cmp.Compare(logs[b], logs[a]), cmp.Compare(a, b)) }
-	names := slices.SortedFunc(maps.Keys(logs), mostLogsFirst)
-	for i, name := range names {
-		if logs[name] > 1 {
-			names[i] += " (" + wording.Count(logs[name], "log") + ")"
-		}
+	hasAll := true
+	for _, component := range kubernetes() {
+		hasAll = hasAll && slices.ContainsFunc(v.Sources, func(s report.Source) bool { return s.Component == component })
 	}
-	return wording.First(names, maxVersions)
+	programs := sortedSet(convert(v.Sources, func(s report.Source) string { return programName(s, hasAll) }))
+	// A log without a start has no version, and is most likely of the one that another log gives.
+	programs = slices.DeleteFunc(slices.Clone(programs), func(name string) bool {
+		return slices.ContainsFunc(programs, func(other string) bool { return strings.HasPrefix(other, name+" ") })
+	})
+	text += " of " + wording.First(programs, mostPrograms)
+	nodes := sortedSet(convert(v.Sources, func(s report.Source) string { return s.Node }))
+	if nodes[0] == "" {
+		// To name some nodes would seem to name all.
+		return text
+	}
+	return text + ", on " + wording.First(nodes, mostNodes)
 }
 
-func programName(source report.Source) string {
+func kubernetes() []parser.Component {
+	return []parser.Component{parser.APIServer, parser.ControllerManager, parser.Scheduler}
+}
+
+func sortedSet(texts []string) []string {
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+func programName(source report.Source, joinKubernetes bool) string {
 	name := string(source.Component)
-	if source.Component == parser.UnknownComponent {
+	switch {
+	case source.Component == parser.UnknownComponent:
 		name = "an unknown component"
+	case source.Component == parser.Audit:
+		name = "the audit log"
+	case joinKubernetes && slices.Contains(kubernetes(), source.Component):
+		name = "Kubernetes"
 	}
 	if source.Version == parser.Unknown {
 		return name
@@ -90,77 +105,14 @@ func programName(source report.Source) string {
 	return name + " " + source.Version
 }
 
-// headlines returns the findings for the first screen. Where there are many,
-// notes give way to warnings, and to the blind spots that follow.
-func (v view) headlines() []report.Finding {
-	if len(v.Findings) <= maxHeadlines {
-		return v.Findings
-	}
-	first := v.Findings[:maxHeadlines]
-	if note := slices.IndexFunc(first, func(f report.Finding) bool { return f.Severity == report.Info }); note > 0 {
-		return first[:note]
-	}
-	return first
-}
-
-// moreFindings gives "9 more warnings and 3 notes" for those that are no headline. It is empty if there are none.
-func (v view) moreFindings() string {
-	shown := v.headlines()
-	var counts [report.Critical + 1]int
-	for _, finding := range v.Findings[len(shown):] {
-		counts[finding.Severity]++
-	}
-	var parts []string
-	for severity := report.Critical; severity > report.None; severity-- {
-		noun := severity.Noun()
-		if len(shown) > 0 && severity == shown[len(shown)-1].Severity {
-			noun = "more " + noun
-		}
-		if counts[severity] > 0 {
-			parts = append(parts, wording.Count(counts[severity], noun))
-		}
-	}
-	return wording.And(parts)
-}
-
-// numberedIncident is an incident and its number, which counts from 1 in the order of time.
-type numberedIncident struct {
-	report.Incident
-	Number int
-	// When gives "10:08:44 to 10:09:23 (39.0 s)".
-	When string
-}
-
-// worstIncidents returns at most n, oldest first. Of two that are as severe, it keeps the later.
-func (v view) worstIncidents(n int) []numberedIncident {
-	var all []numberedIncident
-	for i, incident := range v.Incidents {
-		all = append(all, numberedIncident{Incident: incident, Number: i + 1, When: v.span(incident.Period)})
-	}
-	slices.SortFunc(all, func(a, b numberedIncident) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Number, a.Number))
-	})
-	worst := firstOf(all, n)
-	slices.SortFunc(worst, func(a, b numberedIncident) int { return cmp.Compare(a.Number, b.Number) })
-	return worst
-}
-
-func (v view) span(p report.Period) string {
-	start := v.Notation.Clock(p.Start)
-	end := v.Notation.Clock(p.End)
-	if start == end {
-		return start
-	}
-	return fmt.Sprintf("%s to %s (%s)", start, end, wording.Duration(p.Length()))
-}
-
 // timesInIncidents is a sentence if the report has several incidents to tell apart.
 func (v view) timesInIncidents(finding report.Finding) string {
+	const mostTimes = 5
 	if len(v.Incidents) < 2 || len(finding.Incidents) == 0 {
 		return ""
 	}
 	times := convert(finding.Incidents, func(share report.Share) string {
 		return fmt.Sprintf("incident %d %s", share.Incident+1, v.Notation.When(share.Period))
 	})
-	return "In " + wording.First(times, maxIncidents) + "."
+	return "In " + wording.First(times, mostTimes) + "."
 }

@@ -21,8 +21,13 @@ func (d *draft) addBlindSpot(kind, text, remedy string) {
 }
 
 // findBlindSpots says what the report cannot show, the gravest first.
-func (d *draft) findBlindSpots() {
+func (d *draft) findBlindSpots(doubts []Doubt) {
 	d.report.BlindSpots = []BlindSpot{}
+	for _, doubt := range doubts {
+		// To tell saves of one log apart, a doubt gives their paths.
+		path := func(log string) string { return d.redactor.File(d.Log(clean(log, longestPath), "")) }
+		d.addBlindSpot(doubt.Kind, doubt.Text(path), doubt.Remedy)
+	}
 	for _, problem := range slices.Compact(d.problems.sorted()) {
 		d.addBlindSpot("input_problem", d.shownProblem(problem), "")
 	}
@@ -70,6 +75,7 @@ func (d *draft) findMissingTraces() {
 func (d *draft) runsWith(state facts.TracesState) (where string, found bool) {
 	apiservers := d.logsOf(parser.APIServer)
 	var places []string
+	whollyInState := 0
 	for _, p := range apiservers {
 		runs := d.servingRuns(p)
 		inState := filter(runs, func(run facts.Run) bool { return run.Traces() == state })
@@ -77,9 +83,12 @@ func (d *draft) runsWith(state facts.TracesState) (where string, found bool) {
 			continue
 		}
 		found = true
+		if len(inState) == len(runs) {
+			whollyInState++
+		}
 		var place []string
 		if len(apiservers) > 1 {
-			place = append(place, "in "+d.shownLog(clean(p.Source, longestPath), metrics.CleanLabel(p.Emitter)))
+			place = append(place, d.whichAPIServer(p))
 		}
 		if len(inState) < len(runs) {
 			spans := convert(inState, func(run facts.Run) string { return d.when(facts.At(run.Since).Cover(facts.At(run.Last))) })
@@ -89,10 +98,23 @@ func (d *draft) runsWith(state facts.TracesState) (where string, found bool) {
 			places = append(places, strings.Join(place, " "))
 		}
 	}
-	if len(places) == 0 {
+	if len(places) == 0 || whollyInState == len(apiservers) {
 		return "", found
 	}
-	return " " + wording.First(places, maxEvidence), found
+	return " " + wording.First(distinct(places), maxEvidence), found
+}
+
+// whichAPIServer gives "on cp1", or names the log if the node is not known.
+func (d *draft) whichAPIServer(p *facts.Process) string {
+	log := clean(p.Source, longestPath)
+	switch {
+	case p.Node != "":
+		return "on " + d.redactor.Node(p.Node)
+	case d.SharedLogs[log] && p.Emitter != "":
+		return "in " + d.shownLog(log) + " (" + d.redactor.Node(metrics.CleanLabel(p.Emitter)) + ")"
+	default:
+		return "in " + d.shownLog(log)
+	}
 }
 
 // servingRuns returns a process's runs in the window, without those that ended
@@ -218,7 +240,7 @@ func (d *draft) findUnusedInput() {
 	for _, u := range d.unrecognized.sorted() {
 		share := fmt.Sprintf("%s of the %s lines (%d%%)", wording.Number(u.lines), wording.Number(u.total), 100*u.lines/max(u.total, 1))
 		d.addBlindSpot("unrecognized_lines", fmt.Sprintf("%s of %s are in no known format, so what they say does not show. One is %s: %s",
-			share, d.shownLog(u.example.location.File, ""), d.shownPlace(u.example.location), d.redactor.Text(u.example.text)), "")
+			share, d.shownLog(u.example.location.File), d.shownPlace(u.example.location), d.redactor.Text(u.example.text)), "")
 	}
 	if d.skipped > 0 {
 		d.addBlindSpot("skipped_files", d.describeSkipped(), "")
@@ -230,7 +252,7 @@ func (d *draft) describeSkipped() string {
 	if d.skipped == 1 {
 		text = "Skipped 1 file that is not a control-plane log"
 	}
-	names := convert(d.skippedNames, func(name string) string { return d.shownLog(name, "") })
+	names := convert(d.skippedNames, func(name string) string { return d.shownLog(name) })
 	switch {
 	case len(names) == 0:
 		return text + "."

@@ -27,6 +27,11 @@ type Builder struct {
 	rawFile, file string
 	// folder is the longest that holds every file.
 	folder string
+	// files is keyed by clean name, and use is that of file.
+	files map[string]*fileUse
+	use   *fileUse
+	// cited are the lines that the Report's sentences refer to.
+	cited []Location
 
 	txns, etcdOperations, requests, clients, webhooks, events, patterns, faults table
 	traces, fsyncs                                                              uint64
@@ -58,6 +63,7 @@ func NewBuilder() *Builder {
 		slowestOtherTraces: best[Trace]{limit: maxOtherTraces, compare: slowestTraceFirst},
 		patterns:           table{limit: maxRows},
 		events:             table{limit: maxUserRows},
+		files:              map[string]*fileUse{},
 		reigns:             map[reign]reignSeen{},
 		audited:            newAudited(),
 		unrecognized:       best[unrecognized]{limit: maxEvidence, compare: mostUnrecognizedFirst},
@@ -76,9 +82,10 @@ func (b *Builder) Take(f *facts.Fact) {
 	if f.Event == nil {
 		return
 	}
-	if f.File != b.rawFile {
+	if f.File != b.rawFile || b.use == nil {
 		b.beginFile(f.File)
 	}
+	b.use.take(f)
 	o := occurrence{span: facts.At(f.Time), location: Location{File: b.file, Line: f.Line}}
 	if tally, isTally := f.Event.(*parser.Tally); isTally {
 		b.takeTally(f, tally, o)
@@ -112,6 +119,7 @@ func (b *Builder) beginFile(file string) {
 	isFirst := b.file == ""
 	b.rawFile = file
 	b.file = clean(file, longestPath)
+	b.use = b.useOf(b.file)
 	if isFirst {
 		b.folder = b.file
 	}

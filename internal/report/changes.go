@@ -27,19 +27,25 @@ type Change struct {
 	// Clause says who did what and when, and what that has to do with the origin. Linked is set if it has anything.
 	Clause string `json:"-"`
 	Linked bool   `json:"-"`
+	// reference follows the Clause, in brackets. It may be empty.
+	reference string
 }
 
-// OtherChanges is a sentence on the likeliest changes that the incident's title does not tell, if there are any.
-func (in Incident) OtherChanges() string {
-	const most = 3
-	others := in.Changes
-	if len(others) > 0 && others[0].Linked {
-		others = others[1:]
+// tellChanges gives the changes that touch an incident's origin, and keeps them apart from those that were only near it.
+func (d *draft) tellChanges(changes []Change) []string {
+	const most = 2
+	linked := firstOf(filter(changes, func(c Change) bool { return c.Linked }), most)
+	switch {
+	case len(linked) > 0:
+		return convert(linked, func(c Change) string { return asSentence(c.Clause) + c.reference + "." })
+	case len(changes) > 0:
+		near := convert(firstOf(changes, most), func(c Change) string { return c.Clause + c.reference })
+		return []string{"No change points to it. The nearest: " + strings.Join(near, "; ") + "."}
+	case d.hasAuditLog():
+		return []string{"The audit log shows no change shortly before it."}
+	default:
+		return []string{"Not known without the audit log."}
 	}
-	if len(others) == 0 {
-		return ""
-	}
-	return "Other changes around then: " + strings.Join(convert(firstOf(others, most), func(c Change) string { return c.Clause }), "; ") + "."
 }
 
 // changesBefore returns redacted values, the likeliest first. The subject is the origin's, as the report shows it.
@@ -71,6 +77,9 @@ func (d *draft) describeChange(c activity.Change, earlier time.Duration, subject
 		Name:          d.redactor.Subject(label(c.Name)),
 		Location:      Location{File: d.redactor.File(clean(c.File, longestPath)), Line: c.Line},
 		Linked:        c.Link != activity.Unlinked,
+	}
+	if c.Line > 0 {
+		change.reference = " (" + d.shownPlace(Location{File: clean(c.File, longestPath), Line: c.Line}) + ")"
 	}
 	if c.Verb == activity.Restart {
 		change.Node = d.redactor.Node(c.Process.Node)

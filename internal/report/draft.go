@@ -29,7 +29,7 @@ type draft struct {
 }
 
 // Report puts the logs into words. It must follow Conclude and SetConditions.
-func (b *Builder) Report() *Report {
+func (b *Builder) Report(doubts ...Doubt) *Report {
 	for _, t := range b.tables() {
 		t.endFile()
 	}
@@ -60,6 +60,7 @@ func (b *Builder) Report() *Report {
 	d.audited.nameCallers(d.report.SlowestRequests)
 	d.report.Period = periodOf(d.timeCovered())
 	d.Notation = newNotation(b.folder, d.report.Period, d.report.Sources)
+	d.Names = d.nameFiles()
 	d.report.Notation = d.Notation
 
 	d.diagnose()
@@ -68,7 +69,7 @@ func (b *Builder) Report() *Report {
 	d.fillLeadership()
 	d.fillEpisodes()
 	d.drawTimeline()
-	d.findBlindSpots()
+	d.findBlindSpots(doubts)
 	d.report.Summary = d.verdict()
 	d.redactData()
 	return d.report

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
@@ -34,7 +35,7 @@ func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
 		described.NextStep = strings.TrimSpace(d.whatWouldTell(in) + " " + described.NextStep)
 	}
 	for _, group := range byFinding(in.Conditions) {
-		part := d.describePart(group, len(described.Parts) == 0)
+		part := d.describePart(in, group, len(described.Parts) == 0)
 		finding := &d.report.Findings[part.Finding]
 		share := Share{Incident: index, Period: part.Period, Severity: part.Severity, Count: conditions.Total(group...).Count}
 		finding.Incidents = append(finding.Incidents, share)
@@ -45,25 +46,67 @@ func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
 	described.Kinds = distinct(described.Kinds)
 	if filler := in.Origin.Filler; filler != nil {
 		described.Origin.Subject = d.subjectOf(filler)
-		described.Parts[0].Clause += ", after " + d.tell([]*conditions.Condition{filler}, "")
+		described.Parts[0].Clause += ", after " + d.tellWhat([]*conditions.Condition{filler}, "")
 	}
 	described.Changes = d.changesBefore(in, described.Origin.Subject)
 	described.Title = described.story()
+	d.addSentences(&described, in)
 	return described
 }
 
+// addSentences says what the parts of an incident do not.
+func (d *draft) addSentences(described *Incident, in *diagnosis.Incident) {
+	const endsWithLogs = 10 * time.Second
+	origin := in.Origin.Condition
+	described.MayGoOn = !origin.Recovered && !in.IsZero() && d.report.End.Sub(described.End) < endsWithLogs
+
+	described.Cause = []string{asSentence(described.Origin.name()) + ": " + described.Parts[0].Clause + "."}
+	if origin.Kind.Name == catalog.ClientLoad {
+		described.Cause = append(described.Cause, d.stormDetails(origin)...)
+	}
+	if in.Origin.Filler != nil {
+		described.Cause = append(described.Cause, d.describeOrigins(in.Origin.Filler.Subject))
+	}
+	described.Cause = withoutEmpty(described.Cause)
+	described.Changed = d.tellChanges(described.Changes)
+	described.Users = d.whoseRequests(in)
+	described.Elsewhere = d.otherNodes(in)
+
+	proof := append([]string{described.Parts[0].Proof}, firstOf(d.lastWords(origin), 1)...)
+	proof = append(proof, described.worst(Followed).Proof, described.worst(Affected).Proof)
+	described.Proof = withoutEmpty(distinct(proof))
+}
+
+func withoutEmpty(sentences []string) []string {
+	return filter(sentences, func(sentence string) bool { return sentence != "" })
+}
+
+// worst returns the part in a role that did most harm, or an empty one if none was more than a note.
+func (in *Incident) worst(role Role) Part {
+	i := slices.IndexFunc(in.Parts, func(p Part) bool { return p.Role == role && p.Severity >= min(in.Severity, Warning) })
+	if i < 0 {
+		return Part{}
+	}
+	return in.Parts[i]
+}
+
 // describePart takes an incident's conditions of one finding, worst first.
-func (d *draft) describePart(group []*conditions.Condition, isOrigin bool) Part {
+func (d *draft) describePart(in *diagnosis.Incident, group []*conditions.Condition, isOrigin bool) Part {
 	lead := group[0]
 	told := filter(group, func(c *conditions.Condition) bool { return c == lead || c.IsTrouble() == lead.IsTrouble() })
-	proof := proofOf(lead).Quote
 	part := Part{
 		Role:     Followed,
 		Finding:  d.findingOf[lead],
 		Period:   periodOf(d.shown(spanOf(told))),
 		Severity: slices.Max(convert(told, func(c *conditions.Condition) Severity { return severityOf(c.Severity) })),
 		Clause:   d.tell(told, ""),
-		Proof:    eventOf(proof),
+	}
+	if proof := proofOf(lead); proof.Quote.File != "" {
+		part.Proof = d.quote(proof)
+	}
+	isOnOrigin := !slices.ContainsFunc(told, func(c *conditions.Condition) bool { return c.Node != in.Origin.Node })
+	if isOnOrigin && isOrigin {
+		part.Clause = d.tellWhat(told, "")
 	}
 	isClient := lead.Component == parser.ControllerManager || lead.Component == parser.Scheduler || lead.Component == parser.Audit
 	switch {
@@ -77,28 +120,21 @@ func (d *draft) describePart(group []*conditions.Condition, isOrigin bool) Part 
 
 // story tells an incident in a line: its cause, the change behind it, the worst that followed, and who suffered most.
 func (in *Incident) story() string {
-	story := in.Origin.Headline() + ". " + asSentence(in.Parts[0].Clause)
+	story := in.Origin.headline() + ". " + asSentence(in.Parts[0].Clause)
 	if len(in.Changes) > 0 && in.Changes[0].Linked {
 		story += ". " + asSentence(in.Changes[0].Clause)
 	}
-	worst := func(role Role) string {
-		i := slices.IndexFunc(in.Parts, func(p Part) bool { return p.Role == role && p.Severity >= min(in.Severity, Warning) })
-		if i < 0 {
-			return ""
-		}
-		return in.Parts[i].Clause
-	}
-	if followed := worst(Followed); followed != "" {
+	if followed := in.worst(Followed).Clause; followed != "" {
 		story += ". Then, " + followed
 	}
-	if affected := worst(Affected); affected != "" {
+	if affected := in.worst(Affected).Clause; affected != "" {
 		story += ". Affected: " + affected
 	}
 	return story
 }
 
-// Headline gives "Cause: slow disk on cp3".
-func (o Origin) Headline() string {
+// headline gives "Cause: slow disk on cp3".
+func (o Origin) headline() string {
 	switch {
 	case o.Cause == catalog.UnknownCause && o.Node != "":
 		return "Cause unknown, on " + o.Node
@@ -109,6 +145,18 @@ func (o Origin) Headline() string {
 	default:
 		return "Cause: " + o.Cause.Info().Title
 	}
+}
+
+// name gives "slow disk on cp3".
+func (o Origin) name() string {
+	name := o.Cause.Info().Title
+	if o.Cause == catalog.UnknownCause {
+		name = "unknown cause"
+	}
+	if o.Node != "" {
+		name += " on " + o.Node
+	}
+	return name
 }
 
 // whatWouldTell is a sentence for an incident of which only symptoms show.

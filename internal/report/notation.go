@@ -15,6 +15,8 @@ type Notation struct {
 	Layout string
 	// SharedLogs holds the names of the logs to which several emitters write.
 	SharedLogs map[string]bool
+	// Names gives the short name of each file, such as "cp3/etcd". No two are the same.
+	Names map[string]string
 }
 
 // newNotation takes the sources in the order of their names.
@@ -58,12 +60,16 @@ func (n Notation) When(p Period) string {
 	return "from " + start + " to " + end
 }
 
-// Where gives "etcd.log:134".
+// Where gives a reference such as "cp3/etcd:275".
 func (n Notation) Where(l Location) string {
-	if l.Line == 0 {
-		return strings.TrimPrefix(l.File, n.Folder)
+	return reference(cmp.Or(n.Names[l.File], strings.TrimPrefix(l.File, n.Folder)), l.Line)
+}
+
+func reference(name string, line int64) string {
+	if line == 0 {
+		return name
 	}
-	return strings.TrimPrefix(l.File, n.Folder) + ":" + strconv.FormatInt(l.Line, 10)
+	return name + ":" + strconv.FormatInt(line, 10)
 }
 
 // Log names a source, with its emitter if it shares its log.

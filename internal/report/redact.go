@@ -1,6 +1,9 @@
 package report
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/kubelogexporter/kubelog_exporter/internal/redact"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
@@ -25,6 +28,10 @@ func (d *draft) redactData() {
 	h := hider{d.redactor}
 	each(r.Sources, h.source)
 	r.Notation = newNotation(h.File(r.Notation.Folder), r.Period, r.Sources)
+	r.Notation.Names = map[string]string{}
+	for _, file := range slices.Sorted(maps.Keys(d.Names)) {
+		r.Notation.Names[h.File(file)] = d.Names[file]
+	}
 	each(r.WebhookFailures, h.webhookRow)
 	each(r.Users, h.user)
 	each(r.Clients, h.clientRow)
@@ -42,7 +49,6 @@ func (d *draft) redactData() {
 		each(r.CloseUp.Lanes, h.lane)
 	}
 	each(r.Findings, h.finding)
-	each(r.Incidents, func(in *Incident) { each(in.Parts, func(p *Part) { h.event(&p.Proof) }) })
 	d.addBlindSpot("redacted", "Names and addresses are replaced with stand-ins, and so is any word of a log that is not known to be harmless.", "")
 }
 
@@ -156,15 +162,6 @@ func (h hider) event(e *Event) {
 func (h hider) finding(f *Finding) {
 	f.Sources = convert(f.Sources, h.File)
 	h.location(&f.Location)
-}
-
-// shownLog and shownPlace name a log, and a line of one, in a sentence.
-func (d *draft) shownLog(name, emitter string) string {
-	return d.redactor.File(d.Log(name, emitter))
-}
-
-func (d *draft) shownPlace(l Location) string {
-	return Notation{}.Where(Location{File: d.shownLog(l.File, ""), Line: l.Line})
 }
 
 // shownProblem leaves out the text of an error, which may name other files.

@@ -138,6 +138,12 @@ type Incident struct {
 
 	// Parts are in the order of Findings: the cause, and then by the harm that they did.
 	Parts []Part `json:"-"`
+	// Cause, Changed and Proof are the sentences that tell it beside its Parts. Cause has at least one.
+	Cause, Changed, Proof []string `json:"-"`
+	// Users says whose requests suffered, and Elsewhere what is known of the other nodes. Either may be empty.
+	Users, Elsewhere string `json:"-"`
+	// MayGoOn is set if it lasts until the logs end.
+	MayGoOn bool `json:"-"`
 }
 
 // Origin is where an incident began.
@@ -158,10 +164,14 @@ type Part struct {
 	Finding int
 	Period
 	Severity Severity
-	// Clause says where and what, but not when.
+	// Clause says what, and where unless that is plain from the origin. It does not say when.
 	Clause string
-	Proof  Event
+	// Proof quotes a record after its reference. It is empty if no one record shows it.
+	Proof string
 }
+
+// Sentence returns the Clause as one.
+func (p Part) Sentence() string { return asSentence(p.Clause) + "." }
 
 // Role is the place of a Part in its incident's story.
 type Role int

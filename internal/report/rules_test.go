@@ -113,10 +113,10 @@ func TestAPlannedRestartIsToldFromACrash(t *testing.T) {
 	stop := zap("info", 100, "received signal; shutting down", `,"signal":"terminated"`)
 	planned := parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), stop, etcdStart(107, "cp1", "a1"))
 	expect(t, "planned", planned.Report().Incidents[0].Title,
-		"Cause: planned restart on cp1. On cp1, etcd was down because it was asked to stop")
+		"Cause: planned restart on cp1. etcd was down because it was asked to stop")
 
 	crashed := parse(t, newLogs(), "etcd.log", etcdStart(0, "cp1", "a1"), etcdStart(107, "cp1", "a1"))
-	expectText(t, crashed.Report().Incidents[0].Title, "Cause: stopped program on cp1. On cp1, etcd was down because it ended with no word of why")
+	expectText(t, crashed.Report().Incidents[0].Title, "Cause: stopped program on cp1. etcd was down because it ended with no word of why")
 }
 
 func TestNoQuorumWithoutALostLeaderLine(t *testing.T) {

@@ -15,6 +15,14 @@ import (
 
 // tell puts conditions of one findingKey into a clause: where, what, why, when, and the error. They come worst first.
 func (d *draft) tell(group []*conditions.Condition, when string) string {
+	if nodes := d.nodesOf(group); len(nodes) > 0 {
+		return "on " + wording.First(nodes, maxNamed) + ", " + d.tellWhat(group, when)
+	}
+	return d.tellWhat(group, when)
+}
+
+// tellWhat is tell without the nodes.
+func (d *draft) tellWhat(group []*conditions.Condition, when string) string {
 	lead := group[0]
 	total := conditions.Total(group...)
 	title := cmp.Or(lead.Kind.Title, "Records matched the rule "+lead.Kind.Name)
@@ -35,9 +43,6 @@ func (d *draft) tell(group []*conditions.Condition, when string) string {
 		"{longest}", wording.Duration(total.Longest),
 		"(s)", pluralEnding(counted),
 	).Replace(asClause(title))
-	if nodes := d.nodesOf(group); len(nodes) > 0 {
-		clause = "on " + wording.First(nodes, maxEvidence-1) + ", " + clause
-	}
 	if requests := lead.Requests; requests.Verb != "" {
 		clause += " (" + strings.TrimSpace(requests.Verb+" "+d.redactor.Subject(requests.Resource)) + ")"
 	}

@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -38,7 +41,7 @@ func (d *draft) mostFailingWebhook() string {
 func (d *draft) judgement() string {
 	switch {
 	case d.report.Severity >= Warning:
-		return wording.And(d.countFindings()) + "."
+		return d.worstIncidents()
 	case d.report.Severity == Info:
 		return "No warnings in what these logs can show; " + wording.And(d.countFindings()) + "."
 	case d.report.Totals.Records == 0 && d.summary.Window.IsBounded():
@@ -54,6 +57,38 @@ func (d *draft) judgement() string {
 		return nothing + ": no " + wording.Or(cleared) + "."
 	}
 	return nothing + "."
+}
+
+// worstIncidents gives the cause of the worst, the latest among equals, with the worst that it led to. It only names the causes of the others.
+func (d *draft) worstIncidents() string {
+	incidents := filter(d.report.Incidents, func(in Incident) bool { return in.Severity >= Warning })
+	slices.Reverse(incidents)
+	slices.SortStableFunc(incidents, func(a, b Incident) int { return cmp.Compare(b.Severity, a.Severity) })
+	if len(incidents) == 0 {
+		return wording.And(d.countFindings()) + "."
+	}
+	worst := incidents[0]
+	text := asSentence(worst.Origin.withSubject()) + "."
+	effect := cmp.Or(worst.worst(Followed).Clause, worst.worst(Affected).Clause)
+	switch {
+	case worst.Origin.Cause == catalog.UnknownCause:
+		text = worst.Cause[0]
+	case effect != "":
+		text += " Then, " + effect + "."
+	}
+	if len(incidents) > 1 {
+		others := distinct(convert(incidents[1:], func(in Incident) string { return in.Origin.withSubject() }))
+		text += " " + wording.Count(len(incidents)-1, "other incident") + ": " + wording.First(others, maxNamed) + "."
+	}
+	return text
+}
+
+// withSubject gives "stopped program on cp1 (etcd)".
+func (o Origin) withSubject() string {
+	if o.Subject == "" || o.Subject == o.Node || o.Cause == catalog.UnknownCause {
+		return o.name()
+	}
+	return o.name() + " (" + o.Subject + ")"
 }
 
 // countFindings gives "1 critical finding", "2 warnings" and "3 notes", without those of which there is none.

@@ -31,7 +31,7 @@ func (p *Pipeline) Report(ctx context.Context, window facts.Window) (*report.Rep
 	if result.Read == 0 {
 		return nil, nothingRead(result.Problems)
 	}
-	return result.Report.ReportWith(result.Doubts), nil
+	return result.Report.Report(result.Doubts...), nil
 }
 
 func nothingRead(problems []input.Problem) error {

@@ -35,21 +35,24 @@ type reportRequest struct {
 	window facts.Window
 	// output is html, json or text.
 	output string
+	// details is as analyze's flag.
+	details bool
 }
 
 // parseReportQuery returns, even with an error, what it could read.
 func parseReportQuery(rawQuery string, now time.Time) (reportRequest, error) {
 	query, err := url.ParseQuery(rawQuery)
 	request := reportRequest{
-		form:   rangeForm{Since: withZoneSign(query.Get("since")), Until: withZoneSign(query.Get("until"))},
-		output: cmp.Or(query.Get("output"), "html"),
+		form:    rangeForm{Since: withZoneSign(query.Get("since")), Until: withZoneSign(query.Get("until"))},
+		output:  cmp.Or(query.Get("output"), "html"),
+		details: query.Has("details"),
 	}
 	if err != nil {
 		return request, err
 	}
 	for name := range query {
-		if name != "since" && name != "until" && name != "output" {
-			return request, fmt.Errorf("%q is not since, until or output", name)
+		if name != "since" && name != "until" && name != "output" && name != "details" {
+			return request, fmt.Errorf("%q is not since, until, output or details", name)
 		}
 	}
 	if !slices.Contains([]string{"html", "json", "text"}, request.output) {
@@ -66,7 +69,7 @@ func (r reportRequest) write(w http.ResponseWriter, finished *report.Report) err
 		return render.JSON(w, finished)
 	case "text":
 		setPageHeaders(w, plainText)
-		return render.Text(w, finished, false)
+		return render.Text(w, finished, render.TextOptions{Details: r.details})
 	default:
 		setPageHeaders(w, htmlText)
 		return render.ServedHTML(w, finished, reportControls(&r.form))

@@ -195,7 +195,7 @@ func TestReportQuery(t *testing.T) {
 		"since=noon":             "noon",
 		"output=pdf":             "html, json or text",
 		"since=noon&output=json": `Bad request: since: "noon"`,
-		"from=1h":                "since, until or output",
+		"from=1h":                "since, until, output or details",
 	} {
 		response := get(t.Context(), NewHandler(config), "/report?"+query, nil)
 		if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), want) {
