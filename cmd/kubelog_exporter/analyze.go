@@ -184,6 +184,7 @@ func (a *analyzeCommand) tellWhatIsMissing(stderr io.Writer, result analyze.Resu
 // tellBlindSpots says what a report would say itself.
 func tellBlindSpots(stderr io.Writer, result analyze.Result) {
 	const mostNamed = 5
+	tellUnfetched(stderr, result.Facts.Manifests)
 	if result.Skipped > 0 {
 		names := result.SkippedNames[:min(len(result.SkippedNames), mostNamed)]
 		tell(stderr, "files skipped as not control-plane logs: %d, such as %s", result.Skipped, strings.Join(names, ", "))

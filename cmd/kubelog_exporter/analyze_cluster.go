@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -105,4 +106,15 @@ func (c *clusterFlags) keep(bundle cluster.Bundle) error {
 		return fmt.Errorf("--save: %w", err)
 	}
 	return nil
+}
+
+// tellUnfetched names the logs that metrics leave out, as a report does itself.
+func tellUnfetched(stderr io.Writer, manifests []cluster.Manifest) {
+	for _, manifest := range manifests {
+		for _, container := range manifest.Containers {
+			if !container.IsWhole() {
+				tell(stderr, "the log of %s on %s could not be fetched whole", container.Component, container.Node)
+			}
+		}
+	}
 }

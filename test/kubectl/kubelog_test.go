@@ -251,6 +251,7 @@ func testGaps(t *testing.T, c *cluster) {
 	rotated.runs[0] = infoLine(rotatedAt)
 	defer c.join(t, nodes)()
 	r := parseReport(t, c.output(t, "--output=json"))
+	mustContain(t, c.kubelog(t, "--output=prom").Stderr, "kube-apiserver on alpha could not be fetched whole", "kube-scheduler on beta")
 	mustContain(t, r.blindSpots("node_unreachable"), "beta did not answer", "kube-apiserver")
 	mustContain(t, r.blindSpots("log_starts_late"), "rotated", "kube-apiserver on alpha before", rotatedAt.Format(time.TimeOnly))
 	if r.Complete || r.Severity != "warning" || !slices.Equal(r.origins(), []origin{{Cause: "unknown", Node: "beta"}}) {
