@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Rewrites every generated file under deploy/. Needs helm and kustomize on PATH;
-# `make generate-deploy` installs them. The sources are prometheus/rules.yaml,
+# `make generate-deploy` installs them. The sources are the catalog, alerts/,
 # ../dashboards/*.json and the chart, whose defaults become the kustomize base.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -25,7 +25,8 @@ render() {
 # `make dist` put the files in their place.
 rm -rf $chart/files
 mkdir -p $chart/files/dashboards
-ln -s ../../../prometheus/rules.yaml $chart/files/rules.yaml
+go run ./alerts
+ln -s ../../../prometheus/{rules,alertmanager}.yaml $chart/files/
 for dashboard in ../dashboards/*.json; do
 	ln -s "../../../../$dashboard" $chart/files/dashboards/
 done

@@ -2,19 +2,22 @@ package monitoring
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/prometheus/common/model"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
 
 const (
 	scrapeInterval = 15 * time.Second
-	zeroFirstHold  = time.Minute
-	// afterTheLogs is how long a replay goes on, so that an alert that waits can still fire.
-	afterTheLogs = 6 * time.Minute
+	// afterTheLogs is how long a replay goes on, so that an alert that comes late is seen.
+	afterTheLogs = 4 * time.Minute
 )
 
 type sample struct {
@@ -25,13 +28,20 @@ type sample struct {
 // A history holds the samples of each series, by the series' name and labels.
 type history map[string][]sample
 
-// historyOf takes the paths and flags of `analyze`.
-func historyOf(t *testing.T, logs ...string) history {
+func shippedRules(t *testing.T) string { return harness.Root(t, "deploy", "prometheus", "rules.yaml") }
+
+// add backfills logs, keeping the series that the rules read. It takes the paths and flags of `analyze`.
+// instance is the target of logs that name no node.
+func (h history) add(t *testing.T, instance string, logs ...string) history {
 	t.Helper()
-	h := history{}
+	isRead := map[string]bool{"up": true}
+	for _, name := range regexp.MustCompile(`kubelog_\w+`).FindAllString(string(harness.ReadFile(t, shippedRules(t))), -1) {
+		isRead[name] = true
+	}
 	args := append([]string{"analyze", "--output=openmetrics"}, logs...)
 	for line := range strings.Lines(harness.Output(t, harness.ExporterPath(t), args...)) {
-		if strings.HasPrefix(line, "#") {
+		name, _, _ := strings.Cut(line, "{")
+		if !isRead[name] || strings.HasSuffix(name, "_bucket") && !strings.Contains(line, `le="5`) {
 			continue
 		}
 		labelsEnd := strings.LastIndex(line, "}") + 1
@@ -39,159 +49,128 @@ func historyOf(t *testing.T, logs ...string) history {
 		var seconds int64
 		_, err := fmt.Sscan(line[labelsEnd:], &value, &seconds)
 		harness.Must(t, err)
-		series := line[:labelsEnd]
+		series := strings.Replace(line[:labelsEnd], `instance="saved-logs"`, fmt.Sprintf("instance=%q", instance), 1)
 		h[series] = append(h[series], sample{at: time.Unix(seconds, 0), value: value})
 	}
 	return h
 }
 
-// A replay is saved logs as Prometheus would have scraped them from a running exporter.
-type replay struct {
-	start, end time.Time
-	// inputSeries is that part of a promtool test.
-	inputSeries string
+// A firing is an alert at one evaluation.
+type firing struct {
+	at                  time.Time
+	labels, annotations model.LabelSet
 }
 
-func newReplay(t *testing.T, logs ...string) replay {
+func (f firing) name() string     { return string(f.labels["alertname"]) }
+func (f firing) severity() string { return string(f.labels["severity"]) }
+
+// text is what the alert says of the trouble, without the commands that follow.
+func (f firing) text() string {
+	description, _, _ := strings.Cut(string(f.annotations["description"]), "First run")
+	return string(f.annotations["summary"]) + " " + strings.TrimSpace(description)
+}
+
+// replay runs the shipped rules on a history, in promtool, and returns all that fired above info, oldest first.
+// promtool shows alerts only where they are not the expected ones, so it is told to expect none.
+func (h history) replay(t *testing.T) []firing {
 	t.Helper()
-	recorded := historyOf(t, logs...)
-	// A series that even an uneventful log has is there from the start, and is not held at zero.
-	preset := historyOf(t, harness.TempFile(t, "kube-apiserver.log", harness.KlogLine('I', ago(0), "server.go:1", "nothing happens")))
-
-	up := recorded[`up{job="kubelog-exporter",instance="saved-logs"}`]
-	r := replay{start: up[0].at, end: up[len(up)-1].at.Add(afterTheLogs)}
-	var text strings.Builder
-	for series, samples := range recorded {
-		name, _, _ := strings.Cut(series, "{")
-		isCount := strings.HasSuffix(name, "_total") || strings.Contains(name, "_duration_seconds_")
-		isHeld := isCount && preset[series] == nil
-		fmt.Fprintf(&text, "      - {series: %q, values: %q}\n", series, r.scrapes(samples, isHeld))
+	start, end := h.span()
+	var test strings.Builder
+	fmt.Fprintf(&test, "rule_files: [%q]\nevaluation_interval: %[2]s\ntests:\n- interval: %[2]s\n  input_series:\n", shippedRules(t), scrapeInterval)
+	for series := range h {
+		fmt.Fprintf(&test, "  - {series: %q, values: %q}\n", series, h.scrapes(series, start, end))
 	}
-	r.inputSeries = text.String()
-	return r
+	test.WriteString("  alert_rule_test:\n")
+	names := regexp.MustCompile(`- alert: (\w+)`).FindAllStringSubmatch(string(harness.ReadFile(t, shippedRules(t))), -1)
+	for _, name := range slices.CompactFunc(names, slices.Equal) {
+		for at := start; !at.After(end.Add(afterTheLogs)); at = at.Add(scrapeInterval) {
+			fmt.Fprintf(&test, "  - {alertname: %s, eval_time: %.0fs}\n", name[1], at.Sub(start).Seconds())
+		}
+	}
+	result := harness.Run(t, harness.Command{
+		Path: harness.Program(t, "promtool"),
+		Args: []string{"test", "rules", harness.TempFile(t, "replay_test.yaml", test.String())},
+	})
+	fired := parseFirings(t, result.Stdout+result.Stderr, start)
+	if result.ExitCode != 0 && len(fired) == 0 || strings.Contains(result.Stderr, "rule: ") {
+		t.Fatalf("promtool: %s%s", result.Stdout, result.Stderr)
+	}
+	slices.SortStableFunc(fired, func(a, b firing) int { return a.at.Compare(b.at) })
+	return slices.DeleteFunc(fired, func(f firing) bool { return f.severity() == "info" })
 }
 
-// scrapes writes a series in promtool's notation. One that is held appears with
-// its first event, and shows zero for as long as `serve` would hold it there.
-func (r replay) scrapes(samples []sample, isHeld bool) string {
-	born := r.start
-	firstEvent := slices.IndexFunc(samples, func(s sample) bool { return s.value > 0 })
-	if isHeld && firstEvent >= 0 {
-		born = samples[firstEvent].at
+func (h history) span() (start, end time.Time) {
+	var times []time.Time
+	for _, samples := range h {
+		times = append(times, samples[0].at, samples[len(samples)-1].at)
 	}
+	return slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
+}
+
+// scrapes writes a series in promtool's notation. A series ends with its samples,
+// unless it is a counter or a target that lasted until about the end of all logs.
+func (h history) scrapes(series string, start, end time.Time) string {
+	samples := h[series]
+	isCondition := strings.HasPrefix(series, "kubelog_condition{")
+	goesOn := !isCondition && end.Sub(samples[len(samples)-1].at) < time.Minute
 	var values []string
-	var current float64
-	for at := r.start; !at.After(r.end); at = at.Add(scrapeInterval) {
+	var latest sample
+	for at := start; !at.After(end.Add(afterTheLogs)); at = at.Add(scrapeInterval) {
 		for len(samples) > 0 && !samples[0].at.After(at) {
-			current = samples[0].value
+			latest = samples[0]
 			samples = samples[1:]
 		}
-		switch {
-		case at.Before(born):
-			values = append(values, "_")
-		case isHeld && at.Before(born.Add(zeroFirstHold)):
-			values = append(values, "0")
-		default:
-			values = append(values, fmt.Sprint(current))
+		isOver := isCondition || len(samples) == 0 && !goesOn
+		if latest.at.IsZero() || isOver && at.Sub(latest.at) >= scrapeInterval {
+			values = append(values, "stale")
+		} else {
+			values = append(values, fmt.Sprint(latest.value))
 		}
 	}
 	return strings.Join(values, " ")
 }
 
-// expectNothing runs the shipped rules on the replay, and fails if an expression has a result at a time.
-func (r replay) expectNothing(t *testing.T, at time.Time, expression string) {
+func parseFirings(t *testing.T, output string, start time.Time) []firing {
 	t.Helper()
-	if at.After(r.end) {
-		at = r.end
+	timeOrAlert := regexp.MustCompile(`time: (\w+),|Labels:(.*)\n\s*Annotations:(.*)`)
+	var fired []firing
+	var at time.Time
+	for _, match := range timeOrAlert.FindAllStringSubmatch(output, -1) {
+		if match[1] == "" {
+			fired = append(fired, firing{at: at, labels: parseLabels(t, match[2]), annotations: parseLabels(t, match[3])})
+			continue
+		}
+		since, err := model.ParseDuration(match[1])
+		harness.Must(t, err)
+		at = start.Add(time.Duration(since))
 	}
-	test := fmt.Sprintf(`
-rule_files: [%q]
-evaluation_interval: %[2]s
-tests:
-  - interval: %[2]s
-    promql_expr_test:
-      - {eval_time: %.0fs, expr: %q, exp_samples: []}
-    input_series:
-%s`, harness.Root(t, "deploy", "prometheus", "rules.yaml"), scrapeInterval, at.Sub(r.start).Seconds(), expression, r.inputSeries)
-	harness.Output(t, harness.Program(t, "promtool"), "test", "rules", harness.TempFile(t, "replay_test.yaml", test))
+	return fired
 }
 
-func outageLogs(t *testing.T, name string) string {
-	return harness.Root(t, "testdata", "outages", name)
-}
+var labelPair = regexp.MustCompile(`(\w+)=("(?:[^"\\]|\\.)*")`)
 
-// onTheDay turns a time of day in the recorded logs into a time.
-func onTheDay(t *testing.T, clock string) time.Time {
-	at, err := time.Parse(time.DateTime, "2026-12-25 "+clock)
-	harness.Must(t, err)
-	return at
-}
-
-// expectFiring checks that an alert fires within a limit, and is not left over from before.
-func (r replay) expectFiring(t *testing.T, labels string, began time.Time, limit time.Duration) {
+func parseLabels(t *testing.T, text string) model.LabelSet {
 	t.Helper()
-	firing := fmt.Sprintf(`ALERTS{alertstate="firing", %s}`, labels)
-	late := fmt.Sprintf("absent_over_time(%s[%.0fs])", firing, limit.Seconds())
-	early := fmt.Sprintf("%s offset %.0fs", firing, limit.Seconds())
-	r.expectNothing(t, began.Add(limit), late+" or "+early)
-}
-
-func (r replay) expectQuiet(t *testing.T) {
-	t.Helper()
-	r.expectNothing(t, r.end, `count_over_time(ALERTS{alertstate="firing", severity!="info"}[1d])`)
-}
-
-func TestAFrozenOrDeadEtcdPagesFromTheAPIServersLogAlone(t *testing.T) {
-	t.Parallel()
-	for _, outage := range []struct{ name, log, began string }{
-		{name: "frozen on 1.34", log: "etcd-frozen-twice/kube-apiserver.log.gz", began: "15:36:37"},
-		{name: "frozen again on 1.34", log: "etcd-frozen-twice/kube-apiserver.log.gz", began: "15:44:02"},
-		{name: "dead on 1.34", log: "etcd-gone", began: "15:31:10"},
-		{name: "frozen on 1.25", log: "etcd-faults/kube-apiserver-1.25.3.log.gz", began: "17:02:25"},
-		{name: "frozen on 1.31", log: "etcd-faults/kube-apiserver-1.31.4.log.gz", began: "17:01:45"},
-		{name: "dead on 1.31", log: "etcd-faults/kube-apiserver-1.31.4.log.gz", began: "17:06:10"},
-		{name: "frozen on 1.37", log: "etcd-faults/kube-apiserver-1.37.2.log.gz", began: "17:18:35"},
-	} {
-		t.Run(outage.name, func(t *testing.T) {
-			t.Parallel()
-			began := onTheDay(t, outage.began)
-			// Earlier faults in the same log must not help.
-			r := newReplay(t, outageLogs(t, outage.log), "--since="+began.Format(time.RFC3339))
-			r.expectFiring(t, `alertname="KubelogEtcdDown", severity="critical"`, began, 75*time.Second)
-		})
+	labels := model.LabelSet{}
+	for _, pair := range labelPair.FindAllStringSubmatch(text, -1) {
+		value, err := strconv.Unquote(pair[2])
+		harness.Must(t, err)
+		labels[model.LabelName(pair[1])] = model.LabelValue(value)
 	}
+	return labels
 }
 
-func TestOtherOutagesFireWithinFiveMinutes(t *testing.T) {
-	t.Parallel()
-	for _, outage := range []struct{ logs, firstLine, alert string }{
-		{logs: "out-of-space", firstLine: "15:31:53", alert: `alertname="KubelogEtcdOutOfSpace"`},
-		{logs: "no-quorum", firstLine: "15:31:20", alert: `problem="etcd_no_leader", severity="critical"`},
-		{logs: "wrong-encryption-key", firstLine: "15:31:18", alert: `problem="decryption_failed", severity="critical"`},
-		{logs: "client-certificate-expired", firstLine: "15:30:57", alert: `problem="etcd_certificate_expired"`},
-		{logs: "peer-down", firstLine: "15:31:41", alert: `problem="etcd_peer_unreachable"`},
-		{logs: "scheduler-unauthorized", firstLine: "15:32:21", alert: `problem="apiserver_unauthorized"`},
-		{logs: "damaged-wal", firstLine: "15:31:45", alert: `problem="etcd_data_damaged", severity="critical"`},
-		{logs: "port-in-use", firstLine: "15:30:30", alert: `problem="component_failed"`},
-	} {
-		t.Run(outage.logs, func(t *testing.T) {
-			t.Parallel()
-			newReplay(t, outageLogs(t, outage.logs)).expectFiring(t, outage.alert, onTheDay(t, outage.firstLine), 5*time.Minute)
-		})
+// describe lists each text of each alert once, with the time at which it first showed.
+func describe(fired []firing) string {
+	var lines strings.Builder
+	seen := map[string]bool{}
+	figures := regexp.MustCompile(` [0-9.]+%? `)
+	for _, f := range fired {
+		line := fmt.Sprint(f.name(), " ", f.severity(), ": ", f.text())
+		if key := figures.ReplaceAllString(line, ""); !seen[key] {
+			seen[key] = true
+			fmt.Fprintln(&lines, f.at.UTC().Format(time.TimeOnly), line)
+		}
 	}
-}
-
-func TestHealthyLogsAndPlannedRestartsStayQuiet(t *testing.T) {
-	t.Parallel()
-	for name, logs := range map[string][]string{
-		"healthy":         {outageLogs(t, "healthy")},
-		"restart on 1.34": {outageLogs(t, "etcd-restarted")},
-		"restart on 1.25": {outageLogs(t, "etcd-faults/kube-apiserver-1.25.3.log.gz"), "--until=2026-12-25T17:02:25Z"},
-		"restart on 1.37": {outageLogs(t, "etcd-faults/kube-apiserver-1.37.2.log.gz"), "--until=2026-12-25T17:18:35Z"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			newReplay(t, logs...).expectQuiet(t)
-		})
-	}
+	return lines.String()
 }

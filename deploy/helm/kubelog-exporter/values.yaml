@@ -171,14 +171,19 @@ prometheusRule:
   runbookURL: ""
   thresholds:
     stallWarningSeconds: 5 # of stalled writes in 5 minutes
-    stallCriticalSeconds: 20
-    txnCriticalSeconds: 5 # one txn; a bucket bound: 1, 2.5, 5, 10, 30 or 60
-    etcdUnavailableErrors: 5 # in 5 minutes
-    etcdDownSeconds: 20 # in 5 minutes
+    stallCriticalSeconds: 20 # of stalled writes in 5 minutes
+    txnCriticalSeconds: 5 # or 1, 2.5, 10, 30 or 60, for any one txn in 5 minutes
+    etcdUnavailableErrors: 5 # calls that etcd failed in 5 minutes
+    etcdDownSeconds: 20 # without an answer from etcd in 5 minutes
     throttledRequests: 30 # of one user in 2 minutes
     failedShare: 0.05 # of audited requests in 2 minutes
-    lagBytes: 1048576 # unread for 5 minutes
+    lagBytes: 1048576 # unread at every scrape in 5 minutes
     parseErrors: 10 # of one reason in 15 minutes
+
+# The inhibitions of deploy/prometheus/alertmanager.yaml, for the operator's Alertmanager.
+alertmanagerConfig:
+  enabled: false
+  labels: {}
 
 # One ConfigMap for each dashboard, for Grafana's sidecar.
 dashboards:

@@ -2,18 +2,26 @@
 
 {{- /* The rules are text, not a template, so their own braces stay as they are. */ -}}
 {{- $text := .Files.Get "files/rules.yaml" -}}
+{{- $shipped := .Files.Get "files/alerts.yaml" | fromYaml -}}
 {{- range $name, $number := $values.thresholds -}}
-  {{- $text = regexReplaceAllLiteral (printf "[0-9.]+ # chart: %s\\b" $name) $text (toJson $number) -}}
+  {{- $text = replace (printf "%s # chart: %s" (get $shipped.thresholds $name | toJson) $name) (toJson $number) $text -}}
 {{- end -}}
-{{- $bound := toJson $values.thresholds.txnCriticalSeconds -}}
-{{- $text = $text | replace "le=~\"5(" (printf "le=~\"%s(" $bound) | replace "longer than 5 s" (printf "longer than %s s" $bound) -}}
-{{- $text = $text | replace "-n kube-system" (printf "-n %s" .Release.Namespace) | replace "10142" (toJson .Values.port) -}}
+{{- range list "le=~\"%s(" "longer than %s s" -}}
+  {{- $text = replace (printf . (toJson $shipped.thresholds.txnCriticalSeconds)) (printf . (toJson $values.thresholds.txnCriticalSeconds)) $text -}}
+{{- end -}}
+{{- $text = replace "-n kube-system" (printf "-n %s" .Release.Namespace) $text -}}
+{{- $text = replace "name=kubelog-exporter" (printf "name=%s" (include "kubelog.name" .)) $text -}}
+{{- if (.Values.auditLog).path -}}
+  {{- $text = replace "--since=1h /var/log/pods" "--since=1h /var/log/pods /host/audit" $text -}}
+{{- end -}}
 {{- with $values.runbookURL -}}
-  {{- $text = regexReplaceAllLiteral "https://\\S+/docs/runbook[.]md" $text . -}}
+  {{- $text = replace $shipped.runbookURL . $text -}}
 {{- end -}}
 
 {{- range $values.disabled -}}
-  {{- if not (contains (printf "- alert: %s\n" .) $text) -}}
+  {{- if hasKey $shipped.successors . -}}
+    {{- fail (printf "prometheusRule.disabled: %s is now part of %s. Remove it from the list; CHANGELOG.md says how to quiet that part" . (get $shipped.successors .)) -}}
+  {{- else if not (contains (printf "- alert: %s\n" .) $text) -}}
     {{- fail (printf "prometheusRule.disabled: there is no alert named %q" .) -}}
   {{- end -}}
 {{- end -}}
@@ -21,7 +29,7 @@
 {{- range (fromYaml $text).groups -}}
   {{- $rules := list -}}
   {{- range .rules -}}
-    {{- if and ($.Values.report).url .annotations.report (contains "$labels.instance" .annotations.description) -}}
+    {{- if and ($.Values.report).url .annotations.report (not .labels.webhook) -}}
       {{- $_ := set .annotations "report_url" (printf "%s/report?since=1h" (trimSuffix "/" $.Values.report.url)) -}}
     {{- end -}}
     {{- if and .alert $values.additionalRuleLabels -}}
