@@ -80,12 +80,30 @@ func causeNames() []Cause {
 // Errors lists the failures that read the same whichever program reports them.
 func Errors() []Reason { return builtinVocabulary().Errors }
 
+// errorsByStart has, for the hash of a phrase's start, a bit for each of Errors
+// that has such a phrase. One pass over a text then rules out most of them.
+var errorsByStart = sync.OnceValue(func() *[1 << 13]uint64 {
+	var index [1 << 13]uint64
+	for n, failure := range Errors() {
+		for _, phrase := range failure.Contains {
+			index[hashShort([]byte(phrase))] |= 1 << n
+		}
+	}
+	return &index
+})
+
 // ErrorIn returns the name of the first of Errors that a text holds, or nothing.
 func ErrorIn(text string) string {
+	index := errorsByStart()
+	var candidates uint64
+	for rest := []byte(text); len(rest) >= shortStart; rest = rest[1:] {
+		candidates |= index[hashShort(rest)]
+	}
 	holds := func(phrase string) bool { return strings.Contains(text, phrase) }
-	for _, failure := range Errors() {
-		if slices.ContainsFunc(failure.Contains, holds) {
-			return failure.Name
+	failures := Errors()
+	for n := range failures {
+		if candidates&(1<<n) != 0 && slices.ContainsFunc(failures[n].Contains, holds) {
+			return failures[n].Name
 		}
 	}
 	return ""
