@@ -115,26 +115,49 @@ func (c *Condition) SeverityAt(t time.Time) catalog.Severity {
 	return severity
 }
 
-// Total sums up the marks of some conditions, as far as they lie in the window that was asked for.
-// Time that several of them share counts once.
-func Total(conditions ...*Condition) Mark {
-	var marks []*Mark
+// Count is that of Total, for less work.
+func Count(conditions ...*Condition) uint64 {
+	var count uint64
 	for _, c := range conditions {
 		for i := range c.Marks {
 			if !c.Marks[i].Outside {
-				marks = append(marks, &c.Marks[i])
+				count += c.Marks[i].Count
 			}
 		}
 	}
-	slices.SortFunc(marks, func(a, b *Mark) int { return earliestFirst(*a, *b) })
+	return count
+}
+
+// Total sums up the marks of some conditions, as far as they lie in the window that was asked for.
+// Time that several of them share counts once.
+func Total(conditions ...*Condition) Mark {
+	// With the start at hand, sorting seldom has to look at a mark.
+	type entry struct {
+		start int64
+		mark  *Mark
+	}
+	var entries []entry
+	for _, c := range conditions {
+		for i := range c.Marks {
+			if mark := &c.Marks[i]; !mark.Outside {
+				entries = append(entries, entry{start: mark.Start, mark: mark})
+			}
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return earliestFirst(*a.mark, *b.mark)
+	})
 	// Only marks that overlap can share time, so those are joined first.
 	var total, overlapping Mark
-	for _, mark := range marks {
-		if overlapping.Overlap(mark.Interval) <= 0 {
+	for _, e := range entries {
+		if overlapping.Overlap(e.mark.Interval) <= 0 {
 			total.join(overlapping)
 			overlapping = Mark{}
 		}
-		overlapping.join(*mark)
+		overlapping.join(*e.mark)
 	}
 	total.join(overlapping)
 	return total

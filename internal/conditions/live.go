@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 const (
@@ -53,6 +55,15 @@ func (w *writer) setClock(logged int64, arrival Arrival) {
 	if logged >= w.Logged.End {
 		w.Clock.NewestLag = lag
 	}
+}
+
+// isLongPast reports whether a fact is of a live log's backlog, and so old that Forget would drop its marks.
+func (t *Tracker) isLongPast(f *facts.Fact) bool {
+	if _, isTally := f.Event.(*parser.Tally); isTally || !t.arrival.Backlog {
+		return false
+	}
+	age := time.Duration(t.arrival.At.UnixNano() - facts.At(f.Time).End)
+	return age-t.writerOf(f.Process).Clock.Lag > longestMemory
 }
 
 // isRunning reports whether a writer's log is followed live, so that its silence until now is known.

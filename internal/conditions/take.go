@@ -13,7 +13,7 @@ const DatastoreReason = "datastore"
 
 // Take implements facts.Sink.
 func (t *Tracker) Take(f *facts.Fact) {
-	if f.Process == nil {
+	if f.Process == nil || t.isLongPast(f) {
 		return
 	}
 	for _, write := range f.SlowWrites {

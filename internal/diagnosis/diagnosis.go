@@ -213,7 +213,7 @@ func fillerOf(full *conditions.Condition, all []*conditions.Condition) (filler *
 		if c.Kind.Name != catalog.ObjectGrowth || c.Start > full.End || !c.Near(full.Interval, justBefore) {
 			continue
 		}
-		if created := conditions.Total(c).Count; created > most {
+		if created := conditions.Count(c); created > most {
 			filler = c
 			most = created
 		}
@@ -241,15 +241,18 @@ func standsOut(roots []*conditions.Condition) string {
 // harmOf is roughly the seconds for which a condition hurt. An event that took no time counts as one.
 func harmOf(c *conditions.Condition) float64 {
 	var harm float64
-	for _, mark := range c.Marks {
-		harm += max(1, mark.Time.Seconds())
+	for i := range c.Marks {
+		harm += max(1, c.Marks[i].Time.Seconds())
 	}
 	return harm
 }
 
 // MostHarmFirst orders conditions by their severity, and then by how long they hurt.
 func MostHarmFirst(a, b *conditions.Condition) int {
-	return cmp.Or(b.Severity.Compare(a.Severity), cmp.Compare(harmOf(b), harmOf(a)))
+	if a.Severity != b.Severity {
+		return b.Severity.Compare(a.Severity)
+	}
+	return cmp.Compare(harmOf(b), harmOf(a))
 }
 
 // trueFirst compares two conditions so that the one that holds sorts first.

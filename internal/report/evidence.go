@@ -49,7 +49,7 @@ func (d *draft) whereAndWhen(c *conditions.Condition) string {
 	if c.Subject != "" {
 		words = d.subjectOf(c) + " " + words
 	}
-	if count := conditions.Total(c).Count; count > 1 {
+	if count := conditions.Count(c); count > 1 {
 		words += " (" + wording.Times(count) + ")"
 	}
 	return words

@@ -78,7 +78,6 @@ func (d *draft) fillFindings() {
 func (d *draft) describeFinding(group []*conditions.Condition) Finding {
 	lead := group[0]
 	told := filter(group, func(c *conditions.Condition) bool { return c.IsTrouble() == lead.IsTrouble() })
-	total := conditions.Total(group...)
 	var sources []string
 	for _, c := range group {
 		for _, mark := range c.Marks {
@@ -94,7 +93,7 @@ func (d *draft) describeFinding(group []*conditions.Condition) Finding {
 		Title:     asSentence(d.tell(told, d.whenAll(told))),
 		Evidence:  d.evidence(told, group[len(told):]),
 		NextStep:  adviceOf(lead),
-		Count:     max(total.Count, 1),
+		Count:     max(conditions.Count(group...), 1),
 		Period:    periodOf(d.shown(spanOf(group))),
 		Incidents: []Share{},
 		Sources:   convert(firstOf(sources, maxSources), func(name string) string { return clean(name, longestPath) }),

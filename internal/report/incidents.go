@@ -37,7 +37,7 @@ func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
 	for _, group := range byFinding(in.Conditions) {
 		part := d.describePart(in, group, len(described.Parts) == 0)
 		finding := &d.report.Findings[part.Finding]
-		share := Share{Incident: index, Period: part.Period, Severity: part.Severity, Count: conditions.Total(group...).Count}
+		share := Share{Incident: index, Period: part.Period, Severity: part.Severity, Count: conditions.Count(group...)}
 		finding.Incidents = append(finding.Incidents, share)
 		described.Parts = append(described.Parts, part)
 		described.Findings = append(described.Findings, part.Finding)

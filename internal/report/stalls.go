@@ -44,8 +44,13 @@ func (d *draft) fillEpisodes() {
 			current = episode{}
 		}
 	}
-	elections := d.elections()
-	d.report.StallEpisodes = convert(longest.sorted(), func(e episode) Episode { return d.correlate(e, elections) })
+	around := surroundings{
+		fsyncs:     marksOf(d.ofKinds(catalog.SlowDisk)),
+		leaderless: stretchesOf(d.ofKinds(catalog.NoLeader)),
+		elections:  d.elections(),
+		leasesLost: d.ofKinds(catalog.LeaseLost),
+	}
+	d.report.StallEpisodes = convert(longest.sorted(), around.correlate)
 	d.report.Totals.WorstStall = Seconds(mostInFiveMinutes(intervals))
 }
 
@@ -67,20 +72,28 @@ func mostInFiveMinutes(intervals []facts.Interval) time.Duration {
 	return most
 }
 
+// surroundings is the trouble that may coincide with an episode.
+type surroundings struct {
+	fsyncs     []conditions.Mark
+	leaderless []facts.Interval
+	elections  []sample
+	leasesLost []*conditions.Condition
+}
+
 // correlate finds what coincided with an episode.
-func (d *draft) correlate(e episode, elections []sample) Episode {
+func (around surroundings) correlate(e episode) Episode {
 	described := Episode{Period: periodOf(e.Interval), Stalled: Seconds(e.stalled)}
 	during := facts.Interval{Start: e.Start, End: e.End + int64(episodeGap)}
-	for _, fsync := range marksOf(d.ofKinds(catalog.SlowDisk)) {
+	for _, fsync := range around.fsyncs {
 		if fsync.Near(e.Interval, 0) {
 			described.LongestFsync = max(described.LongestFsync, Seconds(fsync.Longest))
 		}
 	}
-	for _, leaderless := range stretchesOf(d.ofKinds(catalog.NoLeader)) {
+	for _, leaderless := range around.leaderless {
 		described.Leaderless += Seconds(max(0, leaderless.Overlap(e.Interval)))
 	}
-	described.Elections = len(filter(elections, func(s sample) bool { return s.span.Near(during, 0) }))
-	lost := filter(d.ofKinds(catalog.LeaseLost), func(c *conditions.Condition) bool {
+	described.Elections = len(filter(around.elections, func(s sample) bool { return s.span.Near(during, 0) }))
+	lost := filter(around.leasesLost, func(c *conditions.Condition) bool {
 		return slices.ContainsFunc(c.Marks, func(mark conditions.Mark) bool { return mark.Near(during, 0) })
 	})
 	leases := convert(lost, func(c *conditions.Condition) string { return c.Subject })

@@ -149,7 +149,7 @@ func (d *draft) whenAll(group []*conditions.Condition) string {
 			bursts++
 		}
 	}
-	if bursts > 1 && uint64(bursts) < conditions.Total(group...).Count {
+	if bursts > 1 && uint64(bursts) < conditions.Count(group...) {
 		when = "in " + wording.Count(bursts, "burst") + " " + when
 	}
 	switch {

@@ -57,7 +57,7 @@ func (d *draft) fillTotals() {
 		WebhookFailures:  sum(d.webhookRows).count,
 		WebhookDenials:   sum(ofKind(d.eventRows, string(parser.WebhookDenial))).count,
 		LeasesLost:       sum(ofKind(d.eventRows, string(parser.LeaseLost))).count,
-		Restarts:         conditions.Total(d.ofKinds(catalog.EtcdStopped, catalog.APIServerStopped, catalog.ControllerStopped)...).Count,
+		Restarts:         conditions.Count(d.ofKinds(catalog.EtcdStopped, catalog.APIServerStopped, catalog.ControllerStopped)...),
 		ParseErrors:      sum(d.faultRows).count,
 		SkippedFiles:     d.skipped,
 	}

@@ -97,6 +97,7 @@ func (p *Pipeline) write(c *checkpoint, kind saveKind) error {
 func (p *Pipeline) checkpoint() *checkpoint {
 	p.changed = false
 	p.reader.NameNodes()
+	p.tracker.Forget(p.now)
 	c := &checkpoint{
 		Sources:    map[string]savedSource{},
 		Dropped:    maps.Clone(p.unopened),
