@@ -80,6 +80,7 @@ func (c *Condition) trimMarks(window facts.Window) {
 		mark := &c.Marks[i]
 		part := window.Clip(mark.Interval)
 		if !part.IsZero() {
+			mark.uncut = mark.Interval
 			mark.Interval = part
 			mark.Time = min(mark.Time, part.Duration())
 		}

@@ -29,7 +29,12 @@ type Mark struct {
 	Leads bool `json:"-"`
 	// Source names the log.
 	Source string `json:"-"`
+	// uncut is the Interval before a window cut it.
+	uncut facts.Interval
 }
+
+// Whole returns the time that the mark's events took, inside the window or not.
+func (m *Mark) Whole() facts.Interval { return cmp.Or(m.uncut, m.Interval) }
 
 // Quote is a record as it was logged, made printable.
 type Quote struct {

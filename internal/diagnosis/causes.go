@@ -102,14 +102,15 @@ func wasUnderWay(cause *conditions.Condition, onset facts.Interval) bool {
 	if !slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return mark.Time > 0 }) {
 		return reaches(cause.Interval, cause.Marks[0].Lead) && time.Duration(onset.Start-cause.Start) <= longStanding
 	}
-	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return reaches(mark.Interval, mark.Lead) })
+	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return reaches(mark.Whole(), mark.Lead) })
 }
 
 // onsetOf returns the time in which a condition's cause must be sought: when its longest event began, or else until it got bad.
 func onsetOf(c *conditions.Condition) facts.Interval {
-	longest := slices.MaxFunc(c.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Time, b.Time) })
-	if longest.Time > 0 {
-		return facts.Interval{Start: longest.Start - int64(longest.Lead), End: longest.End - int64(longest.Longest)}
+	longest := slices.MaxFunc(c.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Longest, b.Longest) })
+	if longest.Longest > 0 {
+		whole := longest.Whole()
+		return facts.Interval{Start: whole.Start - int64(longest.Lead), End: whole.End - int64(longest.Longest)}
 	}
 	onset := facts.Interval{Start: c.Start - int64(c.Marks[0].Lead), End: c.Start}
 	if len(c.Spells) > 0 {

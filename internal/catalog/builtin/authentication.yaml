@@ -5,7 +5,6 @@ rules:
     quote: err
     signal: authentication_failure
     goes_on: warning
-    gap: 4m
     title: "{count} request(s) failed authentication"
     advice: The audit log has the client's address.
     # An error often lists several causes, so the specific ones come first.

@@ -93,7 +93,6 @@ conditions:
   - name: webhook_failed_closed
     severity: warning
     goes_on: critical
-    gap: 4m
     cause: webhook
     causes: {node: [audit_server_errors, post_start_hook_failed], any: [controller_blocked_by_webhook, apiserver_failing]}
     title: Webhook {subject} failed, and rejected {count} request(s)
@@ -111,7 +110,6 @@ conditions:
   - name: audit_webhook_failed_closed
     severity: warning
     goes_on: critical
-    gap: 4m
     stands_in_for: webhook_failed_closed
     cause: webhook
     causes: {node: audit_server_errors}
