@@ -126,6 +126,7 @@ func likelierFirst(a, b, effect *conditions.Condition) int {
 	distance := func(c *conditions.Condition) time.Duration { return time.Duration(effect.Start - c.Start).Abs() }
 	return cmp.Or(
 		trueFirst(isPlanned(a) == effect.Excused, isPlanned(b) == effect.Excused),
+		trueFirst(a.Severity == catalog.Critical, b.Severity == catalog.Critical),
 		trueFirst(a.Cause() != "", b.Cause() != ""),
 		trueFirst(isLocal(a), isLocal(b)),
 		trueFirst(a.Kind.Cause != "", b.Kind.Cause != ""),
