@@ -94,6 +94,9 @@ func (p *Parser) klogRecord(r *record.Record, line []byte, indent int) {
 		p.applyRulesToTrace(r)
 		return
 	}
+	if !r.Quoted && r.Severity > record.Info && scan.Contains(r.Message, "denied the request") {
+		s.denialGoesOnAt = p.lineNo + 1
+	}
 	p.applyRulesOrWait(r, line, indent)
 }
 
@@ -135,6 +138,10 @@ func (p *Parser) etcdRecord(r *record.Record) {
 // bareRecord counts the last words of a process and looks for their event. It
 // reports whether they were a component's, since any program could print them.
 func (p *Parser) bareRecord(r *record.Record) bool {
+	if p.lineNo == p.current.denialGoesOnAt && scan.HasPrefix(r.Message, "Error: ") {
+		p.current.denialGoesOnAt++
+		return true
+	}
 	who := p.current.who
 	// A component that refuses its flags logs nothing else to know it by.
 	mayBeFailedStart := who.name == "" && record.IsFlagError(r.Message)

@@ -12,6 +12,9 @@ import (
 // stream is a sequence of lines from one writer. Streams interleave in a log,
 // so each has its own unfinished line, trace and value.
 type stream struct {
+	// denialGoesOnAt is the number of the line that may continue a webhook's denial, whose text can hold newlines.
+	denialGoesOnAt int64
+
 	who *emitter
 	// partial holds the parts of a line that the runtime has split.
 	partial lines.Buffer
