@@ -277,6 +277,6 @@ func TestRestartsAndFatalRecords(t *testing.T) {
 func TestSlowRequestsNameTheirClients(t *testing.T) {
 	logs := newLogs()
 	apiserver := newScript(logs, "apiserver", parser.APIServer).start(0, "v1.34.3")
-	apiserver.slowList(10, 9, "my-operator", parser.CauseResponse)
+	apiserver.slowList(100, 9, "my-operator", parser.CauseResponse)
 	expectText(t, prose(logs.Report()), "Clients: my-operator (once)", "went on sending the response")
 }

@@ -96,11 +96,14 @@ func TestAFloodPushesOutNoLastingOrFatalPattern(t *testing.T) {
 			}
 		}
 		r := logs.Report()
-		expectText(t, name+"\n"+prose(r), "the vault timed out", "out of cheese", `rare names count as "other"`)
+		expectText(t, name+"\n"+prose(r), "out of cheese", `rare names count as "other"`)
 		var counted uint64
+		examples := name
 		for _, u := range r.Unexplained {
 			counted += u.Count
+			examples += "\n" + u.Example
 		}
+		expectText(t, examples, "the vault timed out", "out of cheese")
 		expect(t, name+": every record is in a pattern", counted, flood+flood/perMinute+1)
 		expect(t, name+": bounded", len(r.Unexplained) <= report.MaxRows+10, true)
 	}
