@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ func TestDocsOfSignals(t *testing.T) {
 	var page signalsPage
 	page.causes()
 	page.conditions()
+	page.feedingRules()
 	page.signals()
 	page.webhookReasons()
 	checkGenerated(t, "signals.md", page.String()+"\n")
@@ -24,8 +26,12 @@ func TestDocsOfSignals(t *testing.T) {
 
 type signalsPage struct{ strings.Builder }
 
-func (p *signalsPage) section(title, introduction string, columns ...string) {
-	fmt.Fprintf(p, "\n## %s\n\n%s\n\n", title, introduction)
+func (p *signalsPage) section(title, introduction string) {
+	fmt.Fprintf(p, "\n## %s\n\n%s\n", title, introduction)
+}
+
+func (p *signalsPage) table(columns ...string) {
+	p.WriteString("\n")
 	p.row(columns...)
 	p.WriteString(strings.Repeat("|---", len(columns)) + "|\n")
 }
@@ -33,47 +39,78 @@ func (p *signalsPage) section(title, introduction string, columns ...string) {
 func (p *signalsPage) row(cells ...string) { p.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
 func (p *signalsPage) causes() {
-	p.section("Causes", "These are the values of `cause`, in `kubelog_condition` and in an incident's `origin`.", "Cause", "Meaning")
+	p.section("Causes", "These are the values of `cause`, in `kubelog_condition` and in an incident's `origin`. "+
+		"Some other conditions take their cause from the error in the record.")
+	p.table("Cause", "Meaning", "Conditions")
 	for _, cause := range catalog.Causes() {
-		p.row(code(string(cause.Name)), cause.Title)
+		var names []string
+		for _, kind := range catalog.Builtin().Kinds() {
+			if kind.Cause == cause.Name {
+				names = append(names, code(kind.Name))
+			}
+		}
+		p.row(code(string(cause.Name)), cause.Title, strings.Join(names, ", "))
 	}
 }
 
+// conditions lists the kinds that have the same severity together, so that it is said once.
 func (p *signalsPage) conditions() {
-	p.section("Conditions", "These are the values of `condition`. One that a rule of the same name finds also counts in "+
-		"`kubelog_problems_total`, unless the next table has it. `rules list` prints each with its advice and what it can cause.",
-		"Name", "Severity", "Cause", "What happened")
+	p.section("Conditions", "These are the values of `condition`. Those that a rule finds are also the values of `problem` in "+
+		"`kubelog_problems_total`, unless they have [a metric of their own](#rules-with-a-metric-of-their-own).")
+	type group struct{ severity, heading string }
+	groups := []group{
+		{"critical", "Critical at once"},
+		{"warning; critical if it goes on", "A warning at once, and critical if it goes on"},
+		{"warning", "A warning at once"},
+		{"warning if it goes on", "A warning if it goes on"},
+		{"info", "A note"},
+	}
+	lists := map[string]string{}
 	placeholders := strings.NewReplacer(": {error}", "", "{", "*", "}", "*", "(s)", "s")
 	for _, kind := range catalog.Builtin().Kinds() {
-		cause := string(kind.Cause)
-		if kind.CauseFromError {
-			cause = "by its error"
+		severity := severityInWords(kind)
+		item := "- " + code(kind.Name) + ": " + placeholders.Replace(kind.Title)
+		if slices.ContainsFunc(groups, func(g group) bool { return g.severity == severity }) {
+			lists[severity] += item + "\n"
+		} else {
+			lists[""] += item + " (" + severity + ")\n"
 		}
-		p.row(`<a id="`+kind.Name+`"></a>`+code(kind.Name), severityInWords(kind), cause, placeholders.Replace(kind.Title))
 	}
+	for _, g := range append(groups, group{heading: "With thresholds of their own"}) {
+		fmt.Fprintf(p, "\n### %s\n\n%s", g.heading, lists[g.severity])
+	}
+}
+
+func (p *signalsPage) feedingRules() {
+	var rules []string
+	for _, rule := range catalog.Builtin().Rules() {
+		if rule.Condition != "" && metrics.CountsAsProblem(rule) {
+			rules = append(rules, fmt.Sprintf("%s (%s)", code(rule.Name), code(rule.Condition)))
+		}
+	}
+	fmt.Fprintf(p, "\nThese further values of `problem` feed the condition in brackets: %s.\n", strings.Join(rules, ", "))
 }
 
 func (p *signalsPage) signals() {
+	p.section("Rules with a metric of their own", "[Metrics](metrics.md) gives the labels' values.")
+	p.table("Metric", "Rules")
 	table := metrics.NewTable(catalog.Builtin())
-	p.section("Rules with a metric of their own", "A value is that of the metric's one label.", "Rule", "Metric", "Values")
+	rules := map[string][]string{}
 	for _, rule := range catalog.Builtin().Rules() {
 		id, found := table.OfSignal(parser.SignalKind(rule.Signal))
-		if !found {
-			continue
+		if found {
+			metric := table.Metrics[id].Name
+			rules[metric] = append(rules[metric], rule.Name)
 		}
-		values := []string{rule.Value}
-		for _, reason := range rule.Reasons {
-			values = append(values, reason.Name)
-		}
-		slices.Sort(values)
-		values = slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" })
-		p.row(code(rule.Name), code(table.Metrics[id].Name), strings.TrimSuffix(code(values...), "``"))
+	}
+	for _, metric := range slices.Sorted(maps.Keys(rules)) {
+		p.row(code(metric), code(rules[metric]...))
 	}
 }
 
 func (p *signalsPage) webhookReasons() {
-	p.section("Webhook failures", "These are the values of `reason` in `kubelog_webhook_failures_total`.",
-		"Reason", "The call failed because", "Next step")
+	p.section("Webhook failures", "These are the values of `reason` in `kubelog_webhook_failures_total`.")
+	p.table("Reason", "The call failed because", "Next step")
 	for _, reason := range parser.WebhookReasons() {
 		explained := catalog.Builtin().Kind(catalog.WebhookRejecting).Reason(string(reason))
 		p.row(code(explained.Name), explained.Title, explained.Advice)
@@ -82,7 +119,7 @@ func (p *signalsPage) webhookReasons() {
 
 func severityInWords(kind *catalog.Kind) string {
 	var steps []string
-	if kind.Severity != catalog.Info {
+	if kind.Severity.Above(catalog.Info) {
 		steps = append(steps, string(kind.Severity))
 	}
 	if kind.GoesOn.Above(kind.Severity) {
