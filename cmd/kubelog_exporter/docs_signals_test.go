@@ -59,9 +59,9 @@ func (p *signalsPage) conditions() {
 		"`kubelog_problems_total`, unless they have [a metric of their own](#rules-with-a-metric-of-their-own).")
 	type group struct{ severity, heading string }
 	groups := []group{
-		{"critical", "Critical at once"},
-		{"warning; critical if it goes on", "A warning at once, and critical if it goes on"},
-		{"warning", "A warning at once"},
+		{"critical at once", "Critical at once"},
+		{"warning at once; critical if it goes on", "A warning at once, and critical if it goes on"},
+		{"warning at once", "A warning at once"},
 		{"warning if it goes on", "A warning if it goes on"},
 		{"info", "A note"},
 	}
@@ -76,7 +76,7 @@ func (p *signalsPage) conditions() {
 			lists[""] += item + " (" + severity + ")\n"
 		}
 	}
-	for _, g := range append(groups, group{heading: "With thresholds of their own"}) {
+	for _, g := range append(groups, group{heading: "A note until it reaches a threshold"}) {
 		fmt.Fprintf(p, "\n### %s\n\n%s", g.heading, lists[g.severity])
 	}
 }
@@ -120,12 +120,13 @@ func (p *signalsPage) webhookReasons() {
 func severityInWords(kind *catalog.Kind) string {
 	var steps []string
 	if kind.Severity.Above(catalog.Info) {
-		steps = append(steps, string(kind.Severity))
+		steps = append(steps, string(kind.Severity)+" at once")
 	}
 	if kind.GoesOn.Above(kind.Severity) {
 		steps = append(steps, string(kind.GoesOn)+" if it goes on")
 	}
-	short := func(d time.Duration) string { return strings.Replace(d.String(), "m0s", "m", 1) }
+	noZeros := strings.NewReplacer("h0m0s", "h", "m0s", "m")
+	short := func(d time.Duration) string { return noZeros.Replace(d.String()) }
 	for _, step := range kind.Escalate {
 		switch {
 		case step.After > 0:

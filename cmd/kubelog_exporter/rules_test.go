@@ -43,7 +43,7 @@ func TestTheGuidesRulesDoWhatItSays(t *testing.T) {
 	exampleOf := func(name string) string { return loaded.Rule(name).Examples[0].Line + "\n" }
 	savedFiles{
 		"rules.yaml":         rules,
-		"kube-apiserver.log": exampleOf("audit_backend_failed"),
+		"kube-apiserver.log": exampleOf("crd_schema_failed"),
 		"etcd.log":           exampleOf("etcd_compaction") + exampleOf("sandbox_hides_descriptors"),
 	}.enter(t)
 
@@ -55,13 +55,13 @@ func TestTheGuidesRulesDoWhatItSays(t *testing.T) {
 	args := []string{"--rules.file=*.yaml", "kube-apiserver.log", "etcd.log"}
 	got := verdictOf(t, args...)
 	first := got.Findings[0]
-	if first.Kind != "audit_backend_failed" || first.Severity != "warning" || len(got.Unexplained) > 0 {
+	if first.Kind != "crd_schema_failed" || first.Severity != "warning" || len(got.Unexplained) > 0 {
 		t.Errorf("got %+v", got)
 	}
-	wantText(t, first.Title+first.NextStep, "could not deliver audit events", "audit webhook's receiver")
+	wantText(t, first.Title+first.NextStep, "could not read a CRD's schema", "roll the CRD back")
 	totals := analyzeWith(t, nil, append(args, "--output=prom")...).wantStatus(t, 0)
-	totals.wantSum(t, `kubelog_problems_total{component="kube-apiserver",problem="audit_backend_failed"}`, 1)
-	totals.wantSum(t, `kubelog_custom_audit_failures_total{plugin="webhook"}`, 1)
+	totals.wantSum(t, `kubelog_problems_total{component="kube-apiserver",problem="crd_schema_failed"}`, 1)
+	totals.wantSum(t, `kubelog_custom_crd_failures_total{crd="widgets.example.com"}`, 1)
 	totals.wantSum(t, `kubelog_custom_etcd_compaction_seconds_sum`, 1.5)
 }
 
