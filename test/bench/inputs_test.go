@@ -122,6 +122,17 @@ func unexplained() input {
 
 // write makes a pod log tree with at least size bytes in CRI form.
 func (in input) write(b *testing.B, size int64) logFile {
+	// Whole multiples of 25 hours leave the minutes and the last digits of epoch times alone. Past 50 years it starts over.
+	return in.writeRounds(b, size, func(roundsLeft int) time.Duration { return time.Duration(roundsLeft%17000) * 25 * time.Hour })
+}
+
+// writeRecent dates every round in the last two hours. Of a backlog that is older than a day, serve makes no conditions.
+func (in input) writeRecent(b *testing.B, size int64) logFile {
+	lastHour := time.Now().Add(-time.Hour).Truncate(time.Hour)
+	return in.writeRounds(b, size, func(int) time.Duration { return fixtureHour(10).Sub(lastHour) })
+}
+
+func (in input) writeRounds(b *testing.B, size int64, shift func(roundsLeft int) time.Duration) logFile {
 	var round strings.Builder
 	clock := harness.LineClock(2026)
 	for line := range strings.Lines(strings.Join(in.records, "")) {
@@ -130,7 +141,7 @@ func (in input) write(b *testing.B, size int64) logFile {
 	podsDir := b.TempDir()
 	path := filepath.Join(podsDir, "kube-system_"+in.container+"-a_0a1b", in.container, "0.log")
 	last := int(size) / round.Len()
-	written := writeParts(b, path, last+1, func(n int) string { return earlier(last - n).Replace(round.String()) })
+	written := writeParts(b, path, last+1, func(n int) string { return earlier(shift(last - n)).Replace(round.String()) })
 	return logFile{path: path, size: written, sourceFlag: "--source.pods-dir=" + podsDir, podsDir: podsDir}
 }
 
@@ -152,13 +163,13 @@ func writeParts(b *testing.B, path string, parts int, part func(n int) string) (
 	return size
 }
 
-// earlier moves the fixtures back by whole multiples of 25 hours, which leaves
-// the minutes and the last digits of epoch times alone. Past 50 years it starts over.
-func earlier(rounds int) *strings.Replacer {
-	shift := time.Duration(rounds%17000) * 25 * time.Hour
+func fixtureHour(hour int) time.Time { return time.Date(2026, time.December, 25, hour, 0, 0, 0, time.UTC) }
+
+// earlier moves the fixtures back by whole hours.
+func earlier(shift time.Duration) *strings.Replacer {
 	var pairs []string
 	for _, hour := range []int{9, 10} {
-		from := time.Date(2026, time.December, 25, hour, 0, 0, 0, time.UTC)
+		from := fixtureHour(hour)
 		for _, layout := range []string{"2006-01-02T15:", "02-Jan-2006 15:", "0102 15:", "(15:"} {
 			pairs = append(pairs, from.Format(layout), from.Add(-shift).Format(layout))
 		}

@@ -12,7 +12,7 @@ import (
 
 func BenchmarkDense(b *testing.B) {
 	in := dense(b)
-	contenders := append(readers(b, in.write(b, inputSize)), mtail(b, in))
+	contenders := append(readers(b, in.writeRecent(b, inputSize)), mtail(b, in))
 	if binary := os.Getenv("KUBELOG_OTELCOL"); binary != "" {
 		contenders = append(contenders, otelcol(b, binary, in))
 	} else {
