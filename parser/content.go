@@ -134,27 +134,3 @@ func (p *Parser) etcdRecord(r *record.Record) {
 	}
 	p.applyRules(r)
 }
-
-// bareRecord counts the last words of a process and looks for their event. It
-// reports whether they were a component's, since any program could print them.
-func (p *Parser) bareRecord(r *record.Record) bool {
-	if p.lineNo == p.current.denialGoesOnAt && scan.HasPrefix(r.Message, "Error: ") {
-		p.current.denialGoesOnAt++
-		return true
-	}
-	who := p.current.who
-	// A component that refuses its flags logs nothing else to know it by.
-	mayBeFailedStart := who.name == "" && record.IsFlagError(r.Message)
-	if !who.isControlPlane() && !mayBeFailedStart {
-		return false
-	}
-	component := who.component
-	if component == UnknownComponent && who.etcd {
-		component = Etcd
-	}
-	p.current.traces.Close()
-	r.Stamp = p.stampOfFrame()
-	p.count(component, r)
-	p.applyRules(r)
-	return true
-}

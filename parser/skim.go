@@ -84,7 +84,7 @@ func skimLine(data []byte) skimmedLine {
 // It is false for etcd's log, whose rules mayMakeEvent leaves out.
 func (p *Parser) mayJustCount() bool {
 	s := p.current
-	return !s.traces.IsOpen() && s.value.state == noValue && p.tallyOpen && p.clock.Stamp().Format == clock.Klog &&
+	return !s.traces.IsOpen() && s.value.state == noValue && s.doubtful == nil && p.tallyOpen && p.clock.Stamp().Format == clock.Klog &&
 		p.tally.Component == s.who.component && s.who.isSettled() && s.who.component != Etcd
 }
 

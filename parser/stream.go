@@ -14,6 +14,7 @@ import (
 type stream struct {
 	// denialGoesOnAt is the number of the line that may continue a webhook's denial, whose text can hold newlines.
 	denialGoesOnAt int64
+	doubtful       []doubtfulLine
 
 	who *emitter
 	// partial holds the parts of a line that the runtime has split.
@@ -34,7 +35,7 @@ func (p *Parser) addStream(who *emitter) *stream {
 
 // open reports whether the stream is in the middle of a record.
 func (s *stream) open() bool {
-	return s.traces.IsOpen() || s.partial.Open() || s.value.state != noValue
+	return s.traces.IsOpen() || s.partial.Open() || s.value.state != noValue || s.doubtful != nil
 }
 
 // use directs the lines that follow to s.
@@ -124,4 +125,5 @@ func (p *Parser) endStream() {
 	p.endPartial()
 	p.current.traces.EndStream()
 	p.endValue(nil)
+	p.settleDoubtful(nil)
 }

@@ -4,6 +4,9 @@ import "github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
 
 // count adds a record to the tally and makes its stamp the current time.
 func (p *Parser) count(component Component, r *record.Record) {
+	if p.current.doubtful != nil {
+		p.settleDoubtful(r)
+	}
 	t := &p.tally
 	if t.Component != component || p.sieve.seesAll || p.options.TallyBySecond && !p.clock.SameSecond(r.Stamp) {
 		p.flushTally()
