@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -166,5 +167,43 @@ func TestLabelsAreEscapedAndCapped(t *testing.T) {
 		if all := points(t, text, name, c.label); len(all) == 0 || all[len(all)-1].value != c.want {
 			t.Errorf("%s %s = %v, want %v", name, c.label, all, c.want)
 		}
+	}
+}
+
+func TestEachNodeIsATargetOfItsOwn(t *testing.T) {
+	h := New(nil)
+	reader := facts.NewReader(facts.Options{}, h)
+	for node, events := range map[string][]parser.Event{
+		"cp1": {failure("a", 0), failure("a", time.Second), txn(0, 2*time.Second)},
+		"cp2": {failure("a", 0), txn(0, 3*time.Second)},
+	} {
+		source := reader.Source(node, parser.APIServer)
+		source.SetPlace(identity.Locate("nodes/" + node + "/kube-apiserver.log").Place())
+		for _, event := range events {
+			source.Observe(event)
+		}
+		source.CountBytes(len(events))
+	}
+	reader.Finish()
+	text, _ := write(t, h)
+	for name, want := range map[string][2]float64{
+		"up":                                     {1, 1},
+		"kubelog_webhook_failures_total":         {2, 1},
+		"kubelog_etcd_write_stall_seconds_total": {2, 3},
+		"kubelog_source_read_bytes_total":        {3, 2},
+		"kubelog_source_files":                   {1, 1},
+	} {
+		for i, node := range []string{"cp1", "cp2"} {
+			var highest float64
+			for _, p := range points(t, text, name, `instance="`+node+`"`) {
+				highest = max(highest, p.value)
+			}
+			if highest != want[i] {
+				t.Errorf("%s reaches %v on %s, not %v", name, highest, node, want[i])
+			}
+		}
+	}
+	if strings.Contains(text, unnamedInstance) {
+		t.Error("some series is of no node")
 	}
 }

@@ -114,6 +114,9 @@ func (t *Tracker) Forget(now time.Time) {
 		// A reload may have changed the kind.
 		s.gap = kind.Gap
 		s.forget(key.neededSince(kind, now))
+		if cap(s.marks) > 4*len(s.marks) {
+			s.marks = slices.Clone(s.marks)
+		}
 		t.markCount += len(s.marks)
 	}
 	t.dropEmptySeries()

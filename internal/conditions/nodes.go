@@ -27,6 +27,7 @@ const (
 // member, and that member's own. A healthy program may log nothing for minutes, so
 // its silence means something only while others complain of it.
 func (e *evaluation) compareNodes(conditions []*Condition) []*sign {
+	logs := &comparison{evaluation: e}
 	leaderless := slices.DeleteFunc(slices.Clone(conditions), func(c *Condition) bool { return c.Kind.Name != catalog.NoLeader })
 	var found []*sign
 	complaints := map[*writer][]*sign{}
@@ -49,7 +50,7 @@ func (e *evaluation) compareNodes(conditions []*Condition) []*sign {
 			for n < len(all) && all[n-1].Near(all[n].Interval, probeGap) {
 				n++
 			}
-			found = append(found, e.explainAbsence(peer, all[:n], leaderless)...)
+			found = append(found, logs.explainAbsence(peer, all[:n], leaderless)...)
 			all = all[n:]
 		}
 	}
@@ -57,9 +58,9 @@ func (e *evaluation) compareNodes(conditions []*Condition) []*sign {
 		switch {
 		case c.Kind.Name == catalog.EtcdUnavailable && c.IsTrouble() && len(e.members) < 2:
 			// Where the logs of other members were read, those would have complained.
-			found = append(found, e.explainOutage(c)...)
+			found = append(found, logs.explainOutage(c)...)
 		case c.Kind.Name == catalog.APIServerUnreachable && c.Reason.Name == timedOutReason && !c.Excused:
-			found = append(found, e.explainTimeouts(c)...)
+			found = append(found, logs.explainTimeouts(c)...)
 		}
 	}
 	slices.SortFunc(found, compareSigns)
@@ -67,7 +68,7 @@ func (e *evaluation) compareNodes(conditions []*Condition) []*sign {
 }
 
 // explainAbsence says why its peers could not reach a member, by what the member and its node logged just before each failure.
-func (e *evaluation) explainAbsence(member *writer, failures []*sign, leaderless []*Condition) []*sign {
+func (e *comparison) explainAbsence(member *writer, failures []*sign, leaderless []*Condition) []*sign {
 	if len(failures) < 2 {
 		return nil
 	}
@@ -94,29 +95,16 @@ func (e *evaluation) explainAbsence(member *writer, failures []*sign, leaderless
 }
 
 // shareHeard returns the share of the failures just before which one of some writers logged trouble.
-func (e *evaluation) shareHeard(failures []*sign, isSpeaker func(*writer) bool) float64 {
-	span := failures[0].Cover(failures[len(failures)-1].Interval)
-	records := e.recordsNear(span, isSpeaker)
+func (e *comparison) shareHeard(failures []*sign, isSpeaker func(*writer) bool) float64 {
+	records := e.recordsOf(isSpeaker)
 	heard := 0
 	for _, failure := range failures {
 		before := facts.Interval{Start: failure.Start - int64(longestPause), End: failure.Start}
-		if slices.ContainsFunc(records, func(logged facts.Interval) bool { return logged.Near(before, 0) }) {
+		if records.anyNear(before, 0) {
 			heard++
 		}
 	}
 	return float64(heard) / float64(len(failures))
-}
-
-// recordsNear returns the times in or shortly before a span at which some writers logged trouble.
-func (e *evaluation) recordsNear(span facts.Interval, isSpeaker func(*writer) bool) []facts.Interval {
-	var records []facts.Interval
-	for _, s := range e.signs {
-		logged := facts.Interval{Start: s.FirstLogged, End: s.End}
-		if s.kind.ReportedAs != catalog.Restarts && logged.Near(span, longestPause) && isSpeaker(s.writer) {
-			records = append(records, logged)
-		}
-	}
-	return records
 }
 
 // isAloneWithoutLeader reports whether a member had no leader while a peer that could not reach it had one.
@@ -132,7 +120,7 @@ func lackedLeader(leaderless []*Condition, node string, at facts.Interval) bool 
 }
 
 // explainOutage blames the etcd on an apiserver's own node, if that logged nothing while the apiserver waited for it.
-func (e *evaluation) explainOutage(outage *Condition) []*sign {
+func (e *comparison) explainOutage(outage *Condition) []*sign {
 	etcd, isEtcd := e.neighbour(outage, parser.Etcd)
 	// Calls still fail for a while after etcd is back, so only the first half must be silent.
 	firstHalf := facts.Interval{Start: outage.Start + int64(2*longestPause), End: outage.Start + int64(outage.Duration()/2)}
@@ -143,7 +131,7 @@ func (e *evaluation) explainOutage(outage *Condition) []*sign {
 	if etcd == nil || outage.Cause().IsSpecific() || firstHalf.Duration() < 0 {
 		return nil
 	}
-	if len(e.recordsNear(firstHalf, isEtcd)) > 0 || slices.ContainsFunc(e.signs, foundNoWay) {
+	if e.recordsOf(isEtcd).anyNear(firstHalf, longestPause) || slices.ContainsFunc(e.signs, foundNoWay) {
 		return nil
 	}
 	return e.verdict(catalog.EtcdSilent, "", etcd, outage.Interval, outage.Marks[0])
@@ -151,7 +139,7 @@ func (e *evaluation) explainOutage(outage *Condition) []*sign {
 
 // explainTimeouts blames the apiserver on a client's own node, if that logged nothing while the client
 // timed out, and trouble as soon as it stopped. A client may also use another apiserver, which that rules out.
-func (e *evaluation) explainTimeouts(timeouts *Condition) []*sign {
+func (e *comparison) explainTimeouts(timeouts *Condition) []*sign {
 	const shortest = 15 * time.Second
 	apiserver, isAPIServer := e.neighbour(timeouts, parser.APIServer)
 	if apiserver == nil || timeouts.Duration() < shortest {
@@ -159,7 +147,8 @@ func (e *evaluation) explainTimeouts(timeouts *Condition) []*sign {
 	}
 	meanwhile := facts.Interval{Start: timeouts.Start + int64(longestPause), End: timeouts.End - int64(2*longestPause)}
 	justAfter := facts.Interval{Start: timeouts.End, End: timeouts.End + int64(shortest)}
-	if len(e.recordsNear(meanwhile, isAPIServer)) > 0 || len(e.recordsNear(justAfter, isAPIServer)) == 0 {
+	records := e.recordsOf(isAPIServer)
+	if records.anyNear(meanwhile, longestPause) || !records.anyNear(justAfter, longestPause) {
 		return nil
 	}
 	return e.verdict(catalog.APIServerSilent, "", apiserver, timeouts.Interval, timeouts.Marks[0])

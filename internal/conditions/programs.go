@@ -3,6 +3,7 @@ package conditions
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
@@ -224,16 +225,27 @@ func (e *evaluation) downUntil(l *life, lives []*life, ending *sign) int64 {
 
 // witnessedUntil returns until when some other program ran on, from one time towards another, with no start of its own.
 func witnessedUntil(l *life, lives []*life, from, to int64) int64 {
-	span := facts.Interval{Start: from, End: to}
-	restarted := func(s *sign) bool { return s.role == startRole && s.Start >= from && s.Near(span, longestStart) }
 	until := from
 	for _, other := range lives {
-		isOther := !other.writers[0].sharesProcessWith(l.writers[0])
-		if isOther && other.logged.Start <= from && !slices.ContainsFunc(other.events, restarted) {
-			until = max(until, min(other.logged.End, to))
+		reached := min(other.logged.End, to)
+		if reached <= until || other.logged.Start > from || other.writers[0].sharesProcessWith(l.writers[0]) {
+			continue
+		}
+		if !other.startedBetween(from, to+int64(longestStart)) {
+			until = reached
 		}
 	}
 	return until
+}
+
+func (l *life) startedBetween(from, to int64) bool {
+	first := sort.Search(len(l.events), func(i int) bool { return l.events[i].Start >= from })
+	for _, s := range l.events[first:] {
+		if s.role == startRole {
+			return s.Start <= to
+		}
+	}
+	return false
 }
 
 // silenceBefore returns for how long before a start the program had logged nothing of note. It ended within that time.

@@ -25,7 +25,7 @@ type limits struct {
 
 func limitsOf(mode facts.Mode) limits {
 	if mode == facts.Live {
-		return limits{subjects: 50, seriesMarks: 512, marks: 4096}
+		return limits{subjects: 50, seriesMarks: 256, marks: 2048}
 	}
 	return limits{subjects: 200, seriesMarks: 4096, marks: 32768}
 }
