@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -50,6 +51,10 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	signal.Ignore(syscall.SIGPIPE)
 	usual := resourcesFor(e.counting.MaxSeries)
 	usual.apply()
+	if os.Getenv("GOGC") == "" {
+		// Reading makes little garbage, so collecting that of scrapes and saves sooner costs little and saves 3 MiB.
+		debug.SetGCPercent(40)
+	}
 
 	logger, slogger := e.log.loggers(std.err)
 	if err := toolkit.Validate(*e.web.toolkit.WebConfigFile); err != nil {
