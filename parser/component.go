@@ -11,5 +11,6 @@ const (
 	Etcd              = identity.Etcd
 	ControllerManager = identity.ControllerManager
 	Scheduler         = identity.Scheduler
+	Audit             = identity.Audit
 	UnknownComponent  = identity.Unknown
 )

@@ -5,10 +5,6 @@ import (
 	"time"
 )
 
-// Audit is the component of the events of an audit log, also where
-// kube-apiserver writes that to its own log.
-const Audit Component = "audit"
-
 // LegacyAudit is a line of an audit log in the text format of
 // --audit-log-format=legacy, which this package does not read.
 const LegacyAudit Fault = "legacy_audit_format"

@@ -63,10 +63,10 @@ func (p *Parser) flattenedLines(text []byte) (last []byte) {
 
 // clean undoes what a terminal did to a line. The result is valid until the next call.
 func (p *Parser) clean(line []byte) []byte {
-	if p.options.Framed || !lines.NeedsCleaning(line) {
+	if p.options.Framed || !scan.HasEscape(line) {
 		return line
 	}
-	p.cleaned = lines.Clean(scan.Recycle(p.cleaned), line)
+	p.cleaned = scan.AppendPlain(scan.Recycle(p.cleaned), line)
 	return p.cleaned
 }
 
@@ -92,7 +92,8 @@ func (p *Parser) line(line []byte) {
 		p.valueLine(line)
 		return
 	}
-	if isExport := p.exportLine(line); isExport {
+	isExport := p.exportLine(line)
+	if isExport {
 		return
 	}
 	if frame := p.frames.Read(line, p.cut); frame != nil {
@@ -153,7 +154,8 @@ func (p *Parser) frameContent(f *framing.Frame, content []byte) {
 		p.join(content, f.Partial)
 		return
 	}
-	if taken := p.hostLine(f, content); taken {
+	taken := p.hostLine(f, content)
+	if taken {
 		return
 	}
 	isRecord := record.Starts(content) || record.StartsBare(content)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/framing"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
@@ -167,7 +168,7 @@ func (p *Parser) SetLine(number int64) {
 // never fails.
 func (p *Parser) Write(data []byte) (int, error) {
 	size := len(data)
-	isClean := p.options.Framed || !lines.NeedsCleaning(data)
+	isClean := p.options.Framed || !scan.HasEscape(data)
 	for len(data) > 0 {
 		if isClean && !p.held.Open() && !p.withoutSkim {
 			data = data[p.skim(data):]

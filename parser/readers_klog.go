@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"bytes"
 	"path"
+	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/record"
@@ -73,29 +73,35 @@ func (p *Parser) start(component Component, version []byte) {
 	p.emit(&start)
 }
 
-// verbosityFlag reads the flag dump that precedes the banner from -v=1 up.
-// Traces need level 2 in trace.go.
+// verbosityFlag reads `FLAG: --NAME="VALUE"` in the dump that precedes the banner from -v=1 up.
 func verbosityFlag(p *Parser, r *record.Record) {
-	level, _ := scan.LeadingNumber(traceVerbosity(r.Message))
-	if level >= 2 {
+	name, value, _ := scan.Cut(scan.TrimPrefix(r.Message, "FLAG: --"), `="`)
+	if TurnsOnTraces(string(name), string(value)) {
 		p.emit(&TxnLogging{Origin: p.origin()})
 	}
 }
 
-// traceVerbosity returns text that starts with the level which a flag sets for trace.go, or nil if it sets none.
-func traceVerbosity(message []byte) []byte {
-	if level, found := scan.CutPrefix(message, `FLAG: --v="`); found {
-		return level
+// TurnsOnTraces reports whether an apiserver's flag, named without its dashes, gives trace.go the verbosity that traces need.
+func TurnsOnTraces(flag, value string) bool {
+	const needed = 2
+	var setting string
+	switch flag {
+	case "v":
+		setting = value
+	case "vmodule":
+		setting = levelOfModule(value, "trace")
 	}
-	settings, found := scan.CutPrefix(message, `FLAG: --vmodule="`)
-	if !found {
-		return nil
-	}
-	for setting := range bytes.SplitSeq(settings, []byte(",")) {
-		pattern, level, _ := scan.CutByte(setting, '=')
-		if matches, _ := path.Match(scan.Text(pattern), "trace"); matches {
+	level, _ := scan.LeadingNumber([]byte(setting))
+	return level >= needed
+}
+
+// levelOfModule returns the level that the first matching pattern of --vmodule sets, or "".
+func levelOfModule(settings, module string) string {
+	for setting := range strings.SplitSeq(settings, ",") {
+		pattern, level, _ := strings.Cut(setting, "=")
+		if matches, _ := path.Match(pattern, module); matches {
 			return level
 		}
 	}
-	return nil
+	return ""
 }

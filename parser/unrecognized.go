@@ -27,7 +27,7 @@ func (p *Parser) countLinesRead() {
 	p.uncountedLineNo = p.lineNo
 }
 
-// TakeUnrecognized returns the count since the last call, or since New. It is not part of a Snapshot.
+// TakeUnrecognized returns the count since the last call, or since New. It is not part of the State.
 func (p *Parser) TakeUnrecognized() Unrecognized {
 	p.countLinesRead()
 	u := p.unrecognized

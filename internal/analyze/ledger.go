@@ -1,14 +1,12 @@
 package analyze
 
 import (
-	"cmp"
 	"encoding/binary"
-	"io"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 const (
@@ -107,8 +105,7 @@ func (l *ledger) endSave() {
 // digestStore keeps the pages of all ledgers. After an error, the pages that it lacks are empty.
 type digestStore struct {
 	held int
-	file *os.File
-	size int64
+	file spool.File
 	err  error
 }
 
@@ -117,17 +114,10 @@ func (s *digestStore) keep(p *page) {
 		s.held += p.count
 		return
 	}
-	if s.file == nil && s.err == nil {
-		s.file, s.err = os.CreateTemp("", "kubelog-")
-		if s.err == nil {
-			s.err = os.Remove(s.file.Name())
-		}
-	}
+	p.offset = s.file.Size()
 	if s.err == nil {
-		s.err = binary.Write(s.file, binary.NativeEndian, p.digests)
+		s.err = binary.Write(&s.file, binary.NativeEndian, p.digests)
 	}
-	p.offset = s.size
-	s.size += int64(binary.Size(p.digests))
 	p.digests = nil
 }
 
@@ -136,12 +126,6 @@ func (s *digestStore) load(p *page) []uint64 {
 		return p.digests
 	}
 	digests := make([]uint64, p.count)
-	s.err = cmp.Or(s.err, binary.Read(io.NewSectionReader(s.file, p.offset, s.size), binary.NativeEndian, digests))
+	s.err = binary.Read(s.file.From(p.offset), binary.NativeEndian, digests)
 	return digests
-}
-
-func (s *digestStore) close() {
-	if s.file != nil {
-		_ = s.file.Close()
-	}
 }

@@ -69,7 +69,7 @@ func (p *plan) read(ctx context.Context) *reading {
 		repeats: newRepeats(p.copies),
 		buffer:  make([]byte, bufferSize),
 	}
-	defer files.repeats.store.close()
+	defer files.repeats.store.file.Close()
 
 	files.isDue = func(id saveID) bool { return !files.repeats.mustWait(id) }
 	summary := input.Read(ctx, p.options.Input, files.read)

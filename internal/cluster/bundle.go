@@ -11,13 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 // largestManifest is far more than that of a hundred nodes.
 const largestManifest = 4 << 20
 
 func pack(manifest Manifest, logs []fetchedLog) (Bundle, error) {
-	file, err := namelessFile()
+	file, err := spool.Create()
 	if err != nil {
 		return Bundle{}, temporaryFileError(err)
 	}

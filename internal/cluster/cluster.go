@@ -125,15 +125,6 @@ func closeAll(logs []fetchedLog) {
 	}
 }
 
-// namelessFile returns a temporary file that is gone however the process ends.
-func namelessFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "kubelog-")
-	if err != nil {
-		return nil, err
-	}
-	return file, os.Remove(file.Name())
-}
-
 func temporaryFileError(err error) error {
 	return fmt.Errorf("the logs need temporary files: %w; set TMPDIR to a writable directory with room", err)
 }

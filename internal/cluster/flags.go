@@ -1,10 +1,11 @@
 package cluster
 
 import (
-	"path"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // Flags is what an apiserver's command line turns on.
@@ -25,11 +26,8 @@ const (
 	Unknown Switch = "unknown"
 )
 
-const (
-	// From Kubernetes 1.31, traces are logged only at this verbosity.
-	traceVerbosity  = 2
-	firstQuietMinor = 31
-)
+// firstQuietMinor is the first release of Kubernetes that logs traces only if a flag asks for them.
+const firstQuietMinor = 31
 
 var imageMinor = regexp.MustCompile(`:v?1\.(\d+)\.`)
 
@@ -40,11 +38,12 @@ func flagsOf(command []string, image string) *Flags {
 	// Every apiserver has this flag. If it does not show, the others may be hidden too.
 	_, showsAll := values["etcd-servers"]
 
-	minor := imageMinor.FindStringSubmatch(image)
+	minor, showsVersion := minorOf(image)
+	isVerbose := parser.TurnsOnTraces("v", values["v"]) || parser.TurnsOnTraces("vmodule", values["vmodule"])
 	switch {
-	case verbosityOfTraces(values) >= traceVerbosity, minor != nil && number(minor[1]) < firstQuietMinor:
+	case isVerbose, showsVersion && minor < firstQuietMinor:
 		flags.Traces = On
-	case showsAll && minor != nil:
+	case showsAll && showsVersion:
 		flags.Traces = Off
 	}
 
@@ -57,6 +56,16 @@ func flagsOf(command []string, image string) *Flags {
 		flags.Audit = Off
 	}
 	return flags
+}
+
+// minorOf reads the minor version of Kubernetes in an image's tag.
+func minorOf(image string) (minor int, found bool) {
+	match := imageMinor.FindStringSubmatch(image)
+	if match == nil {
+		return 0, false
+	}
+	minor, err := strconv.Atoi(match[1])
+	return minor, err == nil
 }
 
 // flagValues returns the last value of each flag, written as --name=value or --name value.
@@ -74,23 +83,4 @@ func flagValues(command []string) map[string]string {
 		values[name] = strings.Trim(value, `"'`)
 	}
 	return values
-}
-
-// verbosityOfTraces is the greater of -v and the first pattern of --vmodule that matches trace.go.
-func verbosityOfTraces(values map[string]string) int {
-	verbosity := number(values["v"])
-	for setting := range strings.SplitSeq(values["vmodule"], ",") {
-		pattern, level, _ := strings.Cut(setting, "=")
-		matches, _ := path.Match(pattern, "trace")
-		if matches {
-			return max(verbosity, number(level))
-		}
-	}
-	return verbosity
-}
-
-// number is 0 for a text that is not one.
-func number(text string) int {
-	n, _ := strconv.Atoi(text)
-	return n
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 // longestFirstLine is the most time that a component takes from its start to its first line.
@@ -46,7 +48,7 @@ func (k kubectl) fetchLogs(ctx context.Context, t target, since time.Time) ([]fe
 }
 
 func (k kubectl) fetchLog(ctx context.Context, t target, log Log, since time.Time) (fetchedLog, error) {
-	file, err := namelessFile()
+	file, err := spool.Create()
 	if err != nil {
 		return fetchedLog{}, err
 	}

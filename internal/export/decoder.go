@@ -153,7 +153,8 @@ func (l *level) message(text []byte) {
 	}
 	if scan.HasPrefix(text, "{") && !e.partial {
 		text = onOneLine(text)
-		if isRecord := l.readInner(text); isRecord {
+		isRecord := l.readInner(text)
+		if isRecord {
 			return
 		}
 	}

@@ -22,7 +22,7 @@ const (
 func (l *Log) Entries(yield func(*parser.Entry) bool) {
 	j := &joiner{files: l.sorter.files, yield: yield, seen: map[int64]copies{}, traces: map[int64]*message{}}
 	if err := l.sorter.merge(l.runs, j.add); err != nil {
-		l.sorter.spool.err = diskError(err)
+		l.sorter.err = diskError(err)
 	}
 	j.endTie()
 	for len(j.held) > 0 {

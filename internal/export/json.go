@@ -64,7 +64,8 @@ func readJSON(l *level, r io.Reader) error {
 			l.skip(w.line())
 			damage++
 		}
-		if !w.skipLine() {
+		hasMore := w.skipLine()
+		if !hasMore {
 			return w.source.failure
 		}
 	}

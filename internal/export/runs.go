@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -74,45 +73,19 @@ func keepInMemory(items []item) (*io.SectionReader, error) {
 	return io.NewSectionReader(bytes.NewReader(run), 0, int64(len(run))), nil
 }
 
-// spool is a temporary file of runs. The zero value has no file yet.
-type spool struct {
-	file   *os.File
-	size   int64
-	buffer []byte
-	// err is that of reading.
-	err error
+// keepOnDisk appends a run to the temporary file.
+func (s *Sorter) keepOnDisk(items []item) (*io.SectionReader, error) {
+	start := s.spool.Size()
+	s.buffer = appendRun(s.buffer[:0], items)
+	if _, err := s.spool.Write(s.buffer); err != nil {
+		return nil, diskError(err)
+	}
+	return s.spool.From(start), nil
 }
 
 func diskError(err error) error {
 	// It is not wrapped, so that it cannot pass for an error of the export's own file.
 	return errors.New("sorting a large export needs temporary space; set TMPDIR to a directory with room: " + err.Error())
-}
-
-func (s *spool) write(items []item) (*io.SectionReader, error) {
-	if s.file == nil {
-		file, err := os.CreateTemp("", "kubelog-export-")
-		if err != nil {
-			return nil, diskError(err)
-		}
-		s.file = file
-		// Where the system allows this, not even a kill leaves log text behind.
-		_ = os.Remove(file.Name())
-	}
-	s.buffer = appendRun(s.buffer[:0], items)
-	if _, err := s.file.WriteAt(s.buffer, s.size); err != nil {
-		return nil, diskError(err)
-	}
-	run := io.NewSectionReader(s.file, s.size, int64(len(s.buffer)))
-	s.size += run.Size()
-	return run, nil
-}
-
-func (s *spool) close() {
-	if s.file != nil {
-		s.file.Close()
-		_ = os.Remove(s.file.Name())
-		s.file = nil
-	}
 }
 
 // cursor is a run and the header of its next item, whose text is still unread.
@@ -152,10 +125,14 @@ func (s *Sorter) merge(runs []*io.SectionReader, yield func(item) bool) error {
 	for len(cursors) > 0 {
 		first := cursors[0]
 		text = slices.Grow(text[:0], int(first.next.length))[:first.next.length]
-		if _, err := io.ReadFull(first.run, text); err != nil || !yield(item{header: first.next, text: text}) {
+		if _, err := io.ReadFull(first.run, text); err != nil {
 			return err
 		}
-		switch err := first.advance(); {
+		if !yield(item{header: first.next, text: text}) {
+			return nil
+		}
+		err := first.advance()
+		switch {
 		case errors.Is(err, io.EOF):
 			cursors = cursors[1:]
 		case err != nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 const (
@@ -54,7 +55,11 @@ type Sorter struct {
 	// texts holds those of the items that are in no run yet, and size is the memory that these take.
 	texts []byte
 	size  int
-	spool spool
+
+	// spool holds the runs, and buffer the one that is being written. err is that of reading them back.
+	spool  spool.File
+	buffer []byte
+	err    error
 }
 
 // sortedFile is a file that has been added.
@@ -86,7 +91,7 @@ type Contents struct {
 func (s *Sorter) Add(name string, format *Format, r io.Reader) (contents Contents, err error) {
 	// A file's direction is judged from its entries in one run, so it gets room for many.
 	if s.size > s.runSize/2 {
-		if err := s.spill(s.spool.write); err != nil {
+		if err := s.spill(s.keepOnDisk); err != nil {
 			return Contents{}, err
 		}
 	}
@@ -133,7 +138,7 @@ func (s *Sorter) add(e *Entry) error {
 	log.items = append(log.items, it)
 	s.size += it.size()
 	if s.size >= s.runSize {
-		return s.spill(s.spool.write)
+		return s.spill(s.keepOnDisk)
 	}
 	return nil
 }
@@ -227,7 +232,7 @@ func (s *Sorter) spill(store func([]item) (*io.SectionReader, error)) error {
 func (s *Sorter) Logs() []*Log {
 	_ = s.spill(keepInMemory) // That cannot fail.
 	s.texts = nil
-	s.spool.buffer = nil
+	s.buffer = nil
 	for _, log := range s.logs {
 		log.items = nil
 	}
@@ -235,7 +240,7 @@ func (s *Sorter) Logs() []*Log {
 }
 
 // Err returns the error that cut the entries of a log short, if there was one.
-func (s *Sorter) Err() error { return s.spool.err }
+func (s *Sorter) Err() error { return s.err }
 
 // Close removes the temporary file, if there is one.
-func (s *Sorter) Close() { s.spool.close() }
+func (s *Sorter) Close() { s.spool.Close() }

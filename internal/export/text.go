@@ -132,14 +132,12 @@ func cutLabels(r *record, rest []byte) (message []byte, found bool) {
 	return bytes.TrimLeft(scan.TrimPrefix(pairs, "}"), " "), found && scan.HasPrefix(pairs, "} ")
 }
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
 // withoutColour takes out what `aws logs tail` and logcli write to a terminal.
 func withoutColour(line []byte) []byte {
-	if bytes.IndexByte(line, 0x1b) < 0 {
+	if !scan.HasEscape(line) {
 		return line
 	}
-	return colourCode.ReplaceAll(line, nil)
+	return scan.AppendPlain(nil, line)
 }
 
 func readPrefixed(l *level, r io.Reader) error {

@@ -12,7 +12,7 @@ func (r *Reader) readMatch(e *parser.Match) {
 	}
 	rule := r.table.Catalog.Rule(e.Rule.Name)
 	if rule == nil {
-		// The parser has a catalog of its own.
+		// Only the rules of a killed run, by which its last lines are read again, have this one.
 		return
 	}
 	r.fact.Rule = rule

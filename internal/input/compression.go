@@ -9,6 +9,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // maxWindow limits the memory that a file can ask its decompressor for.
@@ -36,19 +38,19 @@ func compressionOf(magic []byte) (compression, bool) {
 	return compression{}, false
 }
 
-func isGzip(magic []byte) bool { return hasPrefix(magic, "\x1f\x8b") }
+func isGzip(magic []byte) bool { return scan.HasPrefix(magic, "\x1f\x8b") }
 
-func isXZ(magic []byte) bool { return hasPrefix(magic, "\xfd7zXZ\x00") }
+func isXZ(magic []byte) bool { return scan.HasPrefix(magic, "\xfd7zXZ\x00") }
 
 // isZstd also recognizes a skippable frame, with which pzstd starts.
 func isZstd(magic []byte) bool {
-	isSkippable := len(magic) > 4 && magic[0]&0xf0 == 0x50 && hasPrefix(magic[1:], "\x2a\x4d\x18")
-	return isSkippable || hasPrefix(magic, "\x28\xb5\x2f\xfd")
+	isSkippable := len(magic) > 4 && magic[0]&0xf0 == 0x50 && scan.HasPrefix(magic[1:], "\x2a\x4d\x18")
+	return isSkippable || scan.HasPrefix(magic, "\x28\xb5\x2f\xfd")
 }
 
 // isBzip2 looks past the letters, which text could start with, at the mark of a block or of the end.
 func isBzip2(magic []byte) bool {
-	return hasPrefix(magic, "BZh") && len(magic) > 4 && (magic[4] == 0x31 || magic[4] == 0x17)
+	return scan.HasPrefix(magic, "BZh") && len(magic) > 4 && (magic[4] == 0x31 || magic[4] == 0x17)
 }
 
 func openXZ(r *bufio.Reader) (io.ReadCloser, error) {

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // decode turns bytes into UTF-8 text with plain spaces and line ends, which a
@@ -41,7 +43,7 @@ func (s plainSpacing) Read(p []byte) (int, error) {
 	if err == nil && (p[n-1] == '\r' || p[n-1] == noBreakSpace[0]) {
 		next, err = s.source.Peek(1)
 	}
-	if p[n-1] == noBreakSpace[0] && hasPrefix(next, noBreakSpace[1:]) {
+	if p[n-1] == noBreakSpace[0] && scan.HasPrefix(next, noBreakSpace[1:]) {
 		p[n-1] = ' '
 		_, _ = s.source.Discard(1)
 	}
@@ -49,7 +51,7 @@ func (s plainSpacing) Read(p []byte) (int, error) {
 		n = copy(p, bytes.ReplaceAll(p[:n], []byte(noBreakSpace), []byte(" ")))
 	}
 	text := p[:n]
-	if hasPrefix(next, "\n") {
+	if scan.HasPrefix(next, "\n") {
 		text = bytes.TrimSuffix(text, []byte("\r"))
 	}
 	replaceLoneReturns(text)
@@ -63,7 +65,7 @@ func replaceLoneReturns(text []byte) {
 			return
 		}
 		rest := text[i+1:]
-		if !hasPrefix(rest, "\n") {
+		if !scan.HasPrefix(rest, "\n") {
 			text[i] = '\n'
 		}
 		text = rest

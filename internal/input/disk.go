@@ -85,8 +85,11 @@ func namedEntry(a *argument) *entry {
 // tree those lead to this machine's own logs.
 func listDirectory(a *argument, name, path string, yield func(*entry) bool) (more bool) {
 	children, err := os.ReadDir(name)
-	if err != nil && !yield(&entry{name: name, path: path, argument: a, err: err}) {
-		return false
+	if err != nil {
+		more = yield(&entry{name: name, path: path, argument: a, err: err})
+		if !more {
+			return false
+		}
 	}
 	for _, child := range children {
 		childName := filepath.Join(name, child.Name())

@@ -73,26 +73,3 @@ func (r explainingReader) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-// stickyReader repeats its first error, which a bufio.Reader would report only once.
-type stickyReader struct {
-	r   io.Reader
-	err error
-}
-
-func (s *stickyReader) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		n, s.err = s.r.Read(p)
-	}
-	return n, s.err
-}
-
-func (s *stickyReader) hasFailed() bool { return s.failure() != nil }
-
-// failure returns the error so far, unless it is only the end.
-func (s *stickyReader) failure() error {
-	if errors.Is(s.err, io.EOF) {
-		return nil
-	}
-	return s.err
-}

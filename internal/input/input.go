@@ -142,7 +142,7 @@ type walker struct {
 
 // readBatch reads files that have waited for each other.
 func (w *walker) readBatch(b *batch) {
-	defer b.close()
+	defer b.spool.Close()
 	entries := w.withoutRepeats(b.entries)
 	sortOldestFirst(entries)
 	for _, e := range entries {

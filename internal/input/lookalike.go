@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"unicode/utf8"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -46,9 +47,9 @@ var lookalikes = []lookalike{
 // describe completes "it looks like".
 func describe(head []byte) string {
 	switch {
-	case hasPrefix(head, "LPKSHHRH"):
+	case scan.HasPrefix(head, "LPKSHHRH"):
 		return "a binary journal; pipe it through journalctl --file"
-	case hasPrefix(head, "7z\xbc\xaf"), hasPrefix(head, "Rar!\x1a"), hasPrefix(head, "\x04\x22\x4d\x18"):
+	case scan.HasPrefix(head, "7z\xbc\xaf"), scan.HasPrefix(head, "Rar!\x1a"), scan.HasPrefix(head, "\x04\x22\x4d\x18"):
 		return "a binary 7z, RAR or LZ4 file; unpack it first"
 	case isBinary(head):
 		return "a binary file, or UTF-16 with no byte order mark; convert that with iconv"

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 const (
@@ -19,12 +21,10 @@ const (
 type batch struct {
 	entries []*entry
 	// spool holds the content of those that come from a tar archive.
-	spool spool
+	spool spool.File
 }
 
 func (b *batch) add(e *entry) { b.entries = append(b.entries, e) }
-
-func (b *batch) close() { b.spool.close() }
 
 // holds reports whether a file of a log is in the batch.
 func (b *batch) holds(log string) bool {
@@ -42,7 +42,7 @@ func (b *batch) endsBefore(next *entry) bool {
 	if len(b.entries) >= batchFiles {
 		return leavesLog || last.location.Run != next.location.Run
 	}
-	return b.spool.size >= batchBytes && leavesLog && path.Dir(last.path) != path.Dir(next.path)
+	return b.spool.Size() >= batchBytes && leavesLog && path.Dir(last.path) != path.Dir(next.path)
 }
 
 // sorter gathers files, which come in any order, into batches. Links wait in a batch

@@ -1,6 +1,10 @@
 package input
 
-import "io"
+import (
+	"io"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
+)
 
 // maxKept bounds the temporary file that holds what a pipe gave.
 const maxKept = 256 << 20
@@ -12,7 +16,7 @@ type Pipes struct {
 
 // keptPipe is the copy of one pipe. A copy that cannot be made is only a reason not to read again.
 type keptPipe struct {
-	spool
+	file   spool.File
 	isLost bool
 }
 
@@ -20,9 +24,10 @@ func (k *keptPipe) Write(data []byte) (int, error) {
 	if k.isLost {
 		return len(data), nil
 	}
-	if k.size+int64(len(data)) > maxKept || k.append(data) != nil {
+	_, err := k.file.Write(data)
+	if err != nil || k.file.Size() > maxKept {
 		k.isLost = true
-		k.close()
+		k.file.Close()
 	}
 	return len(data), nil
 }
@@ -33,7 +38,7 @@ func (p *Pipes) open(e *entry) (io.ReadCloser, error) {
 		return e.open()
 	}
 	if kept := p.kept[e.name]; kept != nil {
-		return io.NopCloser(io.NewSectionReader(kept.file, 0, kept.size)), nil
+		return io.NopCloser(kept.file.From(0)), nil
 	}
 	pipe, err := e.open()
 	if err != nil {
@@ -62,6 +67,6 @@ func (p *Pipes) AreKept() bool {
 // Close frees the copies.
 func (p *Pipes) Close() {
 	for _, kept := range p.kept {
-		kept.close()
+		kept.file.Close()
 	}
 }

@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 func isTar(magic []byte) bool {
 	const at = 257
-	return len(magic) > at && (hasPrefix(magic[at:], "ustar\x00") || hasPrefix(magic[at:], "ustar  \x00"))
+	return len(magic) > at && (scan.HasPrefix(magic[at:], "ustar\x00") || scan.HasPrefix(magic[at:], "ustar  \x00"))
 }
 
 // readTar reads an archive in one pass. Its members come in any order, so they
@@ -70,7 +71,7 @@ func (t *tarUnpacker) unpackAll() error {
 		if err := t.unpackMember(e, header); err != nil {
 			return err
 		}
-		if e.member != nil && e.member.hasFailed() {
+		if e.member != nil && e.member.failure() != nil {
 			// Nothing can follow, and the error is reported under the member's name.
 			return nil
 		}
@@ -138,7 +139,7 @@ func (t *tarUnpacker) mustWait(e *entry, content *bufio.Reader) bool {
 // hold copies a member to the temporary file of its batch.
 func (t *tarUnpacker) hold(e *entry, content *stickyReader) error {
 	b := t.sorter.batchFor(e)
-	held, err := b.spool.store(content, t.buffer)
+	held, err := content.copyTo(&b.spool, t.buffer)
 	if err != nil {
 		return err
 	}

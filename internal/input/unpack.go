@@ -2,7 +2,6 @@ package input
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 )
 
@@ -57,5 +56,3 @@ func (w *walker) decompress(e *entry, format compression, stored *bufio.Reader, 
 	defer ahead.close()
 	return w.unpack(e, ahead, layers+1)
 }
-
-func hasPrefix(b []byte, prefix string) bool { return bytes.HasPrefix(b, []byte(prefix)) }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/readfault"
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/spool"
 )
 
 // The numbers that zip gives to the methods which package zip lacks.
@@ -24,15 +26,15 @@ var errZipDirectory = fault(readfault.Corrupt,
 
 // isZip recognizes the start of a member, and the end of an archive that has none.
 func isZip(magic []byte) bool {
-	return hasPrefix(magic, "PK\x03\x04") || hasPrefix(magic, "PK\x05\x06")
+	return scan.HasPrefix(magic, "PK\x03\x04") || scan.HasPrefix(magic, "PK\x05\x06")
 }
 
 // readZipStream copies an archive to a temporary file, because its list of members is at its end.
 func (w *walker) readZipStream(outer *entry, stored io.Reader) error {
-	var temporary spool
-	defer temporary.close()
+	var temporary spool.File
+	defer temporary.Close()
 	content := &stickyReader{r: stored}
-	held, err := temporary.store(content, make([]byte, bufferSize))
+	held, err := content.copyTo(&temporary, make([]byte, bufferSize))
 	if err != nil {
 		return err
 	}

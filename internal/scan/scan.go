@@ -1,5 +1,5 @@
 // Package scan has helpers for reading log text that is held as bytes. They
-// take their patterns as strings and, apart from Text, never allocate.
+// take their patterns as strings and, apart from Text and AppendPlain, never allocate.
 package scan
 
 import (

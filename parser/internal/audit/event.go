@@ -97,27 +97,33 @@ func (e *Event) Decode(line []byte) bool {
 // order, which spares finding their names. The methods for nested objects start
 // in the same way. BenchmarkDecode shows the gain. What is left is read in any order.
 func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
-	if skipped := members.Skip(`,"level":"Metadata"`); !skipped {
+	isMetadata := members.Skip(`,"level":"Metadata"`)
+	if !isMetadata {
 		members.TakeString(`,"level":"`)
 	}
 	e.ID = members.TakeString(`,"auditID":"`)
 	e.stage = members.TakeString(`,"stage":"`)
 	e.uri = members.TakeString(`,"requestURI":"`)
 	e.Verb = members.TakeString(`,"verb":"`)
-	if entered := members.Skip(`,"user":{`); entered {
+	hasUser := members.Skip(`,"user":{`)
+	if hasUser {
 		e.User = decodeUser(members)
 		members.Leave()
 	}
 	e.sourceIPs = members.TakeArray(`,"sourceIPs":[`)
 	e.UserAgent = members.TakeString(`,"userAgent":"`)
-	if entered := members.Skip(`,"objectRef":{`); entered {
+	hasObject := members.Skip(`,"objectRef":{`)
+	if hasObject {
 		e.decodeObjectRef(members)
 		members.Leave()
 	}
-	if isPlainSuccess := members.Skip(`,"responseStatus":{"metadata":{},"code":200}`); isPlainSuccess {
+	isPlainSuccess := members.Skip(`,"responseStatus":{"metadata":{},"code":200}`)
+	if isPlainSuccess {
 		e.Code = http.StatusOK
 		e.hasStatus = true
-	} else if entered := members.Skip(`,"responseStatus":{`); entered {
+	}
+	hasOtherStatus := members.Skip(`,"responseStatus":{`)
+	if hasOtherStatus {
 		e.decodeStatus(members)
 		members.Leave()
 	}

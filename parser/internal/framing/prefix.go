@@ -88,7 +88,8 @@ func readTalos(r *Reader, line []byte) bool {
 	if len(word) < 2 || !scan.HasSuffix(word, ":") {
 		return false
 	}
-	if framed := readCRI(r, rest); !framed {
+	framed := readCRI(r, rest)
+	if !framed {
 		return false
 	}
 	r.frame.Kind = Viewer

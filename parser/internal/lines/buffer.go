@@ -1,5 +1,5 @@
-// Package lines holds a line until its end arrives, and undoes what terminals,
-// editors and ticket systems do to lines.
+// Package lines holds a line until its end arrives, and undoes what editors
+// and ticket systems do to lines.
 package lines
 
 import "github.com/kubelogexporter/kubelog_exporter/internal/scan"

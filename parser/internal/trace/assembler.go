@@ -170,7 +170,8 @@ func (a *Assembler) Continue(line []byte, cut bool) {
 	a.held = nil
 	// Only a line that ends as it should is worth reading the whole for.
 	if !cut && endsLikeWholeLine(line) {
-		if complete := a.read(joined, a.heldKind); complete {
+		complete := a.read(joined, a.heldKind)
+		if complete {
 			return
 		}
 	}
@@ -187,7 +188,8 @@ func endsLikeWholeLine(line []byte) bool {
 func (a *Assembler) readOrHold(line []byte, kind lineKind, cut bool) {
 	line = scan.TrimEnd(line)
 	if !cut {
-		if complete := a.read(line, kind); complete {
+		complete := a.read(line, kind)
+		if complete {
 			return
 		}
 	}
