@@ -56,6 +56,14 @@ type Tally struct {
 	Records [Fatal + 1]uint64
 }
 
+// Count returns the number of records of all severities.
+func (t *Tally) Count() (n uint64) {
+	for _, records := range t.Records {
+		n += records
+	}
+	return n
+}
+
 // Unknown is the value of any name that the log does not give.
 const Unknown = resource.UnknownName
 
@@ -192,7 +200,7 @@ type Match struct {
 	// Labels holds a value for each label of the rule's metric, in their order.
 	Labels []string
 	// Amount is what the rule's histogram observes, in seconds if it is a
-	// duration. HasAmount is false if the rule has none, or the record lacks it.
+	// duration. HasAmount is false if the rule has none, or the record lacks one from 0 to catalog.MaxObserved.
 	Amount    float64
 	HasAmount bool
 }

@@ -164,9 +164,7 @@ func (t *track) takeTally(tally *parser.Tally) {
 	t.span = t.span.Cover(facts.At(tally.First)).Cover(facts.At(tally.Time))
 	t.save.span = t.save.span.Cover(t.span)
 	t.writer.Learn(tally.Writer)
-	for _, n := range tally.Records {
-		t.records += n
-	}
+	t.records += tally.Count()
 	if tally.Component != parser.UnknownComponent && !slices.Contains(t.components, tally.Component) {
 		t.components = append(t.components, tally.Component)
 	}

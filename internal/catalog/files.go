@@ -11,10 +11,10 @@ import (
 	"strings"
 )
 
-// File is the text of one rule file.
+// File is the text of one rule file. Its JSON is part of the checkpoint.
 type File struct {
-	Name string
-	Text []byte
+	Name string `json:"name"`
+	Text []byte `json:"text"`
 }
 
 // Read reads the files that these paths and globs name, each once. A path must

@@ -96,6 +96,7 @@ func TestMeasure(t *testing.T) {
 		{"Check failed for vault", "-1s", none},
 		{"Check failed for vault", "NaN", none},
 		{"Check failed for vault", "+Inf", none},
+		{"Check failed for vault", "1e300", none},
 		{"Check failed for vault", "", none},
 	} {
 		record := &fakeRecord{message: test.message, attributes: map[string]string{"zone": "a", "provider": "x", "took": test.took}}

@@ -73,14 +73,6 @@ func (p *Process) ShowsStalls(run *Run) bool {
 	}
 }
 
-// Restarts returns the runs that began after the process had run before.
-func (p *Process) Restarts() []Run {
-	if len(p.Runs) == 0 {
-		return nil
-	}
-	return p.Runs[1:]
-}
-
 // RunsIn returns the runs that were under way at some time in the window.
 func (p *Process) RunsIn(window Window) []Run {
 	var runs []Run
@@ -109,9 +101,7 @@ func (p *Process) countRecords(tally *parser.Tally, window Window, position Posi
 		return
 	}
 	p.Seen = p.Seen.Cover(window.Clip(span))
-	for _, n := range tally.Records {
-		p.Records += n
-	}
+	p.Records += tally.Count()
 	p.Errors += tally.Records[parser.Error] + tally.Records[parser.Fatal]
 }
 

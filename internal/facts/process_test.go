@@ -77,7 +77,7 @@ func TestFilesOfOneLogCanComeInAnyOrder(t *testing.T) {
 		}
 		apiserver := apiserverOf(t, reader.Finish())
 		got := tracesOf(apiserver.Runs)
-		if !slices.Equal(got, []TracesState{TracesUnknown, TracesOn}) || len(apiserver.Restarts()) != 1 {
+		if !slices.Equal(got, []TracesState{TracesUnknown, TracesOn}) {
 			t.Errorf("in the order %v, traces by run are %v", order, got)
 		}
 	}

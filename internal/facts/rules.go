@@ -35,15 +35,9 @@ func (r *Reader) sampleRuleMetric(metric *catalog.Metric, e *parser.Match) {
 	switch {
 	case !metric.Histogram:
 		r.sample(id, 1, labels[:]...)
-	case hasUsableAmount(e):
+	case e.HasAmount:
 		r.sample(id, e.Amount, labels[:]...)
 	default:
 		r.sample(metrics.ParseErrors, 1, string(e.Component), string(parser.BadDuration))
 	}
-}
-
-// hasUsableAmount refuses what would make a histogram's sum fall, or stop being a number.
-func hasUsableAmount(e *parser.Match) bool {
-	const largest = 1e15
-	return e.HasAmount && e.Amount >= 0 && e.Amount <= largest
 }

@@ -85,9 +85,7 @@ func (v *evidence) take(event parser.Event) {
 }
 
 func (v *evidence) takeTally(tally *parser.Tally) {
-	for _, n := range tally.Records {
-		v.records += n
-	}
+	v.records += tally.Count()
 	if v.first.IsZero() {
 		v.first = tally.First
 	}

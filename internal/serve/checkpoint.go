@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/export"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
@@ -55,12 +56,7 @@ type droppedSource struct {
 
 // savedRules are the users' rules by which the lines after the checkpoint were counted.
 type savedRules struct {
-	Files []savedRuleFile `json:"files,omitempty"`
-}
-
-type savedRuleFile struct {
-	Name string `json:"name"`
-	Text []byte `json:"text"`
+	Files []catalog.File `json:"files,omitempty"`
 }
 
 var errDamaged = errors.New("damaged checkpoint")

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 )
 
@@ -59,7 +60,7 @@ func (p *Pipeline) restore(saved *checkpoint) {
 		return
 	}
 	// Rule files that only an earlier release accepts give way to the present ones.
-	rules, err := saved.Rules.parse()
+	rules, err := catalog.Parse(saved.Rules.Files...)
 	if err == nil && rules.Fingerprint() != p.rules.Fingerprint() {
 		p.killedRunRules = rules
 	}

@@ -114,20 +114,3 @@ func (p *Pipeline) Rules() *catalog.Catalog {
 	defer p.unlock()
 	return p.rules
 }
-
-func saveRules(rules *catalog.Catalog) savedRules {
-	var saved savedRules
-	for _, file := range rules.Files() {
-		saved.Files = append(saved.Files, savedRuleFile(file))
-	}
-	return saved
-}
-
-// parse adds the saved files to the built-in rules of this release.
-func (s savedRules) parse() (*catalog.Catalog, error) {
-	var files []catalog.File
-	for _, file := range s.Files {
-		files = append(files, catalog.File(file))
-	}
-	return catalog.Parse(files...)
-}

@@ -102,7 +102,7 @@ func (p *Pipeline) checkpoint() *checkpoint {
 		Sources:    map[string]savedSource{},
 		Dropped:    maps.Clone(p.unopened),
 		Stdin:      p.tailer.ReadsStdin(),
-		Rules:      saveRules(cmp.Or(p.killedRunRules, p.rules)),
+		Rules:      savedRules{Files: cmp.Or(p.killedRunRules, p.rules).Files()},
 		Counts:     &savedCounts{Snapshot: p.counts.Snapshot(), State: p.reader.State()},
 		Conditions: p.tracker.State(p.gauge()),
 	}
