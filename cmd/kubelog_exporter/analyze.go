@@ -102,29 +102,25 @@ func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analy
 		options.Input.Progress = meter.show
 	}
 	result := analyze.Run(ctx, options, func() analyze.Outputs { return a.outputs(options) })
-	outputs := result.Outputs
 	meter.clear()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 
-	var findings *report.Report
 	var err error
 	if result.Read > 0 {
-		if outputs.Report != nil {
-			findings = outputs.Report.Report(result.Doubts...)
-		}
-		err = a.write(std, outputs, findings)
+		err = a.write(std, result.Outputs, result.Findings)
 	}
 	a.tellWhatIsMissing(std.err, result)
 	if err != nil {
 		return fmt.Errorf("--output=%s: %w", a.output, err)
 	}
-	return a.verdict(result, findings)
+	return a.verdict(result)
 }
 
 func (a *analyzeCommand) options(std streams) (analyze.Options, error) {
 	options := analyze.Options{Input: input.Options{Stdin: std.in}, Timezone: a.timezone.location, AuditUserNames: a.auditUserNames}
+	options.Excerpts = a.output == outputHTML
 	if a.redact && !a.writesReport() {
 		return options, errors.New("--redact works only on a report: text, json or html")
 	}
@@ -203,7 +199,7 @@ func missedWindow(result analyze.Result) bool {
 }
 
 // verdict picks the exit status.
-func (a *analyzeCommand) verdict(result analyze.Result, findings *report.Report) error {
+func (a *analyzeCommand) verdict(result analyze.Result) error {
 	threshold := report.Warning
 	if a.failOn == "critical" {
 		threshold = report.Critical
@@ -213,7 +209,7 @@ func (a *analyzeCommand) verdict(result analyze.Result, findings *report.Report)
 		return exitError{code: statusFailed}
 	case result.Read == 0:
 		return errors.New("no control-plane log among the paths")
-	case a.failOn != "" && findings.Severity >= threshold:
+	case a.failOn != "" && result.Findings.Severity >= threshold:
 		return exitError{code: statusFindings, err: fmt.Errorf("there is a finding of severity %s or worse (--fail-on)", a.failOn)}
 	default:
 		return nil

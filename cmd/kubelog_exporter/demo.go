@@ -1,24 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
-	"time"
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/analyze"
 	"github.com/kubelogexporter/kubelog_exporter/internal/demo"
-	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
-	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/input"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/tailer"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
-	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 func newDemoCommand(app *kingpin.Application) command {
@@ -32,15 +30,15 @@ func runDemo(ctx context.Context, e *exporter, std streams) error {
 	if err := e.web.check(); err != nil {
 		return exitError{code: statusUsage, err: err}
 	}
-	recorded, err := demoReport()
-	if err != nil {
-		return err
-	}
 	podsDir, err := os.MkdirTemp("", program+"-demo-")
 	if err != nil {
 		return fmt.Errorf("cannot make a directory for the demo's logs: %w; set TMPDIR to a writable one", err)
 	}
 	defer os.RemoveAll(podsDir)
+	recorded, err := demoReport(ctx)
+	if err != nil {
+		return err
+	}
 	replay, err := demo.New(podsDir)
 	if err != nil {
 		return err
@@ -81,23 +79,11 @@ func printDemoAddresses(w io.Writer, flags *webFlags) {
 		base, flags.telemetryPath, base, web.ReportPath)
 }
 
-func demoReport() (*report.Report, error) {
-	logs, err := demo.Logs()
-	if err != nil {
-		return nil, err
+func demoReport(ctx context.Context) (*report.Report, error) {
+	options := analyze.Options{Input: input.Options{Paths: []string{input.StdinPath}, Stdin: demo.Archive()}, Excerpts: true}
+	result := analyze.Run(ctx, options, func() analyze.Outputs { return analyze.Outputs{Report: report.NewBuilder()} })
+	if result.Findings == nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("cannot read the demo's logs: %v", result.Problems))
 	}
-	builder := report.NewBuilder()
-	tracker := conditions.New(conditions.Options{})
-	reader := facts.NewReader(facts.Options{}, builder, tracker)
-	for _, log := range logs {
-		component := identity.OfContainer(log.Container)
-		source := reader.Source(log.Container, component)
-		source.SetFile(log.Container + ".log")
-		p := parser.New(parser.Options{Component: component, Date: demo.Recorded(), Detail: true}, source.Observe)
-		_, _ = io.WriteString(p, log.Text)
-		p.Close()
-	}
-	reader.Finish()
-	builder.SetConditions(tracker.Evaluate(time.Time{}))
-	return builder.Report(), nil
+	return result.Findings, nil
 }

@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 	"github.com/kubelogexporter/kubelog_exporter/internal/web"
 )
 
@@ -36,10 +36,10 @@ func resourcesFor(maxSeries int) resources {
 // extendedDuring gives a report memory and a core of its own, so that tailing and scrapes go on as fast.
 func (r resources) extendedDuring(makeReport web.ReportFunc) web.ReportFunc {
 	const reportMemory = 32 << 20
-	return func(ctx context.Context, window facts.Window) (*report.Report, error) {
+	return func(ctx context.Context, options serve.ReportOptions) (*report.Report, error) {
 		resources{memory: r.memory + reportMemory, cores: r.cores + 1}.apply()
 		defer r.apply()
-		return makeReport(ctx, window)
+		return makeReport(ctx, options)
 	}
 }
 

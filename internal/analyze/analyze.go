@@ -26,6 +26,8 @@ type Options struct {
 	Catalog *catalog.Catalog
 	// AuditUserNames lets the names of people into metrics. A report always has them.
 	AuditUserNames bool
+	// Excerpts asks for the lines around the report's references, for which the input is read once more.
+	Excerpts bool
 	// Manifests are those of the bundles among the input. AddBundle and FindBundles set them.
 	Manifests []cluster.Manifest
 }
@@ -45,6 +47,8 @@ type Result struct {
 	Unrecognized []UnrecognizedFile
 	Doubts       []report.Doubt
 	Facts        *facts.Summary
+	// Findings is nil unless there is an Outputs.Report and a log was read.
+	Findings *report.Report
 }
 
 // Run reads saved logs. Every output takes the same facts. It asks for new outputs each time that it has to start again.
@@ -62,9 +66,13 @@ func Run(ctx context.Context, options Options, newOutputs func() Outputs) Result
 	}
 	result.Facts = last.facts.Finish()
 	found := last.tracker.Evaluate(time.Time{})
-	if result.Report != nil {
+	if result.Report != nil && result.Read > 0 && ctx.Err() == nil {
 		noteInput(result.Report, result.Summary, result.Unrecognized)
 		result.Report.SetConditions(found)
+		result.Findings = result.Report.Report(result.Doubts...)
+		if options.Excerpts {
+			result.Findings.Excerpts = p.readExcerpts(ctx, result.Report.Excerpter())
+		}
 	}
 	gauge := conditions.Gauge{AuditUserNames: options.AuditUserNames}
 	if result.History != nil {

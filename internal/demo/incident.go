@@ -1,76 +1,92 @@
 // Package demo replays a recorded incident into a pod log tree.
 //
-// The logs are excerpts from a real Kubernetes 1.34 control plane with injected
-// faults: slow requests and failing webhooks, spliced in from a second run,
-// then a slow disk, a leader change, a loss of quorum and the recovery. The
-// audit log was not recorded: it was written to match the traces and the webhook
-// failures, and adds a throttled client and a forbidden one.
+// The logs are excerpts from a real control plane of three nodes, with Kubernetes
+// 1.34 and its audit log, in which the disk of etcd's leader was slowed for a minute.
 package demo
 
 import (
+	"archive/tar"
+	"bytes"
 	"cmp"
-	"embed"
-	"io/fs"
+	"compress/gzip"
+	_ "embed"
+	"errors"
+	"io"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
 
-//go:embed incident/*.log
-var incident embed.FS
+// archive holds nodes/NODE/PROGRAM.log, each after its PROGRAM.previous.log if it has one.
+//
+//go:embed incident.tar.gz
+var archive string
 
-// auditLog stands in Log.Container for the audit log, which the apiserver writes to its standard output.
-const auditLog = "audit"
+// Archive returns the incident as a .tar.gz that analyze reads.
+func Archive() io.Reader { return strings.NewReader(archive) }
 
-// Log is what one container wrote, with its recorded times.
-type Log struct {
-	Container, Text string
-}
+// sceneBegins is the time of day from which every line was kept. Before it, the logs hold little but their banners.
+const sceneBegins = 13*time.Hour + 37*time.Minute + 5*time.Second
 
-// Recorded returns the day of the incident, which gives klog's headers their year.
-func Recorded() time.Time { return time.Date(2026, time.December, 25, 12, 0, 0, 0, time.UTC) }
+// pod is one program on one node.
+type pod struct{ node, program string }
 
-// Logs returns the incident.
-func Logs() ([]Log, error) {
-	files, err := fs.ReadDir(incident, "incident")
-	if err != nil {
-		return nil, err
-	}
-	var logs []Log
-	for _, file := range files {
-		text, err := fs.ReadFile(incident, "incident/"+file.Name())
-		if err != nil {
-			return nil, err
-		}
-		logs = append(logs, Log{Container: strings.TrimSuffix(file.Name(), ".log"), Text: string(text)})
-	}
-	return logs, nil
-}
-
-// line is one line of a log. at is its time of day, or that of its record's first line.
+// line is one line of a log, without its runtime's prefix.
 type line struct {
-	container, text string
-	at              time.Duration
+	pod
+	stream, text string
+	// at is its time of day.
+	at time.Duration
+	// restarts is set for the first line after a restart.
+	restarts bool
 }
 
 // timeline returns the lines of all logs in order of time.
-func timeline(logs []Log) []line {
-	var lines []line
-	for _, log := range logs {
-		var at time.Duration
-		for text := range strings.Lines(log.Text) {
-			dated := text
-			if log.Container == auditLog {
-				_, dated, _ = strings.Cut(text, `"stageTimestamp"`)
-			}
-			if match := timestamp.FindStringSubmatch(dated); match != nil && !strings.HasPrefix(text, "Trace[") {
-				at = timeOfDay(match[2])
-			}
-			lines = append(lines, line{container: log.Container, text: strings.TrimSuffix(text, "\n"), at: at})
-		}
+func timeline() ([]line, error) {
+	unpacked, err := gzip.NewReader(Archive())
+	if err != nil {
+		return nil, err
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.at, b.at) })
+	files := tar.NewReader(unpacked)
+	var lines []line
+	for {
+		header, err := files.Next()
+		if errors.Is(err, io.EOF) {
+			slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.at, b.at) })
+			return lines, nil
+		}
+		var text bytes.Buffer
+		if err == nil {
+			_, err = text.ReadFrom(files)
+		}
+		if err != nil {
+			return nil, err
+		}
+		own := linesOf(header.Name, text.String())
+		own[0].restarts = len(lines) > 0 && lines[len(lines)-1].pod == own[0].pod && own[0].stream == "stderr"
+		lines = append(lines, own...)
+	}
+}
+
+// linesOf gives an audit log to the apiserver, as its standard output.
+func linesOf(file, text string) []line {
+	program, _, _ := strings.Cut(path.Base(file), ".")
+	var lines []line
+	for text := range strings.Lines(text) {
+		l := line{pod: pod{node: path.Base(path.Dir(file)), program: program}, stream: "stderr", text: strings.TrimSuffix(text, "\n")}
+		var dated string
+		if program == "audit" {
+			l.program = "kube-apiserver"
+			l.stream = "stdout"
+			_, dated, _ = strings.Cut(text, `"stageTimestamp"`)
+		} else {
+			dated, l.text, _ = strings.Cut(l.text, " stderr F ")
+		}
+		l.at = timeOfDay(timestamp.FindStringSubmatch(dated)[2])
+		lines = append(lines, l)
+	}
 	return lines
 }
 

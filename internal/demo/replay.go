@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -18,7 +17,7 @@ const calm = 10 * time.Second
 type Replay struct {
 	// prelude is the start-up of each component, and scene what follows.
 	prelude, scene []line
-	containers     map[string]*container
+	containers     map[pod]*container
 }
 
 type container struct {
@@ -30,19 +29,18 @@ type container struct {
 
 // New makes the pod log tree in podsDir, with the logs still empty.
 func New(podsDir string) (*Replay, error) {
-	logs, err := Logs()
+	lines, err := timeline()
 	if err != nil {
 		return nil, err
 	}
-	lines := timeline(logs)
-	first := slices.IndexFunc(lines, func(l line) bool { return strings.Contains(l.text, "Trace[") || l.container == auditLog })
-	r := &Replay{prelude: lines[:first], scene: lines[first:], containers: map[string]*container{}}
-	for _, log := range logs {
-		if log.Container == auditLog {
+	first := slices.IndexFunc(lines, func(l line) bool { return l.at >= sceneBegins })
+	r := &Replay{prelude: lines[:first], scene: lines[first:], containers: map[pod]*container{}}
+	for _, l := range lines {
+		if r.containers[l.pod] != nil {
 			continue
 		}
-		c := &container{dir: filepath.Join(podsDir, "kube-system_"+log.Container+"-demo_0", log.Container)}
-		r.containers[log.Container] = c
+		c := &container{dir: filepath.Join(podsDir, "kube-system_"+l.program+"-"+l.node+"_0", l.program)}
+		r.containers[l.pod] = c
 		if err := errors.Join(os.MkdirAll(c.dir, 0o755), c.open()); err != nil {
 			return nil, err
 		}
@@ -57,25 +55,23 @@ func (r *Replay) Run(ctx context.Context) error {
 			c.file.Close()
 		}
 	}()
-	err := r.start(func(string) bool { return true })
+	err := r.start()
 	for err == nil && ctx.Err() == nil {
 		err = r.play(ctx)
 		if err == nil {
-			err = r.recoverFromIncident()
+			err = r.rotate()
 		}
 		sleep(ctx, calm)
 	}
 	return err
 }
 
-// start writes the banners, a moment before the scene that may follow.
-func (r *Replay) start(wanted func(container string) bool) error {
+// start writes the banners, a moment before the scene.
+func (r *Replay) start() error {
 	const lead = 2 * time.Second
 	for _, l := range r.prelude {
-		if wanted(l.container) {
-			if err := r.write(l, time.Now().Add(-lead-l.at)); err != nil {
-				return err
-			}
+		if err := r.write(l, time.Now().Add(-lead-l.at)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -95,26 +91,24 @@ func (r *Replay) play(ctx context.Context) error {
 	return nil
 }
 
-// recoverFromIncident restarts the components that lost their leases, and rotates the logs of the others.
-func (r *Replay) recoverFromIncident() error {
-	exited := func(name string) bool { return name == "kube-scheduler" || name == "kube-controller-manager" }
-	for name, c := range r.containers {
-		if err := c.replaceFile(exited(name)); err != nil {
+func (r *Replay) rotate() error {
+	for _, c := range r.containers {
+		if err := c.replaceFile(false); err != nil {
 			return err
 		}
 	}
-	return r.start(exited)
+	return nil
 }
 
 func (r *Replay) write(l line, midnight time.Time) error {
-	at := midnight.Add(l.at).UTC().Format(time.RFC3339Nano)
-	writer := r.containers[l.container]
-	stream := "stderr"
-	if l.container == auditLog {
-		writer = r.containers["kube-apiserver"]
-		stream = "stdout"
+	writer := r.containers[l.pod]
+	if l.restarts {
+		if err := writer.replaceFile(true); err != nil {
+			return err
+		}
 	}
-	_, err := fmt.Fprintf(writer.file, "%s %s F %s\n", at, stream, redate(l.text, midnight))
+	at := midnight.Add(l.at).UTC().Format(time.RFC3339Nano)
+	_, err := fmt.Fprintf(writer.file, "%s %s F %s\n", at, l.stream, redate(l.text, midnight))
 	return err
 }
 

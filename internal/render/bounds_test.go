@@ -18,7 +18,7 @@ func at(minute int) report.Period {
 func crowdedReport() *report.Report {
 	const many = 300
 	message := strings.Repeat("x", 400)
-	r := &report.Report{Severity: report.Critical, Axis: report.Period{Start: morning, End: at(many).End}}
+	r := &report.Report{Severity: report.Critical, Charts: []report.Chart{{Axis: report.Period{Start: morning, End: at(many).End}}}}
 	r.Notation.Layout = time.TimeOnly
 	for i := range many {
 		lane := report.Lane{Kind: fmt.Sprint("kind_", i), Label: fmt.Sprint("Lane ", i)}
@@ -26,7 +26,7 @@ func crowdedReport() *report.Report {
 			event := report.Event{Time: at(minute).Start, Message: message, Location: report.Location{Line: int64(i)}}
 			lane.Marks = append(lane.Marks, report.Mark{Period: at(minute), Count: 3, Events: []report.Event{event, event}})
 		}
-		r.Timeline = append(r.Timeline, lane)
+		r.Charts[0].Lanes = append(r.Charts[0].Lanes, lane)
 		r.Findings = append(r.Findings, report.Finding{Severity: report.Warning, Title: fmt.Sprint("Finding ", i)})
 		r.Incidents = append(r.Incidents, report.Incident{Period: at(i), Severity: report.Warning, Cause: []string{fmt.Sprint("Story ", i, ".")}})
 		r.WebhookFailures = append(r.WebhookFailures, report.WebhookRow{Tally: report.Tally{Example: message}})
@@ -42,7 +42,7 @@ func TestACrowdedPageIsBoundedAndKeepsEveryLane(t *testing.T) {
 	if len(page) > 3<<20 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
-	expect(t, "lanes", strings.Count(page, "data-kind="), len(r.Timeline))
+	expect(t, "lanes", strings.Count(page, "data-kind="), len(r.Charts[0].Lanes))
 	expectText(t, page, "1,800 events; dense marks list only some", "the first 200 of 300 rows")
 }
 

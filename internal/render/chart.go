@@ -23,9 +23,19 @@ type chart struct {
 	// Start and End are in Unix milliseconds, as are those of marks and events.
 	Start, End int64
 	Ticks      []tick
-	Lanes      []chartLane
-	Events     []*chartEvent
-	Listed     string
+	Groups     []laneGroup
+	// Changes are drawn as lines through every lane.
+	Changes []chartMark
+	Events  []*chartEvent
+	Listed  string
+}
+
+// laneGroup is the lanes of one node. Those that are not told apart by node have no Node.
+type laneGroup struct {
+	Node string
+	// Origin is the severity of an incident that began there, if one did.
+	Origin report.Severity
+	Lanes  []chartLane
 }
 
 type chartLane struct {
@@ -54,48 +64,106 @@ type chartEvent struct {
 	Clock, Took, Message, Where string
 }
 
-// charts returns the close-up, if there is one, and then the whole time.
+// charts returns those that have something to draw.
 func (v view) charts() []chart {
-	var charts []chart
-	if v.CloseUp != nil {
-		charts = append(charts, v.chart("Close-up, "+v.Notation.When(v.CloseUp.Axis), v.CloseUp.Axis, v.CloseUp.Lanes))
-	}
-	charts = append(charts, v.chart("The whole time", v.Axis, v.Timeline))
-	return slices.DeleteFunc(charts, func(c chart) bool { return len(c.Lanes) == 0 })
+	drawn := slices.DeleteFunc(slices.Clone(v.Charts), func(c report.Chart) bool { return len(c.Lanes) == 0 })
+	return convert(drawn, v.chart)
 }
 
-func (v view) chart(title string, axis report.Period, lanes []report.Lane) chart {
-	c := chart{Title: title, Start: axis.Start.UnixMilli(), End: axis.End.UnixMilli(), Ticks: ticks(axis)}
-	lanes = slices.DeleteFunc(slices.Clone(lanes), func(lane report.Lane) bool { return len(lane.Marks) == 0 })
-	var marks int
-	var note string
-	rows := map[eventKey]*chartEvent{}
-	for _, lane := range lanes {
-		lane.Marks = thinned(lane.Marks, max(maxChartEvents/len(lanes), 1))
-		drawn := chartLane{Lane: lane}
-		heights := heightsOf(lane)
-		for i, mark := range lane.Marks {
-			placed := v.chartMark(strconv.Itoa(marks), lane.Label, mark, axis, heights[i])
-			marks++
-			for _, event := range mark.Events {
-				key := eventKey{location: event.Location, end: event.Time.Add(time.Duration(event.Duration))}
-				if rows[key] == nil {
-					rows[key] = v.chartEvent(event)
-					c.Events = append(c.Events, rows[key])
-				}
-				rows[key].Marks = slices.Compact(append(rows[key].Marks, placed.ID))
-				rows[key].Lanes = slices.Compact(append(rows[key].Lanes, lane.Label))
-			}
-			if placed.Unlisted > 0 {
-				note = "; dense marks list only some of theirs"
-			}
-			drawn.Bars = append(drawn.Bars, placed)
+func (v view) chart(of report.Chart) chart {
+	c := chart{Title: "The whole time", Start: of.Axis.Start.UnixMilli(), End: of.Axis.End.UnixMilli(), Ticks: ticks(of.Axis)}
+	if of.IsCloseUp {
+		c.Title = "Close-up, " + v.Notation.When(of.Axis)
+	}
+	lanes := slices.Clone(of.Lanes)
+	// Lanes of one kind share a scale, so that nodes can be compared.
+	heaviest := map[string]float64{}
+	for i := range lanes {
+		lanes[i].Marks = thinned(lanes[i].Marks, max(maxChartEvents/len(lanes), 1))
+		for _, mark := range lanes[i].Marks {
+			heaviest[lanes[i].Kind] = max(heaviest[lanes[i].Kind], weightOf(lanes[i], mark))
 		}
-		c.Lanes = append(c.Lanes, drawn)
+	}
+	plot := &plotter{view: v, chart: &c, axis: of.Axis, heaviest: heaviest, rows: map[eventKey]*chartEvent{}}
+	if changes := v.changeLane(of.Axis); len(changes.Marks) > 0 {
+		c.Groups = append(c.Groups, laneGroup{Lanes: []chartLane{plot.lane(changes)}})
+		c.Changes = c.Groups[0].Lanes[0].Bars
+	}
+	if len(of.Nodes) == 0 {
+		c.Groups = append(c.Groups, laneGroup{Lanes: convert(lanes, plot.lane)})
+	}
+	for _, node := range of.Nodes {
+		own := slices.DeleteFunc(slices.Clone(lanes), func(lane report.Lane) bool { return lane.Node != node })
+		c.Groups = append(c.Groups, laneGroup{Node: cmp.Or(node, "Other or unknown nodes"), Origin: v.originOn(node, of.Axis), Lanes: convert(own, plot.lane)})
 	}
 	slices.SortStableFunc(c.Events, func(a, b *chartEvent) int { return cmp.Compare(a.Start, b.Start) })
-	c.Listed = wording.Count(len(c.Events), "event") + note
+	c.Listed = wording.Count(len(c.Events), "event")
+	if plot.hasUnlisted {
+		c.Listed += "; dense marks list only some of theirs"
+	}
 	return c
+}
+
+// originOn returns the severity of the worst incident on an axis that began on a node.
+func (v view) originOn(node string, axis report.Period) report.Severity {
+	worst := report.None
+	for _, in := range v.Incidents {
+		if node != "" && in.Origin.Node == node && in.Start.Before(axis.End) && in.End.After(axis.Start) {
+			worst = max(worst, in.Severity)
+		}
+	}
+	return worst
+}
+
+// changeLane marks the changes that the incidents list.
+func (v view) changeLane(axis report.Period) report.Lane {
+	const most = 30
+	lane := report.Lane{Kind: "change", Label: "Changes", Severity: report.Info}
+	for _, told := range v.stories() {
+		for _, change := range told.Changes {
+			event := report.Event{Time: change.Time, Message: change.Deed(), Location: change.Location}
+			isMarked := slices.ContainsFunc(lane.Marks, func(mark report.Mark) bool { return mark.Events[0] == event })
+			if !isMarked && len(lane.Marks) < most && change.Time.After(axis.Start) && change.Time.Before(axis.End) {
+				moment := report.Period{Start: change.Time, End: change.Time}
+				lane.Marks = append(lane.Marks, report.Mark{Period: moment, Count: 1, Events: []report.Event{event}})
+			}
+		}
+	}
+	lane.Figure = wording.Times(len(lane.Marks))
+	return lane
+}
+
+// plotter places the marks of a chart, and lists their events.
+type plotter struct {
+	view
+	chart       *chart
+	axis        report.Period
+	heaviest    map[string]float64
+	rows        map[eventKey]*chartEvent
+	marks       int
+	hasUnlisted bool
+}
+
+func (p *plotter) lane(lane report.Lane) chartLane {
+	const lowest = 25
+	drawn := chartLane{Lane: lane}
+	for _, mark := range lane.Marks {
+		height := max(lowest, math.Round(percent(weightOf(lane, mark), p.heaviest[lane.Kind])))
+		placed := p.chartMark(strconv.Itoa(p.marks), lane.Label, mark, p.axis, height)
+		p.marks++
+		for _, event := range mark.Events {
+			key := eventKey{location: event.Location, end: event.Time.Add(time.Duration(event.Duration))}
+			if p.rows[key] == nil {
+				p.rows[key] = p.chartEvent(event)
+				p.chart.Events = append(p.chart.Events, p.rows[key])
+			}
+			p.rows[key].Marks = slices.Compact(append(p.rows[key].Marks, placed.ID))
+			p.rows[key].Lanes = slices.Compact(append(p.rows[key].Lanes, lane.Label))
+		}
+		p.hasUnlisted = p.hasUnlisted || placed.Unlisted > 0
+		drawn.Bars = append(drawn.Bars, placed)
+	}
+	return drawn
 }
 
 // eventKey is the same for a line that fits two rules or ends an outage, and differs for the txns of one trace.
@@ -136,21 +204,16 @@ func (v view) chartEvent(event report.Event) *chartEvent {
 	return listed
 }
 
-// heightsOf returns the height of each mark, in percent of the lane's.
-func heightsOf(lane report.Lane) []float64 {
-	const lowest = 25
-	weights := convert(lane.Marks, func(mark report.Mark) float64 {
-		switch lane.Height {
-		case report.HeightByLongest:
-			return float64(mark.Longest)
-		case report.HeightByCount:
-			return float64(mark.Count)
-		default:
-			return 1
-		}
-	})
-	heaviest := slices.Max(weights)
-	return convert(weights, func(weight float64) float64 { return max(lowest, math.Round(percent(weight, heaviest))) })
+// weightOf returns what a mark's height stands for.
+func weightOf(lane report.Lane, mark report.Mark) float64 {
+	switch lane.Height {
+	case report.HeightByLongest:
+		return float64(mark.Longest)
+	case report.HeightByCount:
+		return float64(mark.Count)
+	default:
+		return 1
+	}
 }
 
 // thinned joins neighbours and drops events until the marks list at most limit events.

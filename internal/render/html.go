@@ -23,6 +23,8 @@ var (
 	tablesScript string
 	//go:embed page/timeline.js
 	timelineScript string
+	//go:embed page/references.js
+	referencesScript string
 )
 
 // maxPageRows is the most rows of a table that a page shows. The JSON has them all.
@@ -40,7 +42,10 @@ type page struct {
 
 	Range, Narrowed, Read string
 	Inconclusive          bool
-	Contents              []link
+	// Short is what the button copies.
+	Short        string
+	ExcerptReach int
+	Contents     []link
 
 	// Stories lead the page, and OtherStories are folded.
 	Stories, OtherStories []story
@@ -93,7 +98,7 @@ func ServedHTML(w io.Writer, finished *report.Report, controls template.HTML) er
 }
 
 func (v view) page(controls template.HTML) page {
-	script := tablesScript + timelineScript
+	script := tablesScript + timelineScript + referencesScript
 	formAction := "'none'"
 	if controls != "" {
 		formAction = "'self'"
@@ -126,8 +131,28 @@ func (v view) page(controls template.HTML) page {
 	stories := v.stories()
 	p.Stories = firstOf(stories, maxStories)
 	p.OtherStories = stories[len(p.Stories):]
+	p.Short = v.short(p.Stories)
+	p.ExcerptReach = report.ExcerptReach
 	p.Contents = p.contents()
 	return p
+}
+
+// short is the report in a few lines, for a ticket or a chat.
+func (v view) short(stories []story) string {
+	lines := []string{"Control-plane report, " + v.timeRange(), v.Summary}
+	for _, told := range stories {
+		lines = append(lines, "", strings.ToUpper(severityLabel(told.Severity))+" "+told.Heading, "Cause: "+told.Cause[0])
+		if len(told.Changes) > 0 && told.Changes[0].Linked {
+			lines = append(lines, "Changed: "+told.Changed[0])
+		}
+		if told.NextStep != "" {
+			lines = append(lines, "Next: "+told.NextStep)
+		}
+	}
+	if len(v.BlindSpots) > 0 {
+		lines = append(lines, "", "The report lists "+wording.Count(len(v.BlindSpots), "thing")+" that these logs cannot show.")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func hash(inline string) string {

@@ -175,6 +175,8 @@ func TestWaterfallPlacesItsSteps(t *testing.T) {
 
 func TestCloseUpIsDrawnFirst(t *testing.T) {
 	r := reporttest.EveryEvent("x", morning, time.Second)
-	r.CloseUp = &report.CloseUp{Axis: report.Period{Start: morning.Add(-10 * time.Second), End: morning.Add(40 * time.Second)}, Lanes: r.Timeline}
+	closeUp := report.Chart{Axis: report.Period{Start: morning.Add(-10 * time.Second), End: morning.Add(40 * time.Second)}, IsCloseUp: true}
+	closeUp.Lanes = r.Charts[0].Lanes
+	r.Charts = []report.Chart{closeUp, r.Charts[0]}
 	expectText(t, pageOf(t, r), "Close-up, from 09:59:50 to 10:00:40", ">10:00:10</text>", "The whole time")
 }

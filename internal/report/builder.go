@@ -32,6 +32,8 @@ type Builder struct {
 	use   *fileUse
 	// cited are the lines that the Report's sentences refer to.
 	cited []Location
+	// excerpter is that of the last Report.
+	excerpter *Excerpter
 
 	txns, etcdOperations, requests, clients, webhooks, events, patterns, faults table
 	traces, fsyncs                                                              uint64

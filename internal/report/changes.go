@@ -91,7 +91,7 @@ func (d *draft) describeChange(c activity.Change, earlier time.Duration, subject
 	case earlier <= -time.Second:
 		when = wording.Duration(-earlier.Round(time.Second)) + " later"
 	}
-	change.Clause = when + ", " + change.deed()
+	change.Clause = when + ", " + change.Deed()
 	switch {
 	case c.Verb == activity.Restart || change.Name == subject || subject == "":
 	case c.Link == activity.SameSubject:
@@ -102,8 +102,8 @@ func (d *draft) describeChange(c activity.Change, earlier time.Duration, subject
 	return change
 }
 
-// deed gives "alice created daemonsets obs/agent".
-func (c *Change) deed() string {
+// Deed gives "alice created daemonsets obs/agent".
+func (c *Change) Deed() string {
 	object := c.Resource + " " + c.Name
 	switch {
 	case c.Verb == activity.Restart && c.Node != "":

@@ -21,6 +21,7 @@ func (d *draft) meetNodes() {
 // redactData replaces each field that holds a value from a log. It comes last, when nothing
 // looks things up by name any more. TestRedactHidesEveryField fails for a field that it misses.
 func (d *draft) redactData() {
+	d.planExcerpts()
 	if d.redactor == nil {
 		return
 	}
@@ -45,9 +46,7 @@ func (d *draft) redactData() {
 	each(r.SlowestRequests, h.trace)
 	each(r.SlowestOther, h.trace)
 	each(r.Timeline, h.lane)
-	if r.CloseUp != nil {
-		each(r.CloseUp.Lanes, h.lane)
-	}
+	each(r.Charts, func(c *Chart) { each(c.Lanes, h.lane) })
 	each(r.Findings, h.finding)
 	d.addBlindSpot("redacted", "Names and addresses are replaced with stand-ins, and so is any word of a log that is not known to be harmless.", "")
 }

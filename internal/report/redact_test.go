@@ -25,7 +25,7 @@ func allText(t *testing.T, r *report.Report) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fmt.Sprintf("%s %+v %+v", data, *r, r.CloseUp)
+	return fmt.Sprintf("%s %+v", data, *r)
 }
 
 func expectHidden(t *testing.T, text, name string) {

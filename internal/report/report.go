@@ -47,10 +47,10 @@ type Report struct {
 	// Timeline has its lanes from the top, the empty ones included.
 	Timeline []Lane `json:"timeline"`
 
-	// Axis is the time over which Timeline is drawn.
-	Axis Period `json:"-"`
-	// CloseUp is set if the worst finding is too short to be seen on Axis.
-	CloseUp *CloseUp `json:"-"`
+	// Charts are the timeline as a page draws it: a close-up if the worst finding is too short to be seen, and then the whole time.
+	Charts []Chart `json:"-"`
+	// Excerpts are filled in by whoever reads the logs again; see Builder.Excerpter.
+	Excerpts []Excerpt `json:"-"`
 	// Notation writes times and places as the report's own sentences do.
 	Notation Notation `json:"-"`
 }
@@ -416,6 +416,8 @@ type Lane struct {
 	Marks []Mark `json:"marks"`
 
 	Label string `json:"-"`
+	// Node is one of its Chart's, if that has any.
+	Node string `json:"-"`
 	// Figure stands beside the label: "up to 9.7 s", or a count.
 	Figure string `json:"-"`
 	// Severity is that of the worst finding that the lane shows.
@@ -450,8 +452,12 @@ type Event struct {
 	Location Location  `json:"location"`
 }
 
-// CloseUp is the timeline around the worst finding.
-type CloseUp struct {
-	Axis  Period
+// Chart is the timeline over one time.
+type Chart struct {
+	Axis      Period
+	IsCloseUp bool
+	// Nodes group the lanes, if the logs are of several. An empty name stands for all that have no group of their own.
+	Nodes []string
+	// Lanes are those with marks.
 	Lanes []Lane
 }

@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/diagnosis"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
@@ -18,11 +20,13 @@ type lane struct {
 	shows       []string
 }
 
+const slowTxnLane = "slow_txn"
+
 // standingLanes are in every report, from the top.
 func standingLanes() []lane {
 	return []lane{
 		{kind: "write_stall", label: "Write stalls", shows: []string{catalog.WriteStall}},
-		{kind: "slow_txn", label: "Slow txns", height: HeightByLongest, shows: []string{catalog.WriteStall}},
+		{kind: slowTxnLane, label: "Slow txns", height: HeightByLongest, shows: []string{catalog.WriteStall}},
 		{kind: "slow_fsync", label: "Slow fsyncs", height: HeightByLongest, shows: []string{catalog.SlowDisk}},
 		{kind: "no_leader", label: "No leader", shows: []string{catalog.NoLeader}},
 		{kind: "election", label: "Elections", shows: []string{catalog.Elections}},
@@ -60,11 +64,57 @@ func (d *draft) lanes() []lane {
 func (d *draft) drawTimeline() {
 	lanes := d.lanes()
 	axis := d.axis()
-	d.report.Axis = periodOf(axis)
-	d.report.Timeline = d.fit(lanes, axis)
+	d.report.Timeline = convert(lanes, func(l lane) Lane { return d.drawLane(l, d.ofKinds(l.shows...), axis) })
+
+	// The slow txns are the same events as the write stalls.
+	lanes = filter(lanes, func(l lane) bool { return l.kind != slowTxnLane })
 	if closeUp := d.closeUp(axis); !closeUp.IsZero() {
-		d.report.CloseUp = &CloseUp{Axis: periodOf(closeUp), Lanes: d.fit(lanes, closeUp)}
+		chart := d.drawChart(lanes, closeUp)
+		chart.IsCloseUp = true
+		d.report.Charts = append(d.report.Charts, chart)
 	}
+	d.report.Charts = append(d.report.Charts, d.drawChart(lanes, axis))
+}
+
+func (d *draft) drawChart(lanes []lane, axis facts.Interval) Chart {
+	named := d.chartedNodes()
+	chart := Chart{Axis: periodOf(axis), Nodes: convert(named, d.redactor.Node)}
+	for _, l := range lanes {
+		byNode := map[string][]*conditions.Condition{}
+		for _, c := range d.ofKinds(l.shows...) {
+			node := c.Node
+			if !slices.Contains(named, node) {
+				node = ""
+			}
+			byNode[node] = append(byNode[node], c)
+		}
+		for _, node := range slices.Sorted(maps.Keys(byNode)) {
+			drawn := d.drawLane(l, byNode[node], axis)
+			drawn.Node = d.redactor.Node(node)
+			if len(drawn.Marks) > 0 {
+				chart.Lanes = append(chart.Lanes, drawn)
+			}
+		}
+	}
+	if len(named) > 0 && slices.ContainsFunc(chart.Lanes, func(l Lane) bool { return l.Node == "" }) {
+		chart.Nodes = append(chart.Nodes, "")
+	}
+	return chart
+}
+
+// chartedNodes returns the nodes that get lanes of their own, which is none if there is only one. Origins are sure of a place.
+func (d *draft) chartedNodes() []string {
+	const most = 9
+	nodes := slices.Concat(
+		convert(d.incidents, func(in diagnosis.Incident) string { return in.Origin.Node }),
+		convert(d.report.Sources, func(s Source) string { return s.Node }),
+	)
+	nodes = firstOf(withoutEmpty(distinct(nodes)), most)
+	if len(nodes) < 2 {
+		return nil
+	}
+	slices.Sort(nodes)
+	return nodes
 }
 
 // axis covers the whole time of the report, with a margin so that no mark lies on an edge.
@@ -96,11 +146,6 @@ func (d *draft) closeUp(axis facts.Interval) facts.Interval {
 		return facts.Interval{}
 	}
 	return span
-}
-
-// fit draws the lanes over an axis.
-func (d *draft) fit(lanes []lane, axis facts.Interval) []Lane {
-	return convert(lanes, func(l lane) Lane { return d.drawLane(l, d.ofKinds(l.shows...), axis) })
 }
 
 func (d *draft) drawLane(l lane, shown []*conditions.Condition, axis facts.Interval) Lane {

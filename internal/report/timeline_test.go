@@ -16,7 +16,8 @@ func TestEveryWarningHasALaneWithItsEvents(t *testing.T) {
 		reports = append(reports, reporttest.Read(t, pattern))
 	}
 	for _, r := range reports {
-		expect(t, "the axis covers the report", r.Axis.Start.Before(r.Start) && r.Axis.End.After(r.End), true)
+		axis := r.Charts[len(r.Charts)-1].Axis
+		expect(t, "the axis covers the report", axis.Start.Before(r.Start) && axis.End.After(r.End), true)
 		for _, f := range r.Findings {
 			if f.Severity < report.Warning {
 				continue
@@ -54,7 +55,7 @@ func TestLongLogGetsACloseUp(t *testing.T) {
 	logs := newLogs()
 	apiserver := newScript(logs, "log", parser.APIServer)
 	apiserver.slowWrite(3600, 30, "kubelet", "pods")
-	expect(t, "a close-up of a short log", logs.Report().CloseUp != nil, false)
+	expect(t, "a close-up of a short log", logs.Report().Charts[0].IsCloseUp, false)
 	apiserver.slowWrite(0, 1, "kubelet", "pods")
-	expect(t, "the close-up", logs.Report().CloseUp.Axis, period(3590, 3640))
+	expect(t, "the close-up", logs.Report().Charts[0].Axis, period(3590, 3640))
 }

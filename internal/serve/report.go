@@ -17,10 +17,19 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
+// ReportOptions say what a report is to hold.
+type ReportOptions struct {
+	Window facts.Window
+	// Excerpts asks for the lines around its references.
+	Excerpts bool
+}
+
 // Report analyzes the files that the pipeline follows, by the rules in force.
 // It reads them anew, and shares nothing with the counting.
-func (p *Pipeline) Report(ctx context.Context, window facts.Window) (*report.Report, error) {
-	options := analyze.Options{Input: p.reportInput(window.Since), Window: window, Timezone: p.config.Timezone, Catalog: p.Rules()}
+func (p *Pipeline) Report(ctx context.Context, wanted ReportOptions) (*report.Report, error) {
+	options := analyze.Options{
+		Input: p.reportInput(wanted.Window.Since), Window: wanted.Window, Excerpts: wanted.Excerpts, Timezone: p.config.Timezone, Catalog: p.Rules(),
+	}
 	if len(options.Input.Paths) == 0 {
 		return nil, errors.New("no log file is being followed, and standard input cannot be read again")
 	}
@@ -31,7 +40,7 @@ func (p *Pipeline) Report(ctx context.Context, window facts.Window) (*report.Rep
 	if result.Read == 0 {
 		return nil, nothingRead(result.Problems)
 	}
-	return result.Report.Report(result.Doubts...), nil
+	return result.Findings, nil
 }
 
 func nothingRead(problems []input.Problem) error {

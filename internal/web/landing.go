@@ -12,8 +12,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 )
 
-// landingHandler serves the page that says what is read, what is blind and what
-// has been counted. It shows no label whose values come from the log.
+// landingHandler serves the page that says what is wrong, what is blind, what is read
+// and what has been counted. It shows no label whose values come from the log.
 type landingHandler struct {
 	config   Config
 	renderer *renderer
@@ -29,6 +29,9 @@ type landingPage struct {
 	// CatchingUp is set while there are no counts to show.
 	CatchingUp bool
 	Counters   []counterRow
+	// Since is when the counts began.
+	Since       string
+	Now, Recent conditionList
 
 	LiveReport  bool
 	FixedReport bool
@@ -85,6 +88,8 @@ func (h *landingHandler) page() (landingPage, error) {
 	}
 	counts := newScrape(families, metrics.NewTable(h.config.Pipeline.Rules()))
 	page.BlindSpots = append(page.BlindSpots, blindCounts(counts)...)
+	page.Since = utc(counts.began())
+	page.Now, page.Recent = listConditions(h.config.Pipeline.Conditions())
 	page.Counters = counts.counters()
 	return page, nil
 }
@@ -106,5 +111,5 @@ func timeText(t time.Time) string {
 	if t.IsZero() {
 		return "none since the start"
 	}
-	return t.UTC().Format(time.DateTime) + " UTC"
+	return utc(t) + " UTC"
 }

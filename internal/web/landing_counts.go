@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	dto "github.com/prometheus/client_model/go"
 	"golang.org/x/text/language"
@@ -41,6 +42,20 @@ func (s scrape) sumsBy(id metrics.ID, label string) map[string]float64 {
 }
 
 func (s scrape) sum(id metrics.ID) float64 { return s.sumsBy(id, "")[""] }
+
+// began returns when the oldest counter was made. A checkpoint keeps that through restarts.
+func (s scrape) began() time.Time {
+	oldest := time.Now()
+	for _, family := range s.families {
+		for _, series := range family.GetMetric() {
+			created := series.GetCounter().GetCreatedTimestamp()
+			if created != nil && created.AsTime().Before(oldest) {
+				oldest = created.AsTime()
+			}
+		}
+	}
+	return oldest
+}
 
 func labelValue(series *dto.Metric, name string) string {
 	for _, pair := range series.GetLabel() {

@@ -15,6 +15,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/render"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 )
 
 // reportHandler makes one report at a time. Other clients wait for their turn.
@@ -117,7 +118,7 @@ func (h *reportHandler) answer(ctx context.Context, request reportRequest) *answ
 	case <-ctx.Done():
 		return busyAnswer()
 	}
-	finished, err := h.report(ctx, request.window)
+	finished, err := h.report(ctx, serve.ReportOptions{Window: request.window, Excerpts: request.output == "html"})
 	if err != nil {
 		return request.refusal(noReport, err, http.StatusServiceUnavailable)
 	}

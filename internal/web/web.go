@@ -10,7 +10,6 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/collector"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
-	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 )
@@ -35,11 +34,12 @@ type Pipeline interface {
 	Ready() bool
 	Scrape(hold time.Duration) collector.Scrape
 	Logs() []serve.LogStatus
+	Conditions() []serve.ConditionStatus
 	Rules() *catalog.Catalog
 }
 
 // ReportFunc makes a report, and gives up when ctx ends. Its errors are shown to the client.
-type ReportFunc func(ctx context.Context, window facts.Window) (*report.Report, error)
+type ReportFunc func(ctx context.Context, options serve.ReportOptions) (*report.Report, error)
 
 // The routes other than the telemetry path.
 const (

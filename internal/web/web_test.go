@@ -27,9 +27,10 @@ type fakePipeline struct {
 	logs       []serve.LogStatus
 }
 
-func (p fakePipeline) Ready() bool             { return !p.catchingUp }
-func (p fakePipeline) Logs() []serve.LogStatus { return p.logs }
-func (fakePipeline) Rules() *catalog.Catalog   { return catalog.Builtin() }
+func (p fakePipeline) Ready() bool                       { return !p.catchingUp }
+func (p fakePipeline) Logs() []serve.LogStatus           { return p.logs }
+func (fakePipeline) Conditions() []serve.ConditionStatus { return nil }
+func (fakePipeline) Rules() *catalog.Catalog             { return catalog.Builtin() }
 
 // Scrape has counted one failure of the webhook secret.test.
 func (fakePipeline) Scrape(hold time.Duration) collector.Scrape {
@@ -188,7 +189,7 @@ func TestReportQuery(t *testing.T) {
 		}
 	}
 	config := newConfig(fakePipeline{})
-	config.LiveReport = func(context.Context, facts.Window) (*report.Report, error) {
+	config.LiveReport = func(context.Context, serve.ReportOptions) (*report.Report, error) {
 		return nil, errors.New("a bad query must not start a report")
 	}
 	for query, want := range map[string]string{
@@ -208,7 +209,7 @@ func TestOneReportAtATimeUntilItsClientLeaves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		started := make(chan struct{}, 2)
 		config := newConfig(fakePipeline{})
-		config.LiveReport = func(ctx context.Context, _ facts.Window) (*report.Report, error) {
+		config.LiveReport = func(ctx context.Context, _ serve.ReportOptions) (*report.Report, error) {
 			started <- struct{}{}
 			<-ctx.Done()
 			return nil, ctx.Err()

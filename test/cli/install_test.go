@@ -34,18 +34,15 @@ func TestDemoOfAnInstalledClone(t *testing.T) {
 		Dir: t.TempDir(), Env: []string{"TMPDIR=" + temporary},
 	})
 	mustContain(t, e.Output(t), e.URL("/metrics"), e.URL("/report"))
-	m := e.WaitForScrape(t, "txns and webhook failures", func(m harness.Metrics) error {
-		if m.Sum("kubelog_etcd_txn_duration_seconds_count", nil) == 0 || m.Sum(failures, nil) == 0 {
+	m := e.WaitForScrape(t, "txns and a slow disk", func(m harness.Metrics) error {
+		if m.Sum("kubelog_etcd_txn_duration_seconds_count", nil) == 0 || m.Sum("kubelog_condition", harness.Labels{"cause": "disk_slow"}) == 0 {
 			return errors.New("not both yet")
 		}
 		return nil
 	})
-	harness.Must(t, errors.Join(m.Expect("kubelog_parse_errors_total", nil, 0), m.Expect(sourceErrors, nil, 0), m.Expect(sourceFiles, nil, 4)))
+	harness.Must(t, errors.Join(m.Expect("kubelog_parse_errors_total", nil, 0), m.Expect(sourceErrors, nil, 0), m.Expect(sourceFiles, nil, 12)))
 	mustContain(t, get(t, e.URL("/"), http.StatusOK), `href="/report"`)
-	report := get(t, e.URL("/report"), http.StatusOK)
-	for webhook := range m.SumBy(failures, "webhook") {
-		mustContain(t, report, "<html", webhook)
-	}
+	mustContain(t, get(t, e.URL("/report"), http.StatusOK), "<html", "Slow disk on cp3")
 
 	mustStop(t, e)
 	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {

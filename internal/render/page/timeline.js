@@ -59,14 +59,15 @@ class Timeline {
     this.addDragging();
     // After a drag or a click on a button, the focus is in no lane.
     document.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") this.reset();
+      if (event.key === "Escape" && !document.querySelector("dialog[open]")) this.reset();
     });
   }
 
   addLane(element) {
     const svg = element.querySelector("svg");
     const figure = element.querySelector(".name small");
-    const lane = { svg, figure, wholeFigure: figure.textContent, label: element.querySelector(".name span").textContent, marks: [] };
+    const label = [element.querySelector(".name span").textContent, element.parentElement.dataset.node].filter(Boolean).join(" on ");
+    const lane = { svg, figure, wholeFigure: figure.textContent, label, marks: [] };
     for (const rect of svg.querySelectorAll("rect")) {
       const events = this.events.filter((event) => event.marks.includes(rect.dataset.mark));
       const count = events.length + Number(rect.dataset.unlisted);
@@ -271,6 +272,11 @@ class Timeline {
       mark.rect.setAttribute("x", `${x}%`);
       mark.rect.setAttribute("width", `${Math.max(percentAt(mark.end) - x, THINNEST_MARK)}%`);
       mark.rect.classList.toggle("outside", !overlap(mark, this.view));
+    }
+    for (const line of this.plot.querySelectorAll("line.change")) {
+      const time = Number(line.dataset.start);
+      for (const end of ["x1", "x2"]) line.setAttribute(end, `${percentAt(time)}%`);
+      line.classList.toggle("outside", !overlap({ start: time, end: time }, this.view));
     }
     const isZoomed = lengthOf(this.view) < lengthOf(this.whole);
     this.title.textContent = isZoomed ? `Zoomed in, ${this.describe(this.view)}` : this.wholeTitle;
