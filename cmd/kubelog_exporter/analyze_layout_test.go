@@ -15,7 +15,7 @@ func TestTheTextOfEachRecordingFitsItsLines(t *testing.T) {
 	if err != nil || len(paths) < 40 {
 		t.Fatalf("%d recordings: %v", len(paths), err)
 	}
-	uid := regexp.MustCompile(`[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
+	uid := regexp.MustCompile(`_[0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}`)
 	for _, path := range paths {
 		result := analyzeWith(t, nil, "--fail-on=warning", path)
 		most := 15
@@ -31,7 +31,7 @@ func TestTheTextOfEachRecordingFitsItsLines(t *testing.T) {
 func TestTheTextTellsAnIncidentInOrder(t *testing.T) {
 	for path, want := range map[string]string{
 		"cluster/follower-disk.tar.xz": `Slow disk on cp1\..*CRITICAL.*Cause Slow disk on cp1: etcd's disk.*Changed Not known without the audit log.*` +
-			`Followed.*writes stalled.*Suffered.*Elsewhere The logs of cp2 and cp3 show no warning.*Proof cp1/etcd:\d+: slow fdatasync.*Next A healthy`,
+			`Followed.*writes stalled.*Suffered.*Elsewhere The logs of cp3 show no warning.*Proof cp1/etcd:\d+: slow fdatasync.*Next A healthy`,
 		"clients/webhook-installed-dead.tar.gz": `Changed As it began, platform-admin created mutatingwebhookconfigurations policy-hooks \(cp3/audit:\d+\)`,
 		"quorum-loss-default":                   `Elsewhere No other node's logs were read.*What these logs cannot show - Apiserver traces are off`,
 	} {
@@ -52,8 +52,8 @@ func TestANodeThatDidNotLogIsNotCleared(t *testing.T) {
 }
 
 func TestReferencesTellTheFilesOfOneProgramApart(t *testing.T) {
-	text := analyzeWith(t, nil, "--details", clusterFixtures+"/leader-disk.tar.xz").wantStatus(t, 0).out
-	for _, want := range []string{`cp3/kube-scheduler#1:\d`, `cp3/kube-scheduler#1 +cp3/\S+/0\.log\n`, `cp3/kube-scheduler#2 +cp3/\S+/1\.log\n`} {
+	text := analyzeWith(t, nil, "--details", "../../internal/demo/incident.tar.gz").wantStatus(t, 0).out
+	for _, want := range []string{`cp3/kube-scheduler#1:\d`, `cp3/kube-scheduler#1 +cp3/kube-scheduler\.previous\.log\n`, `cp3/kube-scheduler#2 +cp3/kube-scheduler\.log\n`} {
 		if !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("nothing matches %s in:\n%s", want, text)
 		}

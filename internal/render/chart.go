@@ -92,7 +92,9 @@ func (v view) chart(of report.Chart) chart {
 	if len(of.Nodes) == 0 {
 		c.Groups = append(c.Groups, laneGroup{Lanes: convert(lanes, plot.lane)})
 	}
-	for _, node := range of.Nodes {
+	nodes := slices.Clone(of.Nodes)
+	slices.SortStableFunc(nodes, func(a, b string) int { return cmp.Compare(v.originOn(b, of.Axis), v.originOn(a, of.Axis)) })
+	for _, node := range nodes {
 		own := slices.DeleteFunc(slices.Clone(lanes), func(lane report.Lane) bool { return lane.Node != node })
 		c.Groups = append(c.Groups, laneGroup{Node: cmp.Or(node, "Other or unknown nodes"), Origin: v.originOn(node, of.Axis), Lanes: convert(own, plot.lane)})
 	}

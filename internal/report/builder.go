@@ -30,8 +30,6 @@ type Builder struct {
 	// files is keyed by clean name, and use is that of file.
 	files map[string]*fileUse
 	use   *fileUse
-	// cited are the lines that the Report's sentences refer to.
-	cited []Location
 	// excerpter is that of the last Report.
 	excerpter *Excerpter
 

@@ -20,6 +20,8 @@ type draft struct {
 	incidents  []diagnosis.Incident
 	// findingOf gives each condition's index in Report.Findings.
 	findingOf map[*conditions.Condition]int
+	// cited are the lines that the sentences refer to.
+	cited []Location
 	// incidentsLeftOut is set if there were more than maxIncidents.
 	incidentsLeftOut bool
 
@@ -71,6 +73,7 @@ func (b *Builder) Report(doubts ...Doubt) *Report {
 	d.drawTimeline()
 	d.findBlindSpots(doubts)
 	d.report.Summary = d.verdict()
+	d.planExcerpts()
 	d.redactData()
 	return d.report
 }

@@ -137,7 +137,8 @@ func (e *Excerpter) Excerpts() []Excerpt {
 		slices.SortFunc(file.lines, func(a, b ExcerptLine) int { return cmp.Compare(a.Number, b.Number) })
 		each(file.lines, func(line *ExcerptLine) {
 			if line.Text != leftOut {
-				line.Text = e.redactor.Text(line.Text)
+				day := klogDay.FindString(line.Text)
+				line.Text = day + e.redactor.Text(line.Text[len(day):])
 			}
 		})
 		excerpts = append(excerpts, Excerpt{Name: file.name, File: e.redactor.File(path), Lines: file.lines})
@@ -151,7 +152,11 @@ var (
 	runtimePrefix = regexp.MustCompile(`^\S+ std(out|err) [FP] `)
 	// plainRecord matches the start of a line of klog or etcd, after a prefix that is no JSON.
 	plainRecord = regexp.MustCompile(`^[^{"]{0,200}?([IWEF]\d{4} \d\d:\d\d:\d\d|Trace\[\d+\]: |\{"(ts|level)":["\d][^{]*"msg":)`)
-	auditField  = regexp.MustCompile(`(auditID|requestURI|requestObject|responseObject)\\*"\s*:`)
+	// klogDay would be taken for a name.
+	klogDay = regexp.MustCompile(`^[IWEF]\d{4} `)
+	// emailName is kept out of the rest of a report too, where it is a user agent.
+	emailName  = regexp.MustCompile(`[\w.+-]+(@[a-zA-Z][\w-]*\.[a-zA-Z])`)
+	auditField = regexp.MustCompile(`(auditID|requestURI|requestObject|responseObject)\\*"\s*:`)
 )
 
 // quotable returns a line without its runtime's prefix. An audit event can hold a Secret and may be
@@ -159,7 +164,7 @@ var (
 func (f *FileExcerpter) quotable(line []byte) string {
 	line = bytes.TrimRight(line[len(runtimePrefix.Find(line)):], "\r\n")
 	if plainRecord.Match(line) || !f.hasAudit && !auditField.Match(line) {
-		return string(line)
+		return emailName.ReplaceAllString(string(line), credential.Masked+"$1")
 	}
 	var event struct {
 		StageTimestamp, Verb, RequestURI string

@@ -28,7 +28,7 @@ func TestPatternsMaskWhatVaries(t *testing.T) {
 	expect(t, "the example", r.Unexplained[0].First, report.Location{File: "log", Line: 1})
 	expect(t, "severity", r.Severity, report.None)
 	expectNoText(t, r.Summary, "No problems")
-	expectText(t, r.Summary, "4 warning or error records were left unexplained.")
+	expectText(t, r.Summary, "No rule explains 4 warning or error records.")
 }
 
 func TestAFailureThatGoesOnIsAWarning(t *testing.T) {

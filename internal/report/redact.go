@@ -21,7 +21,6 @@ func (d *draft) meetNodes() {
 // redactData replaces each field that holds a value from a log. It comes last, when nothing
 // looks things up by name any more. TestRedactHidesEveryField fails for a field that it misses.
 func (d *draft) redactData() {
-	d.planExcerpts()
 	if d.redactor == nil {
 		return
 	}

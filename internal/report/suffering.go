@@ -71,8 +71,8 @@ func (d *draft) otherNodes(in *diagnosis.Incident) string {
 	case len(others) == 0 && len(in.Nodes) == 1:
 		return "No other node's logs were read."
 	case len(calm) > 0 && len(silent) > 0:
-		return "The logs of " + wording.First(calm, maxNamed) + " show no warning in that time. Those of " +
-			wording.First(silent, maxNamed) + " have no record of it."
+		return "The logs of " + wording.First(calm, maxNamed) + " show no warning then, and those of " +
+			wording.First(silent, maxNamed) + " have no record of that time."
 	case len(calm) > 0:
 		return "The logs of " + wording.First(calm, maxNamed) + " show no warning in that time."
 	case len(silent) > 0:

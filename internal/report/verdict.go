@@ -22,7 +22,7 @@ func (d *draft) verdict() string {
 		sentences = append(sentences, most)
 	}
 	if n := d.report.Totals.Unexplained; n > 0 {
-		sentences = append(sentences, wereCounted(n, "warning or error record")+" left unexplained.")
+		sentences = append(sentences, "No rule explains "+wording.Count(n, "warning or error record")+".")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -25,12 +26,13 @@ import (
 type fakePipeline struct {
 	catchingUp bool
 	logs       []serve.LogStatus
+	conditions []serve.ConditionStatus
 }
 
-func (p fakePipeline) Ready() bool                       { return !p.catchingUp }
-func (p fakePipeline) Logs() []serve.LogStatus           { return p.logs }
-func (fakePipeline) Conditions() []serve.ConditionStatus { return nil }
-func (fakePipeline) Rules() *catalog.Catalog             { return catalog.Builtin() }
+func (p fakePipeline) Ready() bool                         { return !p.catchingUp }
+func (p fakePipeline) Logs() []serve.LogStatus             { return p.logs }
+func (p fakePipeline) Conditions() []serve.ConditionStatus { return p.conditions }
+func (fakePipeline) Rules() *catalog.Catalog               { return catalog.Builtin() }
 
 // Scrape has counted one failure of the webhook secret.test.
 func (fakePipeline) Scrape(hold time.Duration) collector.Scrape {
@@ -104,6 +106,25 @@ func TestAcceptsGzip(t *testing.T) {
 		if got := acceptsGzip(http.Header{"Accept-Encoding": {value}}); got != want {
 			t.Errorf("%q: got %v", value, got)
 		}
+	}
+}
+
+func TestLandingPageLeadsWithItsConditions(t *testing.T) {
+	at := time.Date(2025, 3, 4, 10, 0, 0, 0, time.UTC)
+	status := func(kind string, now, worst catalog.Severity) serve.ConditionStatus {
+		return serve.ConditionStatus{
+			Kind: &catalog.Kind{Name: kind}, Reason: &catalog.Reason{}, Subject: "secret.test", Severity: now, Worst: worst, Start: at, End: at.Add(time.Minute),
+		}
+	}
+	recovered := status("recovered", catalog.Warning, catalog.Warning)
+	recovered.Recovered = true
+	page := get(t.Context(), NewHandler(newConfig(fakePipeline{conditions: []serve.ConditionStatus{
+		status("slight", catalog.Info, catalog.Info), recovered, status("past", "", catalog.Critical), status("grave", catalog.Critical, catalog.Critical),
+	}})), "/", nil).Body.String()
+	want := regexp.MustCompile(`(?s)<main>[^h]*h2>Conditions now.*critical</b> <code>grave.*2025-03-04 10:00:00.*2025-03-04 10:01:00.*slight.*` +
+		`Over within.*critical</b> <code>past.*recovered.*counting since 20.*Blind spots`)
+	if !want.MatchString(page) || strings.Contains(page, "secret.test") {
+		t.Errorf("got %s", page)
 	}
 }
 

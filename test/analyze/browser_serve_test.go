@@ -76,6 +76,9 @@ func TestBrowserChoosesTheRangeOfTheLiveReport(t *testing.T) {
 			t.Errorf("after %q, the form holds %q", since, got)
 		}
 	}
+	b.do(chromedp.Click(chromedp.CSS("#incidents dd.proof .reference")))
+	b.expectText("#excerpt ol", "Apples fell")
+	b.do(chromedp.Click(chromedp.CSS("#excerpt button")))
 	b.screenshot("live-report", chromedp.CaptureScreenshot())
 	if _, complaints := b.seen(); len(complaints) > 0 {
 		t.Errorf("the console has %q", complaints)
@@ -100,6 +103,12 @@ func TestBrowserLandingPage(t *testing.T) {
 	b.expectText(".problem", "--web.enable-report")
 	b.follow(`a[href="/"]`)
 
+	b.expectText("main h2", "Conditions now")
+	b.expectText("#conditions", "warning apples")
+	b.expectText("#conditions", "counting since "+time.Now().UTC().Format("2006-"))
+	if page := each[string](b, "body", "e.textContent")[0]; strings.Contains(page, "check.test") || strings.Contains(page, "Apples fell") {
+		t.Errorf("the page has log text: %s", page)
+	}
 	b.expectText("pre", "--timezone=+09:00")
 	_, arguments, _ := strings.Cut(each[string](b, "pre", "e.textContent")[0], "/kubelog_exporter ")
 	report := harness.Output(t, "sh", "-c", `"$0" `+arguments, harness.ExporterPath(t))
@@ -112,8 +121,8 @@ func TestBrowserLandingPage(t *testing.T) {
 		width int64
 	}{{"screen", 1100}, {"screen", phoneWidth}, {"print", paperWidth}} {
 		b.emulateMedium(medium.name, medium.width)
-		b.expectOnScreen("td, pre", medium.width)
-		if path := b.boxes("td")[0]; path.Width < 300 {
+		b.expectOnScreen("td:not(:empty), pre", medium.width)
+		if path := b.boxes("#logs td")[0]; path.Width < 300 {
 			t.Errorf("%v: the log's path has only %v px", medium, path.Width)
 		}
 		b.screenshot(fmt.Sprintf("landing-%d", medium.width), chromedp.FullScreenshot(100))
@@ -125,6 +134,6 @@ func TestBrowserLandingPage(t *testing.T) {
 	})
 	piped.WaitReady(t)
 	b.do(chromedp.Navigate(piped.URL("/")))
-	b.expectText("main p", "standard input cannot be read again")
+	b.expectText("main", "standard input cannot be read again")
 	b.expectTexts(`form, a[href^="/report"], pre`)
 }

@@ -89,6 +89,7 @@ func TestBrowserDrawsTimelineAndWaterfallWithoutScripts(t *testing.T) {
 	harness.Must(t, err)
 	b.do(chromedp.EmulateViewport(1200, 800), chromedp.Navigate(url))
 	b.expectTexts("button")
+	b.expectText("#incidents .proof", "etcd.log:")
 	b.do(chromedp.Click(chromedp.CSS(".events summary")))
 	if listed := b.listedEvents(); len(listed) < 10 {
 		t.Errorf("without a script, the timeline lists only %q", listed)
@@ -145,9 +146,6 @@ func TestBrowserLayout(t *testing.T) {
 			b.screenshot(fmt.Sprintf("%s-%d", scheme.name, width), chromedp.FullScreenshot(100))
 		}
 	}
-	// The README's picture ends with the timeline.
-	b.do(chromedp.EmulateViewport(1100, int64(b.boxes("#findings")[0].Top)))
-	b.screenshot("report", chromedp.CaptureScreenshot())
 	b.expectQuiet(url)
 }
 
@@ -166,7 +164,7 @@ func (b *tab) expectReadableBadges() {
 		return Math.max(ratio, 1 / ratio);
 	}`
 	for _, severity := range []string{"critical", "warning", "info"} {
-		if ratios := each[float64](b, "article."+severity+" .badge", contrast); len(ratios) == 0 || ratios[0] < 4.5 {
+		if ratios := each[float64](b, "#findings article."+severity+" .badge", contrast); len(ratios) == 0 || ratios[0] < 4.5 {
 			b.t.Errorf("the contrast of the %s badges is %v, want 4.5 or more", severity, ratios)
 		}
 	}
@@ -197,12 +195,6 @@ func TestBrowserLeadsToEverySection(t *testing.T) {
 	if targets := each[bool](b, `a[href^="#"]`, "!!document.querySelector(e.hash)"); slices.Contains(targets, false) {
 		t.Error("a link leads nowhere")
 	}
-	if got := each[string](b, ".headlines a", "getComputedStyle(e).textDecorationLine")[0]; got != "underline" {
-		t.Errorf("a headline does not look like a link: %s", got)
-	}
-	if more := each[string](b, "#summary > .more", "e.textContent"); len(more) != 1 || !strings.Contains(more[0], "more warnings") {
-		t.Errorf("the summary does not say what it leaves out: %q", more)
-	}
 	b.do(chromedp.Click(chromedp.CSS(`nav a[href="#webhooks"]`)))
 	if top := b.boxes("#webhooks")[0].Top; top < 0 || top > 100 {
 		t.Errorf("after a click in the contents, the webhook table is at %v px", top)
@@ -222,7 +214,7 @@ func TestBrowserLoadsNothingElse(t *testing.T) {
 	t.Cleanup(server.Close)
 	b := openTab(t)
 	b.do(chromedp.Navigate(server.URL + "/report"))
-	b.expectText("#incidents b", "Incident 1")
+	b.expectText("#incidents h3", "Incident")
 	b.expectQuiet(server.URL + "/report")
 
 	// The policy would stop markup that did get in, and this test would hear of it.

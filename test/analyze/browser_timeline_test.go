@@ -128,7 +128,7 @@ func TestBrowserTimelineByKeyboard(t *testing.T) {
 	if zoomed := b.boxes(stalls)[1].Width; zoomed < 5*width {
 		t.Errorf("Enter widened the stall from %v to only %v px", width, zoomed)
 	}
-	b.do(chromedp.KeyEvent(kb.Escape + kb.ArrowDown + kb.ArrowDown + kb.Home))
+	b.do(chromedp.KeyEvent(kb.Escape + kb.ArrowDown + kb.Home))
 	b.expectListed("10:08:48 | Slow fsyncs | 1.2 s")
 	b.expectQuiet(url)
 }
