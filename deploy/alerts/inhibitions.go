@@ -46,7 +46,8 @@ func (g *generator) inhibitionsBy(a alert, only, later kinds) []inhibition {
 	if only != nil {
 		causes = only
 	}
-	effects := g.effectsOf(causes).Among(later).without(causes)
+	// The milder form of what the alert selects is not its effect.
+	effects := g.effectsOf(causes).Among(later).without(causes.without(a.Measured))
 	far := effects.where(func(effect *catalog.Kind) bool {
 		isFar := slices.ContainsFunc(causes, func(cause *catalog.Kind) bool { return g.reach(cause, effect) == catalog.AnyNode })
 		return a.Clusterwide || isFar && a.Severity == catalog.Critical && effect.Cause == ""
@@ -54,7 +55,7 @@ func (g *generator) inhibitionsBy(a alert, only, later kinds) []inhibition {
 	near := effects.without(far)
 	if len(a.Measured) > 0 && a.Severity == catalog.Critical {
 		// A page about symptoms names their cause.
-		near = g.all().Among(slices.Concat(near, g.causesOf(a.Measured), a.Measured)).Among(later).without(far)
+		near = g.all().Among(slices.Concat(near, g.causesOf(a.Measured))).Among(later).without(far)
 	}
 	both := []inhibition{
 		{Source: a.Name, Conditions: only, Targets: far},

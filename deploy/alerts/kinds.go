@@ -85,7 +85,7 @@ func title(kind *catalog.Kind) string {
 	text := strings.NewReplacer(
 		": {error}", "", ", with {count} fsync(s) of up to {longest}", "",
 		" of up to {longest}", "", " for up to {longest}", "", " for {time}", "",
-		"{count} ", "", "(s)", "s", "{time}", "long", "{longest}", "long",
+		"{count} ", "", "(s) {subject}", " {{ $labels.subject }}", "(s)", "s", "{time}", "long", "{longest}", "long",
 		"{component}", programOf(kind), "{subject}", "{{ $labels.subject }}",
 	).Replace(kind.Title)
 	if strings.HasPrefix(kind.Title, "{count}") {
@@ -94,10 +94,13 @@ func title(kind *catalog.Kind) string {
 	return text
 }
 
-// programOf stands for {component}. The gauge's subject is the program, unless the kind has another subject.
+// programOf stands for {component}.
 func programOf(kind *catalog.Kind) string {
-	if kind.NamesSubject() {
-		return "A program"
+	if subjectIsProgram(kind) {
+		return "{{ $labels.subject }}"
 	}
-	return "{{ $labels.subject }}"
+	return "A program"
 }
+
+// subjectIsProgram reports whether the gauge gives the program as the subject, for want of another.
+func subjectIsProgram(kind *catalog.Kind) bool { return kind.NamesComponent() && !kind.NamesSubject() }

@@ -75,20 +75,21 @@ type generator struct {
 func newGenerator(rules *catalog.Catalog) *generator {
 	g := &generator{catalog: rules, anchors: map[string]string{}}
 	g.templates = template.Must(template.New("").Delims("<%", "%>").Funcs(template.FuncMap{
-		"alert":       g.alert,
-		"alerts":      g.alerts,
-		"inhibitions": g.inhibitions,
-		"kinds":       g.kinds,
-		"lookup":      g.lookup,
-		"effectsOf":   g.effectsOf,
-		"causesOf":    g.causesOf,
-		"restartsAdd": g.countedRestarts,
-		"threshold":   g.threshold,
-		"thresholds":  g.thresholds,
-		"successors":  successors,
-		"title":       title,
-		"lower":       strings.ToLower,
-		"annotation":  g.annotation,
+		"alert":           g.alert,
+		"alerts":          g.alerts,
+		"inhibitions":     g.inhibitions,
+		"kinds":           g.kinds,
+		"lookupOf":        g.lookupOf,
+		"lookupOfMeasure": g.lookupOfMeasure,
+		"effectsOf":       g.effectsOf,
+		"causesOf":        g.causesOf,
+		"restartsAdd":     g.countedRestarts,
+		"threshold":       g.threshold,
+		"thresholds":      g.thresholds,
+		"successors":      successors,
+		"title":           title,
+		"lower":           strings.ToLower,
+		"annotation":      g.annotation,
 	}).ParseFS(templates, "templates/*"))
 	return g
 }

@@ -23,7 +23,7 @@ receivers:
 # A page is muted only from its own node, so that a member that has long been broken cannot hide the failure of a second one.
 inhibit_rules:
   # Of the rules of one page, each mutes those after it.
-  - source_matchers: ['alertname = KubelogEtcdUnavailable', 'condition =~ "datastore_damaged|etcd_corrupt|etcd_data_damaged|supervisor_found_etcd_damaged|etcd_leader"']
+  - source_matchers: ['alertname = KubelogEtcdUnavailable', 'condition =~ "datastore_damaged|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|supervisor_found_etcd_damaged|etcd_leader"']
     target_matchers: ['alertname = KubelogEtcdUnavailable', 'condition =~ "etcd_unavailable|etcd_write_stall|etcd_calls_failing"']
     equal: [cluster, instance]
   - source_matchers: ['threshold = etcdDownSeconds']
@@ -88,9 +88,6 @@ inhibit_rules:
     equal: [cluster]
   - source_matchers: ['alertname = KubelogProblemSevere', 'condition = etcd_certificate_expired']
     target_matchers: ['alertname =~ "Kubelog.*"', 'severity = warning', 'condition =~ "etcd_member_cut_off|etcd_connection_tls"']
-    equal: [cluster, instance]
-  - source_matchers: ['alertname = KubelogProblemSevere', 'condition = etcd_disk_failed']
-    target_matchers: ['alertname =~ "Kubelog.*"', 'severity = warning', 'condition =~ "etcd_silent|etcd_stopped|etcd_failed"']
     equal: [cluster, instance]
   - source_matchers: ['alertname = KubelogProblemSevere', 'condition = start_timed_out']
     target_matchers: ['alertname =~ "Kubelog.*"', 'severity = warning', 'condition =~ "etcd_stopped|apiserver_stopped|controller_stopped"']

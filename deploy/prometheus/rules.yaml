@@ -24,19 +24,15 @@ groups:
           description: &description1 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}
-              {{- $far = "etcd_out_of_space" }}
-            {{- end }}
+            {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}{{- $far = "etcd_out_of_space" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -47,25 +43,8 @@ groups:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -77,7 +56,7 @@ groups:
 
       # Five rules make this one alert: what stops a member, and four measures of the outage.
       - alert: KubelogEtcdUnavailable
-        expr: last_over_time(kubelog_condition{severity="critical", condition=~"datastore_damaged|etcd_corrupt|etcd_data_damaged|supervisor_found_etcd_damaged|etcd_leader"}[1m1s])
+        expr: last_over_time(kubelog_condition{severity="critical", condition=~"datastore_damaged|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|supervisor_found_etcd_damaged|etcd_leader"}[1m1s])
         labels:
           severity: critical
           problem: '{{ $labels.condition }}'
@@ -87,6 +66,7 @@ groups:
             {{- if eq $labels.condition "datastore_damaged" }} The SQL datastore is damaged or its disk is full
             {{- else if eq $labels.condition "etcd_corrupt" }} {{ $labels.subject }} found the cluster's data corrupt, which stops writes
             {{- else if eq $labels.condition "etcd_data_damaged" }} {{ $labels.subject }} cannot run because its write-ahead log, snapshot or database is damaged
+            {{- else if eq $labels.condition "etcd_disk_failed" }} {{ $labels.subject }} could not write
             {{- else if eq $labels.condition "supervisor_found_etcd_damaged" }} k3s or RKE2 cannot start because etcd's write-ahead log, snapshot or database is damaged
             {{- else if eq $labels.condition "etcd_leader" }} etcd had no leader
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
@@ -94,23 +74,19 @@ groups:
           description: &description3 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(node_silent|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -124,13 +100,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -147,25 +123,22 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -193,21 +166,18 @@ groups:
           description: &description4 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}
-            {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(node_silent|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -222,13 +192,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -245,25 +215,22 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -290,21 +257,18 @@ groups:
           description: &description5 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -319,13 +283,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -342,25 +306,23 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -418,21 +380,18 @@ groups:
           description: &description6 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -447,13 +406,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -470,25 +429,23 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -534,21 +491,18 @@ groups:
           description: &description7 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(webhook_slow|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -563,13 +517,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -586,25 +540,23 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -627,22 +579,16 @@ groups:
           description: &description9 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(etcd_slow_disk)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_defragmenting" }}
-            {{- end }}
-            {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}
-            {{- end }}
+            {{- if (match "^(etcd_slow_disk)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_defragmenting" }}{{ end }}
+            {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -655,25 +601,12 @@ groups:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -692,19 +625,16 @@ groups:
           description: &description10 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_closed)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
+            {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -715,25 +645,9 @@ groups:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -760,56 +674,7 @@ groups:
           webhook: '{{ $labels.subject }}'
         annotations:
           summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests pass unchecked.
-          description: &description11 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
-            {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_open)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
-            {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
-            {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
-            {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
-            {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
-            {{- range $tier := args
-              "^(konnectivity_down)$" }}
-              {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
-              {{- end }}{{ end }}
-            {{- end }}
-            {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
-            {{- end }}
-            {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
-            {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
-            First run: kubectl -n kube-system exec $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName={{ $node }} -o name) -- /kubelog_exporter analyze --since=1h /var/log/pods
-            If kubectl does not answer, run on {{ $node }}: sudo crictl exec $(sudo crictl ps -q --name kubelog-exporter) /kubelog_exporter analyze --since=1h /var/log/pods
+          description: *description10
           report: *report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
 
@@ -820,7 +685,7 @@ groups:
           webhook: '{{ $labels.subject }}'
         annotations:
           summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests passed unchecked.
-          description: *description11
+          description: *description10
           report: *report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
 
@@ -834,33 +699,28 @@ groups:
           severity: warning
           lease: '{{ $labels.subject }}'
         annotations:
-          summary: &summary12 |-
+          summary: &summary11 |-
             On {{ $labels.instance }}:
-            {{- if eq $labels.condition "lease_lost" }} The leader leases {{ $labels.subject }} could not be renewed
+            {{- if eq $labels.condition "lease_lost" }} The leader lease {{ $labels.subject }} could not be renewed
             {{- else if eq $labels.condition "leader_election_lost" }} {{ $labels.subject }} exited because it lost its leader lease
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
-          description: &description13 |-
+          description: &description12 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}{{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|konnectivity_down|apiserver_certificate_expired|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|konnectivity_down|apiserver_certificate_expired|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|apiserver_silent|webhook_slow|webhook_failed_closed|etcd_full_for_client|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped|apiserver_unauthorized|apiserver_forbidden)$"
               "^(etcd_silent)$"
@@ -876,13 +736,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -899,25 +759,24 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -929,7 +788,7 @@ groups:
       # All other conditions, those of your own rules too, unless they are part of an outage that pages already.
       - alert: KubelogProblemSevere
         expr: |
-          last_over_time(kubelog_condition{severity="critical", condition!~"etcd_full_for_client|etcd_out_of_space|etcd_unavailable|etcd_write_stall|etcd_calls_failing|datastore_damaged|etcd_corrupt|etcd_data_damaged|supervisor_found_etcd_damaged|etcd_leader|webhook_failed_closed|audit_webhook_failed_closed"}[1m1s])
+          last_over_time(kubelog_condition{severity="critical", condition!~"etcd_full_for_client|etcd_out_of_space|etcd_unavailable|etcd_write_stall|etcd_calls_failing|datastore_damaged|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|supervisor_found_etcd_damaged|etcd_leader|webhook_failed_closed|audit_webhook_failed_closed"}[1m1s])
           unless (
             last_over_time(kubelog_condition{condition=~"apiserver_stopped|etcd_certificate_expired|start_timed_out|etcd_unreachable_at_start"}[1m1s])
             and on (cluster, instance) ALERTS{alertname="KubelogEtcdUnavailable"}
@@ -938,48 +797,45 @@ groups:
           severity: critical
           problem: '{{ $labels.condition }}'
         annotations:
-          summary: &summary14 |-
+          summary: &summary13 |-
             On {{ $labels.instance }}:
             {{- if eq $labels.condition "apiserver_stopped" }} {{ $labels.subject }} was down
             {{- else if eq $labels.condition "decryption_failed" }} The apiserver could not decrypt stored objects
             {{- else if eq $labels.condition "kms_failed" }} The KMS plugin failed, so the apiserver could not encrypt or decrypt objects
             {{- else if eq $labels.condition "etcd_certificate_expired" }} Connections of {{ $labels.subject }} failed because a certificate had expired
-            {{- else if eq $labels.condition "etcd_disk_failed" }} {{ $labels.subject }} could not write
             {{- else if eq $labels.condition "start_timed_out" }} The start of {{ $labels.subject }} timed out, so systemd ended it
             {{- else if eq $labels.condition "etcd_unreachable_at_start" }} {{ $labels.subject }} could not start, because it did not reach etcd
             {{- else if eq $labels.condition "loopback_certificate_expired" }} The apiserver could not call itself, because its loopback certificate had expired
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
-          description: &description15 |-
+          description: &description14 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageFar := "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageNear := "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(start_timed_out)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "etcd_unavailable|node_silent|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(start_timed_out)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|container_exited|panic|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged)$"
+              "^(node_silent|container_exited|fatal_records|panic|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
-              "^(etcd_unavailable|etcd_member_cut_off|etcd_silent|etcd_slow_disk|etcd_stopped|fatal_records|etcd_connection_refused|etcd_late_heartbeats|datastore_unreachable|supervisor_failed)$" }}
+              "^(etcd_stopped)$"
+              "^(etcd_silent)$"
+              "^(etcd_slow_disk|etcd_connection_refused)$"
+              "^(etcd_late_heartbeats)$"
+              "^(etcd_member_cut_off)$"
+              "^(etcd_unavailable|datastore_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
                 {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
                 {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
@@ -987,13 +843,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1010,25 +866,26 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "workers_lost" }}lost worker nodes{{ $place = "" }}
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1049,7 +906,7 @@ groups:
           severity: warning
           problem: '{{ $labels.condition }}'
         annotations:
-          summary: &summary16 |-
+          summary: &summary15 |-
             On {{ $labels.instance }}:
             {{- if eq $labels.condition "slow_requests" }} The apiserver traced slow requests
             {{- else if eq $labels.condition "audit_slow_requests" }} The audit log has slow requests
@@ -1123,13 +980,13 @@ groups:
             {{- else if eq $labels.condition "etcd_versions_incompatible" }} etcd members refused each other because their versions are too far apart
             {{- else if eq $labels.condition "etcd_versions_mixed" }} etcd's members ran different versions
             {{- else if eq $labels.condition "etcd_raft_blocked" }} etcd's raft loop was blocked for so long that it missed its ticks
-            {{- else if eq $labels.condition "etcd_peer_unreachable" }} etcd could not reach its peers {{ $labels.subject }}
+            {{- else if eq $labels.condition "etcd_peer_unreachable" }} etcd could not reach its peer {{ $labels.subject }}
             {{- else if eq $labels.condition "etcd_messages_dropped" }} etcd dropped raft messages because a peer or the network did not keep up
             {{- else if eq $labels.condition "etcd_health_check_failed" }} {{ $labels.subject }} failed its own health check
-            {{- else if eq $labels.condition "etcd_clock_drift" }} The clocks of etcd and its peers {{ $labels.subject }} were more than a second apart
+            {{- else if eq $labels.condition "etcd_clock_drift" }} The clocks of etcd and its peer {{ $labels.subject }} were more than a second apart
             {{- else if eq $labels.condition "etcd_cluster_mismatch" }} {{ $labels.subject }} and one of its peers belong to different clusters
             {{- else if eq $labels.condition "etcd_member_removed" }} {{ $labels.subject }} was removed from its cluster, and stops
-            {{- else if eq $labels.condition "etcd_peer_connection_lost" }} etcd lost its connection to its peers {{ $labels.subject }}
+            {{- else if eq $labels.condition "etcd_peer_connection_lost" }} etcd lost its connection to its peer {{ $labels.subject }}
             {{- else if eq $labels.condition "etcd_defragmenting" }} etcd was defragmenting its database, and served nothing meanwhile
             {{- else if eq $labels.condition "etcd_defragmentation_failed" }} etcd could not defragment its database
             {{- else if eq $labels.condition "out_of_memory" }} {{ $labels.subject }} ran out of memory and was killed
@@ -1156,12 +1013,9 @@ groups:
             {{- else if eq $labels.condition "service_address_not_allocated" }} The apiserver could not give a Service its address
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
-          description: &description17 |-
+          description: &description16 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* Trouble with a peer lies on the peer's node, or on this one. */}}
             {{- if match "^(etcd_follower_behind|etcd_peer_unreachable|etcd_clock_drift|etcd_peer_connection_lost)$" $labels.condition }}
@@ -1170,169 +1024,74 @@ groups:
               {{- end }}
               {{- $nodes = printf "%s|%s" $node $seenOn }}
             {{- end }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageFar := "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageNear := "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(slow_requests|audit_slow_requests)$" $labels.condition) }}
-              {{- $near = "apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_slow_compaction)$" $labels.condition) }}
-              {{- $near = "etcd_slow_disk" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_leader|etcd_elections|etcd_follower_behind|etcd_peer_unreachable|etcd_messages_dropped|etcd_peer_connection_lost|datastore_unreachable)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_paused)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_late_heartbeats|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_member_cut_off)$" $labels.condition) }}
-              {{- $near = "etcd_slow_disk|etcd_late_heartbeats|etcd_defragmenting" }}
-              {{- $far = "etcd_certificate_expired|etcd_connection_rejected|etcd_cluster_mismatch" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_silent)$" $labels.condition) }}
-              {{- $near = "node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|etcd_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_slow_operations)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_stopped)$" $labels.condition) }}
-              {{- $near = "node_silent|container_exited|fatal_records|panic|etcd_member_removed|etcd_data_damaged|etcd_disk_failed|out_of_memory|killed_by_signal|component_failed|etcd_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}
-              {{- $near = "node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_silent)$" $labels.condition) }}
-              {{- $near = "node_silent" }}
-            {{- end }}
-            {{- if and $vague (match "^(fatal_records)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_unreachable" }}
-            {{- end }}
-            {{- if (match "^(webhook_slow)$" $labels.condition) }}
-              {{- $near = "webhook_waits" }}
-            {{- end }}
-            {{- if and $vague (match "^(request_timeout)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(write_still_hanging)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_endpoints_rewritten)$" $labels.condition) }}
-              {{- $far = "etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(watch_cache_reset|watch_cache_stalled)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(aggregated_api_failure)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
-            {{- if and $vague (match "^(kubelet_unreachable)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_not_ready)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|kms_unhealthy|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(serving_certificate_refused)$" $labels.condition) }}
-              {{- $near = "loopback_certificate_expired" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_upkeep_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(authentication_failures)$" $labels.condition) }}
-              {{- $near = "authentication_webhook_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(apiserver_unauthorized|apiserver_forbidden)$" $labels.condition) }}
-              {{- $near = "apiserver_stopped" }}
-            {{- end }}
-            {{- if (match "^(api_discovery_incomplete|api_groups_undiscovered|autoscaler_without_metrics)$" $labels.condition) }}
-              {{- $far = "aggregated_api_failure" }}
-            {{- end }}
-            {{- if (match "^(controller_blocked_by_webhook)$" $labels.condition) }}
-              {{- $far = "webhook_failed_closed" }}
-            {{- end }}
-            {{- if and $vague (match "^(datastore_failed)$" $labels.condition) }}
-              {{- $near = "datastore_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_client_errors)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_refused)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_timeout)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_connection_tls)$" $labels.condition) }}
-              {{- $far = "etcd_certificate_expired|etcd_connection_rejected" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_dropped)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(compaction_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_raft_blocked)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_health_check_failed)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(start_timed_out|supervisor_waiting)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(component_failed)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable|apiserver_certificate_expired" }}
-            {{- end }}
-            {{- if and $vague (match "^(post_start_hook_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|webhook_failed_closed|datastore_damaged|datastore_failed|etcd_connection_tls|api_not_served" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_failed)$" $labels.condition) }}
-              {{- $near = "etcd_data_damaged|etcd_disk_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(supervisor_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable" }}
-            {{- end }}
-            {{- if and $vague (match "^(watch_connection_lost)$" $labels.condition) }}
-              {{- $far = "node_silent" }}
-            {{- end }}
-            {{- if and $vague (match "^(garbage_collector_not_synced)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure|aggregated_api_failure|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}
-              {{- $far = "workers_not_ready" }}
-            {{- end }}
+            {{- if and $vague (match "^(slow_requests|audit_slow_requests)$" $labels.condition) }}{{- $near = "apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure" }}{{- $far = print $stallFar "|" "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if (match "^(etcd_slow_compaction)$" $labels.condition) }}{{- $near = "etcd_slow_disk" }}{{ end }}
+            {{- if and $vague (match "^(etcd_leader|etcd_elections|etcd_follower_behind|etcd_peer_unreachable|etcd_messages_dropped|etcd_peer_connection_lost|datastore_unreachable)$" $labels.condition) }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_paused)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_late_heartbeats|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if (match "^(etcd_member_cut_off)$" $labels.condition) }}{{- $near = "etcd_slow_disk|etcd_late_heartbeats|etcd_defragmenting" }}{{- $far = "etcd_certificate_expired|etcd_connection_rejected|etcd_cluster_mismatch" }}{{ end }}
+            {{- if and $vague (match "^(etcd_silent)$" $labels.condition) }}{{- $near = "node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|etcd_failed" }}{{ end }}
+            {{- if and $vague (match "^(etcd_slow_operations)$" $labels.condition) }}{{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|etcd_member_removed|component_failed" }}{{- $near = "node_silent|etcd_data_damaged|etcd_disk_failed|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "etcd_unavailable|node_silent|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "node_silent|out_of_memory|killed_by_signal|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_silent)$" $labels.condition) }}{{- $near = "node_silent" }}{{ end }}
+            {{- if and $vague (match "^(fatal_records)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_unreachable" }}{{ end }}
+            {{- if (match "^(webhook_slow)$" $labels.condition) }}{{- $near = "webhook_waits" }}{{ end }}
+            {{- if and $vague (match "^(request_timeout)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(write_still_hanging)$" $labels.condition) }}{{- $near = "etcd_unavailable|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(apiserver_endpoints_rewritten)$" $labels.condition) }}{{- $far = print $outageFar "|" "etcd_unavailable|apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(watch_cache_reset|watch_cache_stalled)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if (match "^(aggregated_api_failure)$" $labels.condition) }}{{- $far = "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(kubelet_unreachable)$" $labels.condition) }}{{- $far = "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_not_ready)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|kms_unhealthy|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if (match "^(serving_certificate_refused)$" $labels.condition) }}{{- $near = "loopback_certificate_expired" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_upkeep_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(authentication_failures)$" $labels.condition) }}{{- $near = "authentication_webhook_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}{{- $far = print $outageFar "|" "client_load|etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{ end }}
+            {{- if (match "^(apiserver_unauthorized|apiserver_forbidden)$" $labels.condition) }}{{- $near = "apiserver_stopped" }}{{ end }}
+            {{- if (match "^(api_discovery_incomplete|api_groups_undiscovered|autoscaler_without_metrics)$" $labels.condition) }}{{- $far = "aggregated_api_failure" }}{{ end }}
+            {{- if (match "^(controller_blocked_by_webhook)$" $labels.condition) }}{{- $far = "webhook_failed_closed" }}{{ end }}
+            {{- if and $vague (match "^(datastore_failed)$" $labels.condition) }}{{- $near = "datastore_damaged" }}{{ end }}
+            {{- if and $vague (match "^(etcd_client_errors)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_refused)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped" }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_timeout)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if (match "^(etcd_connection_tls)$" $labels.condition) }}{{- $far = "etcd_certificate_expired|etcd_connection_rejected" }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_dropped)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if and $vague (match "^(compaction_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_raft_blocked)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if and $vague (match "^(etcd_health_check_failed)$" $labels.condition) }}{{- $far = print $outageFar "|" "etcd_out_of_space|etcd_corrupt" }}{{ end }}
+            {{- if and $vague (match "^(start_timed_out|supervisor_waiting)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(component_failed)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired" }}{{ end }}
+            {{- if and $vague (match "^(post_start_hook_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|webhook_slow|webhook_waits|webhook_failed_closed|datastore_damaged|datastore_failed|etcd_connection_tls|api_not_served" }}{{- $far = print $stallFar "|" "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(etcd_failed)$" $labels.condition) }}{{- $near = "etcd_data_damaged|etcd_disk_failed" }}{{ end }}
+            {{- if and $vague (match "^(supervisor_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable" }}{{ end }}
+            {{- if and $vague (match "^(watch_connection_lost)$" $labels.condition) }}{{- $far = "node_silent" }}{{ end }}
+            {{- if and $vague (match "^(garbage_collector_not_synced)$" $labels.condition) }}{{- $near = "apiserver_unreachable" }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure|aggregated_api_failure|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}{{- $far = "workers_not_ready" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|container_exited|webhook_waits|panic|conversion_webhook_failure|konnectivity_down|authentication_webhook_failed|kms_unhealthy|apiserver_certificate_expired|workers_not_ready|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_member_removed|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|api_not_served|loopback_certificate_expired)$"
-              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|etcd_failed)$"
-              "^(etcd_unavailable|etcd_slow_compaction|etcd_member_cut_off|etcd_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|fatal_records|apiserver_unreachable|etcd_late_heartbeats|component_failed|datastore_unreachable|supervisor_failed)$" }}
+              "^(client_load|node_silent|container_exited|fatal_records|webhook_waits|panic|conversion_webhook_failure|konnectivity_down|authentication_webhook_failed|kms_unhealthy|apiserver_certificate_expired|workers_not_ready|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_member_removed|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed|api_not_served|loopback_certificate_expired)$"
+              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|component_failed|etcd_failed)$"
+              "^(etcd_stopped|apiserver_stopped)$"
+              "^(etcd_silent)$"
+              "^(etcd_slow_disk)$"
+              "^(etcd_slow_compaction|etcd_late_heartbeats)$"
+              "^(etcd_member_cut_off)$"
+              "^(etcd_unavailable|datastore_unreachable)$"
+              "^(apiserver_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
                 {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
                 {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
@@ -1340,13 +1099,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1363,25 +1122,26 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "workers_lost" }}lost worker nodes{{ $place = "" }}
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1396,38 +1156,17 @@ groups:
           severity: warning
           caller: '{{ $labels.subject }}'
         annotations:
-          summary: &summary18 |-
+          summary: &summary17 |-
             On {{ $labels.instance }}:
             {{- if eq $labels.condition "unexplained_records" }} A program kept logging what no rule explains, from {{ $labels.subject }}
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
-          description: &description19 |-
+          description: &description18 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1451,24 +1190,21 @@ groups:
           threshold: throttledRequests
         annotations:
           summary: 'On {{ $labels.instance }}: The apiserver throttled {{ $value }} requests of {{ $labels.user }} in the last 2 minutes.'
-          description: &description20 |-
+          description: &description19 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|conversion_webhook_failure|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|conversion_webhook_failure|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -1483,13 +1219,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1506,25 +1242,24 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1547,24 +1282,21 @@ groups:
           threshold: failedShare
         annotations:
           summary: 'On {{ $labels.instance }}: {{ $value | humanizePercentage }} of the audited requests of the last 2 minutes ended in a server error or a timeout.'
-          description: &description21 |-
+          description: &description20 |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|konnectivity_down|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|konnectivity_down|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -1579,13 +1311,13 @@ groups:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1602,25 +1334,25 @@ groups:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}

@@ -105,6 +105,16 @@ func TestAlertsStay(t *testing.T) {
 			}
 		}
 	}
+	// An alert may go if the chart and the changelog name one that took its place.
+	var chart struct{ Successors map[string]string }
+	harness.Must(t, yaml.Unmarshal(harness.ReadFile(t, harness.Root(t, "deploy", "helm", "kubelog-exporter", "files", "alerts.yaml")), &chart))
+	changelog := harness.ReadFile(t, harness.Root(t, "CHANGELOG.md"))
+	for removed, successor := range chart.Successors {
+		isTold := regexp.MustCompile("`" + removed + "`.*`" + successor + "`").Match(changelog)
+		if isTold && slices.Contains(alerts, successor) {
+			alerts = append(alerts, removed)
+		}
+	}
 	keepsNames(t, "alerts.txt", alerts)
 }
 

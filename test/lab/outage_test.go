@@ -81,7 +81,9 @@ func (n monitoredNode) expectPage(t *testing.T) {
 	alerts := n.monitor.waitForAlert(t, `alertstate="firing", severity="critical"`)
 	took := time.Since(began)
 	t.Logf("%v fired after %.0f s", alerts.SumBy("ALERTS", "alertname"), took.Seconds())
-	harness.Must(t, alerts.Expect("ALERTS", harness.Labels{"alertname": "KubelogEtcdDown"}, 1))
+	if len(alerts.Select("ALERTS", harness.Labels{"alertname": "KubelogEtcdUnavailable"})) != len(alerts) {
+		t.Errorf("want only KubelogEtcdUnavailable to page: %v", alerts)
+	}
 	if took > promised {
 		t.Errorf("the page came after %s, want at most %s", took, promised)
 	}

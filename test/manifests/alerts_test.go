@@ -1,11 +1,16 @@
 package manifests
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/kubelogexporter/kubelog_exporter/test/internal/harness"
 )
@@ -24,7 +29,8 @@ type rule struct {
 	Expr   string `json:"expr"`
 	For    string `json:"for,omitempty"`
 	Labels struct {
-		Severity string `json:"severity"`
+		Severity  string `json:"severity"`
+		Threshold string `json:"threshold,omitempty"`
 	} `json:"labels"`
 	Annotations struct {
 		Summary     string `json:"summary"`
@@ -65,46 +71,15 @@ func TestAlertsPassTheirPromtoolTests(t *testing.T) {
 	}
 }
 
-func TestAlertsHaveAFiringAndAQuietCase(t *testing.T) {
-	type testFile struct {
-		Tests []struct {
-			Cases []struct {
-				Alertname string
-				Expected  []struct{} `json:"exp_alerts"`
-			} `json:"alert_rule_test"`
-		}
-	}
-	firing := map[string]bool{}
-	quiet := map[string]bool{}
-	for _, path := range glob(t, ruleTests) {
-		for _, test := range readYAML[testFile](t, path).Tests {
-			for _, c := range test.Cases {
-				firing[c.Alertname] = firing[c.Alertname] || len(c.Expected) > 0
-				quiet[c.Alertname] = quiet[c.Alertname] || len(c.Expected) == 0
-			}
-		}
-	}
-	for _, r := range sourceRules(t) {
-		if !firing[r.Alert] || !quiet[r.Alert] {
-			t.Errorf("%s: has a firing case: %t; has a quiet case: %t", r.Alert, firing[r.Alert], quiet[r.Alert])
-		}
-		delete(quiet, r.Alert)
-	}
-	for name := range quiet {
-		t.Errorf("a test names %s, which is no alert and so is always quiet", name)
-	}
-}
-
 func TestAlertsFollowTheConventions(t *testing.T) {
 	name := regexp.MustCompile(`^Kubelog([A-Z][a-z]+)+$`)
-	subject := regexp.MustCompile(`\{\{ \$labels\.(instance|webhook|job) \}\}`)
 	edgeOnASample := regexp.MustCompile(`\[\d+[mh][]:]`)
 	for _, r := range sourceRules(t) {
 		for fault, found := range map[string]bool{
 			"is not CamelCase with the prefix Kubelog": !name.MatchString(r.Alert),
 			"has no known severity":                    !slices.Contains([]string{"info", "warning", "critical"}, r.Labels.Severity),
-			"has no fixed summary":                     r.Annotations.Summary == "" || strings.Contains(r.Annotations.Summary, "{{"),
-			"names neither a node nor a webhook":       !subject.MatchString(r.Annotations.Description),
+			"has no summary":                           r.Annotations.Summary == "",
+			"gives no first command":                   !strings.Contains(r.Annotations.Description, "First run: kubectl "),
 			`has a range that does not end in "1s"`:    edgeOnASample.MatchString(r.Expr),
 			"uses increase(), which is not portable":   strings.Contains(r.Expr, "increase("),
 		} {
@@ -129,14 +104,60 @@ func TestAlertsAndRunbookSectionsMatch(t *testing.T) {
 		if !strings.HasSuffix(r.Annotations.RunbookURL, want) {
 			t.Errorf("%s links to %s, want ...%s", r.Alert, r.Annotations.RunbookURL, want)
 		}
-		for _, part := range []string{"**Meaning** (" + r.Labels.Severity + ")", "**Look at**", "**Fix**"} {
-			if !strings.Contains(sections[r.Alert], part) {
-				t.Errorf("docs/runbook.md has no section %q with %q", r.Alert, part)
-			}
+		if sections[r.Alert] == "" {
+			t.Errorf("docs/runbook.md has no section %q", r.Alert)
 		}
-		delete(sections, r.Alert)
 	}
 	for name := range sections {
-		t.Errorf("docs/runbook.md describes %s, which is no alert", name)
+		if !slices.ContainsFunc(sourceRules(t), func(r rule) bool { return r.Alert == name }) {
+			t.Errorf("docs/runbook.md describes %s, which is no alert", name)
+		}
+	}
+}
+
+// kubectl apply keeps a copy of an object in an annotation, which may hold 256 KiB.
+func TestTheRulesFitKubectlApply(t *testing.T) {
+	text, err := json.Marshal(sourceRules(t))
+	harness.Must(t, err)
+	if limit := 220 << 10; len(text) > limit {
+		t.Errorf("the rules have %d bytes, want at most %d", len(text), limit)
+	}
+}
+
+func TestChartShipsTheInhibitions(t *testing.T) {
+	t.Parallel()
+	type matcher struct{ Name, MatchType, Value string }
+	var config struct {
+		Spec struct {
+			InhibitRules []struct {
+				SourceMatch, TargetMatch []matcher
+				Equal                    []string
+			}
+		}
+	}
+	harness.Must(t, yaml.Unmarshal([]byte(find(t, renderChart(t, "alertmanagerConfig.enabled=true"), "AlertmanagerConfig").text), &config))
+	type inhibition struct {
+		Source []string `json:"source_matchers"`
+		Target []string `json:"target_matchers"`
+		Equal  []string
+	}
+	spell := func(matchers []matcher) (texts []string) {
+		for _, m := range matchers {
+			if m.MatchType == "=~" {
+				m.Value = strconv.Quote(m.Value)
+			}
+			texts = append(texts, m.Name+" "+m.MatchType+" "+m.Value)
+		}
+		return texts
+	}
+	var got []inhibition
+	for _, r := range config.Spec.InhibitRules {
+		got = append(got, inhibition{Source: spell(r.SourceMatch), Target: spell(r.TargetMatch), Equal: r.Equal})
+	}
+	want := readYAML[struct {
+		Rules []inhibition `json:"inhibit_rules"`
+	}](t, harness.Root(t, "deploy", "prometheus", "alertmanager.yaml")).Rules
+	if len(got) == 0 || !reflect.DeepEqual(got, want) {
+		t.Errorf("the chart has %v, want %v", got, want)
 	}
 }

@@ -124,7 +124,7 @@ func TestBothWaysShipTheSourceRulesAndDashboards(t *testing.T) {
 
 func TestAlertValuesReachTheRules(t *testing.T) {
 	t.Parallel()
-	groups := find(t, renderChart(t, "port=9999", `report:={"url": "http://{{ $labels.instance }}:9999/"}`, `prometheusRule:={
+	groups := find(t, renderChart(t, "fullnameOverride=mine", `report:={"url": "http://{{ $labels.instance }}:9999/"}`, `prometheusRule:={
 		"enabled": true, "runbookURL": "https://wiki.example.com/$1/kubelog",
 		"disabled": ["KubelogTracesOff", "KubelogLatencyNotObservable"],
 		"thresholds": {"stallWarningSeconds": 7.5, "stallCriticalSeconds": 45, "txnCriticalSeconds": 2.5,
@@ -133,42 +133,44 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 
 	rules := map[string]rule{}
 	for _, r := range flatten(groups) {
-		rules[r.Alert] = r
+		rules[r.Alert+" "+r.Labels.Threshold] = r
 		if want := "https://wiki.example.com/$1/kubelog#" + strings.ToLower(r.Alert); r.Annotations.RunbookURL != want {
 			t.Errorf("runbook_url = %s, want %s", r.Annotations.RunbookURL, want)
 		}
 	}
-	if _, kept := rules["KubelogTracesOff"]; kept || len(rules) != len(sourceRules(t))-2 {
+	if _, kept := rules["KubelogTracesOff "]; kept || len(rules) != len(sourceRules(t))-2 {
 		t.Errorf("with two alerts disabled, these are left: %v", slices.Sorted(maps.Keys(rules)))
 	}
 	for alert, want := range map[string]string{
-		"KubelogEtcdWriteStall":       "> 7.5\n",
-		"KubelogEtcdWriteStallSevere": "> 45\n",
-		"KubelogEtcdUnavailable":      ">= 12\n",
-		"KubelogEtcdDown":             "> 40\n",
-		"KubelogClientThrottled":      ">= 500\n",
-		"KubelogRequestsFailing":      "> 0.2\n",
-		"KubelogFallingBehind":        "> 1073741824\n",
-		"KubelogParseErrors":          "> 99\n",
+		"KubelogEtcdWriteStall stallWarningSeconds":      "> 7.5\n",
+		"KubelogEstimatedWriteStall stallWarningSeconds": "> 7.5\n",
+		"KubelogEtcdUnavailable stallCriticalSeconds":    "> 45\n",
+		"KubelogEtcdUnavailable etcdUnavailableErrors":   ">= 12\n",
+		"KubelogEtcdUnavailable etcdDownSeconds":         "> 40\n",
+		"KubelogClientThrottled throttledRequests":       ">= 500\n",
+		"KubelogRequestsFailing failedShare":             "> 0.2\n",
+		"KubelogFallingBehind ":                          "> 1073741824\n",
+		"KubelogParseErrors ":                            "> 99\n",
 	} {
 		if !strings.Contains(rules[alert].Expr, want) {
 			t.Errorf("no line of %s ends in %q:\n%s", alert, want, rules[alert].Expr)
 		}
 	}
-	txn := rules["KubelogEtcdTxnVerySlow"]
-	if strings.Count(txn.Expr, `le=~"2.5(`) != 4 ||
-		!strings.Contains(txn.Annotations.Summary, " 2.5 s") ||
-		!strings.Contains(txn.Annotations.Description, " 2.5 s") {
+	txn := rules["KubelogEtcdUnavailable txnCriticalSeconds"]
+	if strings.Count(txn.Expr, `le=~"2.5(`) != 4 || !strings.Contains(txn.Annotations.Summary, " 2.5 s") {
 		t.Errorf("the bound is not 2.5 throughout %+v", txn)
 	}
 
 	if want := "http://{{ $labels.instance }}:9999/report?since=1h"; txn.Annotations.ReportURL != want {
 		t.Errorf("report_url = %s, want %s", txn.Annotations.ReportURL, want)
 	}
-	if report := txn.Annotations.Report; strings.Contains(report, "10142") || !strings.HasSuffix(report, "/kubelog#read-the-report") {
-		t.Errorf("the way to the report has the default port or runbook: %s", report)
+	if report := txn.Annotations.Report; !strings.HasSuffix(report, "/kubelog#read-the-report") {
+		t.Errorf("the way to the report has the default runbook: %s", report)
 	}
-	if link := rules["KubelogWebhookFailedClosed"].Annotations.ReportURL; link != "" {
+	if want := "name=mine --field-selector"; !strings.Contains(txn.Annotations.Description, want) {
+		t.Errorf("the first command lacks %q: %s", want, txn.Annotations.Description)
+	}
+	if link := rules["KubelogWebhookFailedClosed "].Annotations.ReportURL; link != "" {
 		t.Errorf("an alert that names no node links to %s", link)
 	}
 
@@ -196,6 +198,7 @@ func TestChartRefusesBadValues(t *testing.T) {
 		"podMonitor.interval=60s":                             "interval",
 		"prometheusRule.thresholds.txnCriticalSeconds=3":      "txnCriticalSeconds",
 		"prometheusRule.thresholds.stallWarningSeconds=x":     "stallWarningSeconds",
+		"prometheusRule.disabled={KubelogEtcdDown}":           "KubelogEtcdDown is now part of KubelogEtcdUnavailable",
 		"prometheusRule.disabled={KubelogEtcd}":               `no alert named "KubelogEtcd"`,
 	} {
 		result := helm(t, "template", value)

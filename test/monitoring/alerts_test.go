@@ -67,10 +67,9 @@ func (c *cluster) testNothingFires(t *testing.T) {
 
 func (c *cluster) testAlerts(t *testing.T) {
 	firing := []string{
-		"KubelogEtcdDown etcd-down",
 		"KubelogEtcdOutOfSpace incident",
 		"KubelogEtcdSlowFsync incident",
-		"KubelogEtcdTxnVerySlow incident",
+		"KubelogEtcdUnavailable etcd-down",
 		"KubelogEtcdUnavailable incident",
 		"KubelogEtcdWriteStall incident",
 		"KubelogEtcdWriteStall stalled",
@@ -91,7 +90,6 @@ func (c *cluster) testAlerts(t *testing.T) {
 		"KubelogLatencyNotObservable blind",
 		"KubelogRequestsFailing incident",
 		"KubelogTracesOff traces-off",
-		"KubelogUnexplainedErrors incident",
 	}
 	missing := func(state string, want []string) []string {
 		got := c.everInState(t, state)
@@ -114,8 +112,8 @@ func (c *cluster) testAlerts(t *testing.T) {
 		for _, rule := range group.Rules {
 			for _, alert := range rule.Alerts {
 				subject := alert.Labels["instance"] + alert.Labels["webhook"]
-				description := alert.Annotations["description"]
-				if !strings.Contains(string(description), string(subject)) {
+				description := alert.Annotations["summary"] + alert.Annotations["description"]
+				if !strings.Contains(string(description), string(subject)) || strings.Contains(string(description), "error expanding") {
 					t.Errorf("%s does not name %s: %s", rule.Name, subject, description)
 				}
 			}

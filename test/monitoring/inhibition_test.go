@@ -20,21 +20,20 @@ func startAlertmanager(t *testing.T) string {
 
 // alertLabels are those of a firing alert.
 type alertLabels struct {
-	Name     string `json:"alertname"`
-	Severity string `json:"severity"`
-	Cluster  string `json:"cluster"`
-	Instance string `json:"instance,omitempty"`
-	Problem  string `json:"problem,omitempty"`
-	Rank     string `json:"rank,omitempty"`
-	Webhook  string `json:"webhook,omitempty"`
+	Name      string `json:"alertname"`
+	Severity  string `json:"severity"`
+	Cluster   string `json:"cluster"`
+	Instance  string `json:"instance,omitempty"`
+	Condition string `json:"condition,omitempty"`
+	Threshold string `json:"threshold,omitempty"`
+	Webhook   string `json:"webhook,omitempty"`
 }
 
 type postedAlert struct {
 	Labels alertLabels `json:"labels"`
 }
 
-// A fault is a set of alerts that fire together, each given as
-// "NAME SEVERITY", then the node, then a problem's name and rank.
+// A fault is a set of alerts that fire together, each given as "NAME SEVERITY NODE CONDITION THRESHOLD" or a start of that.
 type fault struct {
 	name         string
 	shown, muted []string
@@ -42,69 +41,50 @@ type fault struct {
 }
 
 func faults() []fault {
+	const (
+		down    = "KubelogEtcdUnavailable critical cp-%d etcd_unavailable etcdDownSeconds"
+		stalled = "KubelogEtcdUnavailable critical cp-%d etcd_write_stall stallCriticalSeconds"
+		slowTxn = "KubelogEtcdUnavailable critical cp-%d etcd_write_stall txnCriticalSeconds"
+		refused = "KubelogEtcdUnavailable critical cp-%d etcd_calls_failing etcdUnavailableErrors"
+		damaged = "KubelogEtcdUnavailable critical cp-%d etcd_data_damaged"
+		slow    = "KubelogEtcdWriteStall warning cp-%d etcd_write_stall stallWarningSeconds"
+	)
+	on := func(node int, alert string) string { return fmt.Sprintf(alert, node) }
 	return []fault{
 		{
-			name:  "etcd is frozen under three apiservers",
-			shown: []string{"KubelogEtcdDown critical cp-1", "KubelogEtcdDown critical cp-2", "KubelogEtcdTxnVerySlow critical cp-3"},
+			name:  "a leader's slow disk",
+			shown: []string{on(1, down), on(2, stalled), on(3, slowTxn)},
 			muted: []string{
-				"KubelogEtcdUnreachable critical cp-1",
-				"KubelogEtcdUnavailable critical cp-1",
-				"KubelogEtcdWriteStall warning cp-1",
-				"KubelogEtcdWriteStallSevere critical cp-2",
-				"KubelogEtcdTxnVerySlow critical cp-2",
-				"KubelogProblemGoesOnSevere critical cp-1 etcd_connection_refused storage",
-				"KubelogProblemGoesOn warning cp-3 apiserver_unreachable client",
-				"KubelogLeaseLost warning cp-3",
-				"KubelogRequestsFailing warning cp-1",
-			},
-			pages: 1,
-		},
-		{
-			name:  "a named cause",
-			shown: []string{"KubelogProblemSevere critical cp-1 etcd_data_damaged root"},
-			muted: []string{
-				"KubelogEtcdDown critical cp-1",
-				"KubelogCrashLoop warning cp-1",
-				"KubelogProblem warning cp-1 component_failed apiserver",
+				on(1, stalled), on(1, refused), on(2, slowTxn), on(3, refused), on(1, slow), on(4, slow),
+				"KubelogEtcdSlowFsync warning cp-1 etcd_slow_disk",
+				"KubelogProblem warning cp-3 slow_requests",
+				"KubelogLeaseLost warning cp-4 lease_lost",
+				"KubelogRequestsFailing warning cp-1 audit_server_errors",
+				"KubelogUnexplainedErrors warning cp-1 unexplained_records",
 			},
 			pages: 1,
 		},
 		{
 			name:  "a broken member does not hide the next failure",
-			shown: []string{"KubelogProblemSevere critical cp-1 etcd_data_damaged root", "KubelogEtcdDown critical cp-2"},
+			shown: []string{on(1, damaged), on(2, down), "KubelogEtcdSlowFsync warning cp-3 etcd_slow_disk"},
+			muted: []string{on(1, down), "KubelogProblem warning cp-1 etcd_stopped"},
 			pages: 1,
 		},
 		{
-			name:  "one client's certificate does not hide an outage",
-			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 etcd_certificate_expired root", "KubelogEtcdDown critical cp-1"},
-			pages: 1,
-		},
-		{
-			name:  "no quorum",
-			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 etcd_no_leader etcd"},
-			muted: []string{"KubelogProblemGoesOn warning cp-1 etcd_peer_unreachable etcd", "KubelogEtcdUnavailable critical cp-1"},
-			pages: 1,
-		},
-		{
-			name:  "a lost lease",
-			shown: []string{"KubelogLeaseLost warning cp-1"},
-			muted: []string{"KubelogProblem warning cp-1 leader_election_lost client"},
-		},
-		{
-			name:  "a slow disk",
-			shown: []string{"KubelogEtcdWriteStallSevere critical cp-1", "KubelogEtcdSlowFsync warning cp-1"},
-			muted: []string{
-				"KubelogEtcdWriteStall warning cp-1",
-				"KubelogEtcdTxnVerySlow critical cp-1",
-				"KubelogEstimatedWriteStall warning cp-1",
-			},
+			name:  "an outage does not hide what it cannot cause",
+			shown: []string{on(1, down), "KubelogProblem warning cp-1 workers_not_ready"},
 			pages: 1,
 		},
 		{
 			name:  "a problem gets worse",
-			shown: []string{"KubelogProblemGoesOnSevere critical cp-1 kms dependency", "KubelogProblem warning cp-1 another dependency"},
-			muted: []string{"KubelogProblem warning cp-1 kms dependency", "KubelogUnexplainedErrors warning cp-1"},
+			shown: []string{"KubelogProblemSevere critical cp-1 kms_failed", "KubelogProblem warning cp-1 another"},
+			muted: []string{"KubelogProblem warning cp-1 kms_failed", "KubelogProblem warning cp-1 apiserver_not_ready"},
 			pages: 1,
+		},
+		{
+			name:  "a webhook rejects leases",
+			shown: []string{"KubelogWebhookFailedClosed warning"},
+			muted: []string{"KubelogLeaseLost warning cp-1 lease_lost", "KubelogProblem warning cp-2 controller_blocked_by_webhook"},
 		},
 		{
 			name:  "a webhook fails while etcd is full",
@@ -114,7 +94,7 @@ func faults() []fault {
 		},
 		{
 			name:  "the outages of other clusters mute nothing",
-			shown: []string{"KubelogLeaseLost warning cp-1", "KubelogEtcdWriteStall warning cp-1"},
+			shown: []string{"KubelogLeaseLost warning cp-1 lease_lost", on(2, slow)},
 		},
 	}
 }
@@ -123,7 +103,7 @@ func faults() []fault {
 func (f fault) labelsOf(alert string) alertLabels {
 	fields := make([]string, 5)
 	copy(fields, strings.Fields(alert))
-	labels := alertLabels{Name: fields[0], Severity: fields[1], Cluster: f.name, Instance: fields[2], Problem: fields[3], Rank: fields[4]}
+	labels := alertLabels{Name: fields[0], Severity: fields[1], Cluster: f.name, Instance: fields[2], Condition: fields[3], Threshold: fields[4]}
 	if strings.HasPrefix(labels.Name, "KubelogWebhook") {
 		labels.Webhook = "policy.example.com"
 	}

@@ -31,7 +31,10 @@ type recording struct {
 func TestRecordedFaultsAlertAndNameTheirCause(t *testing.T) {
 	t.Parallel()
 	dirs := []string{harness.Root(t, "testdata", "cluster"), harness.Root(t, "testdata", "outages")}
+	// The longest interval that the docs allow keeps this quick.
+	interval := 2 * scrapeInterval
 	if *recordingsDir != "" {
+		interval = scrapeInterval
 		dirs = []string{*recordingsDir}
 	}
 	for _, dir := range dirs {
@@ -44,7 +47,7 @@ func TestRecordedFaultsAlertAndNameTheirCause(t *testing.T) {
 			path := filepath.Join(dir, name)
 			t.Run(name+"/whole", func(t *testing.T) {
 				t.Parallel()
-				r.check(t, history{}.add(t, "saved-logs", path).replay(t))
+				r.check(t, history{}.add(t, "cp1", path).replay(t, interval))
 			})
 			if r.Start.IsZero() && !strings.HasSuffix(name, ".tar.xz") {
 				continue
@@ -52,7 +55,7 @@ func TestRecordedFaultsAlertAndNameTheirCause(t *testing.T) {
 			// An exporter sees only its own node, so the annotations must compare the nodes.
 			t.Run(name+"/by node", func(t *testing.T) {
 				t.Parallel()
-				r.check(t, historyByNode(t, path).replay(t))
+				r.check(t, historyByNode(t, path).replay(t, interval))
 			})
 		}
 	}
@@ -117,7 +120,7 @@ func (r recording) checkCause(t *testing.T, fired, worst []firing) {
 		if r.Cause == "webhook" && strings.Contains(strings.ToLower(f.name()+f.text()), "etcd") {
 			t.Fatalf("%s is about etcd: %s", f.name(), f.text())
 		}
-		if !strings.Contains(string(f.annotations["description"]), "spec.nodeName=cp") {
+		if !regexp.MustCompile(`spec.nodeName=\w`).MatchString(string(f.annotations["description"])) {
 			t.Fatalf("%s has no command for a node: %s", f.name(), f.annotations["description"])
 		}
 	}
@@ -156,7 +159,7 @@ func TestAFrozenOrDeadEtcdPagesWithin75Seconds(t *testing.T) {
 			began, err := time.Parse(time.DateTime, "2026-12-25 "+outage.began)
 			harness.Must(t, err)
 			// Earlier faults in the same log must not help.
-			fired := history{}.add(t, "cp1", outageLogs(t, outage.log), "--since="+began.Format(time.RFC3339)).replay(t)
+			fired := history{}.add(t, "cp1", outageLogs(t, outage.log), "--since="+began.Format(time.RFC3339)).replay(t, scrapeInterval)
 			first := slices.IndexFunc(fired, func(f firing) bool { return f.name() == "KubelogEtcdUnavailable" })
 			if first < 0 || fired[first].at.Sub(began) > 75*time.Second {
 				t.Errorf("no page in time:\n%s", describe(fired))
@@ -168,11 +171,13 @@ func TestAFrozenOrDeadEtcdPagesWithin75Seconds(t *testing.T) {
 func TestAShortRestartOfEtcdIsQuietWithoutItsLog(t *testing.T) {
 	t.Parallel()
 	for log, until := range map[string]string{"kube-apiserver-1.25.3.log.gz": "17:02:25", "kube-apiserver-1.37.2.log.gz": "17:18:35"} {
-		fired := history{}.add(t, "cp1", outageLogs(t, "etcd-faults/"+log), "--until=2026-12-25T"+until+"Z").replay(t)
+		fired := history{}.add(t, "cp1", outageLogs(t, "etcd-faults/"+log), "--until=2026-12-25T"+until+"Z").replay(t, scrapeInterval)
 		if len(fired) > 0 {
 			t.Errorf("%s:\n%s", log, describe(fired))
 		}
 	}
 }
 
-func outageLogs(t *testing.T, name string) string { return harness.Root(t, "testdata", "outages", name) }
+func outageLogs(t *testing.T, name string) string {
+	return harness.Root(t, "testdata", "outages", name)
+}

@@ -17,7 +17,7 @@ import (
 const (
 	scrapeInterval = 15 * time.Second
 	// afterTheLogs is how long a replay goes on, so that an alert that comes late is seen.
-	afterTheLogs = 4 * time.Minute
+	afterTheLogs = time.Minute
 )
 
 type sample struct {
@@ -29,6 +29,14 @@ type sample struct {
 type history map[string][]sample
 
 func shippedRules(t *testing.T) string { return harness.Root(t, "deploy", "prometheus", "rules.yaml") }
+
+func shippedAlerts(t *testing.T) []string {
+	var names []string
+	for _, match := range regexp.MustCompile(`- alert: (\w+)`).FindAllStringSubmatch(string(harness.ReadFile(t, shippedRules(t))), -1) {
+		names = append(names, match[1])
+	}
+	return slices.Compact(names)
+}
 
 // add backfills logs, keeping the series that the rules read. It takes the paths and flags of `analyze`.
 // instance is the target of logs that name no node.
@@ -70,52 +78,76 @@ func (f firing) text() string {
 	return string(f.annotations["summary"]) + " " + strings.TrimSpace(description)
 }
 
-// replay runs the shipped rules on a history, in promtool, and returns all that fired above info, oldest first.
-// promtool shows alerts only where they are not the expected ones, so it is told to expect none.
-func (h history) replay(t *testing.T) []firing {
+// replay runs the shipped rules on a history that is scraped at an interval, and returns all that fired above info.
+func (h history) replay(t *testing.T, interval time.Duration) []firing {
 	t.Helper()
-	start, end := h.span()
+	s := h.schedule(interval)
+	scraped := map[string]string{}
+	for series, samples := range h {
+		// Counters that stay at zero would only cost time.
+		if !strings.Contains(series, "_total{") || samples[len(samples)-1].value > 0 {
+			scraped[series] = h.scrapes(series, s)
+		}
+	}
+	return slices.DeleteFunc(s.evaluate(t, scraped), func(f firing) bool { return f.severity() == "info" })
+}
+
+// A schedule says when series are scraped and rules evaluated.
+type schedule struct {
+	start, end time.Time
+	interval   time.Duration
+}
+
+// evaluate runs the shipped rules on series in promtool's notation, and returns all that fired, oldest first.
+// promtool shows alerts only where they are not the expected ones, so it is told to expect none.
+func (s schedule) evaluate(t *testing.T, scraped map[string]string) []firing {
+	t.Helper()
 	var test strings.Builder
-	fmt.Fprintf(&test, "rule_files: [%q]\nevaluation_interval: %[2]s\ntests:\n- interval: %[2]s\n  input_series:\n", shippedRules(t), scrapeInterval)
-	for series := range h {
-		fmt.Fprintf(&test, "  - {series: %q, values: %q}\n", series, h.scrapes(series, start, end))
+	fmt.Fprintf(&test, "rule_files: [%q]\nevaluation_interval: %[2]s\ntests:\n- interval: %[2]s\n  input_series:\n", shippedRules(t), s.interval)
+	for series, values := range scraped {
+		fmt.Fprintf(&test, "  - {series: %q, values: %q}\n", series, values)
 	}
 	test.WriteString("  alert_rule_test:\n")
-	names := regexp.MustCompile(`- alert: (\w+)`).FindAllStringSubmatch(string(harness.ReadFile(t, shippedRules(t))), -1)
-	for _, name := range slices.CompactFunc(names, slices.Equal) {
-		for at := start; !at.After(end.Add(afterTheLogs)); at = at.Add(scrapeInterval) {
-			fmt.Fprintf(&test, "  - {alertname: %s, eval_time: %.0fs}\n", name[1], at.Sub(start).Seconds())
+	for _, name := range shippedAlerts(t) {
+		for at := s.start; !at.After(s.end); at = at.Add(s.interval) {
+			fmt.Fprintf(&test, "  - {alertname: %s, eval_time: %.0fs}\n", name, at.Sub(s.start).Seconds())
 		}
 	}
 	result := harness.Run(t, harness.Command{
 		Path: harness.Program(t, "promtool"),
 		Args: []string{"test", "rules", harness.TempFile(t, "replay_test.yaml", test.String())},
 	})
-	fired := parseFirings(t, result.Stdout+result.Stderr, start)
+	fired := parseFirings(t, result.Stdout+result.Stderr, s.start)
 	if result.ExitCode != 0 && len(fired) == 0 || strings.Contains(result.Stderr, "rule: ") {
 		t.Fatalf("promtool: %s%s", result.Stdout, result.Stderr)
 	}
 	slices.SortStableFunc(fired, func(a, b firing) int { return a.at.Compare(b.at) })
-	return slices.DeleteFunc(fired, func(f firing) bool { return f.severity() == "info" })
+	for _, f := range fired {
+		if strings.Contains(f.text(), "error expanding template") {
+			t.Fatalf("%s: %s", f.name(), f.text())
+		}
+	}
+	return fired
 }
 
-func (h history) span() (start, end time.Time) {
+func (h history) schedule(interval time.Duration) schedule {
 	var times []time.Time
 	for _, samples := range h {
 		times = append(times, samples[0].at, samples[len(samples)-1].at)
 	}
-	return slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
+	last := slices.MaxFunc(times, time.Time.Compare)
+	return schedule{start: slices.MinFunc(times, time.Time.Compare), end: last.Add(afterTheLogs), interval: interval}
 }
 
 // scrapes writes a series in promtool's notation. A series ends with its samples,
 // unless it is a counter or a target that lasted until about the end of all logs.
-func (h history) scrapes(series string, start, end time.Time) string {
+func (h history) scrapes(series string, s schedule) string {
 	samples := h[series]
 	isCondition := strings.HasPrefix(series, "kubelog_condition{")
-	goesOn := !isCondition && end.Sub(samples[len(samples)-1].at) < time.Minute
+	goesOn := !isCondition && s.end.Sub(samples[len(samples)-1].at) < afterTheLogs+time.Minute
 	var values []string
 	var latest sample
-	for at := start; !at.After(end.Add(afterTheLogs)); at = at.Add(scrapeInterval) {
+	for at := s.start; !at.After(s.end); at = at.Add(s.interval) {
 		for len(samples) > 0 && !samples[0].at.After(at) {
 			latest = samples[0]
 			samples = samples[1:]

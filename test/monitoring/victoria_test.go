@@ -20,21 +20,15 @@ func TestVictoriaMetricsLoadsTheScrapeConfig(t *testing.T) {
 func TestVictoriaMetricsFiresOnlyForNewFailures(t *testing.T) {
 	t.Parallel()
 	n := startNode(t, "cp-1").withAPIServer(t, "v1.26.15")
-	n.apiserver.Print(
-		harness.WebhookFailure(ago(50), "old.example.com", "closed", "context deadline exceeded"),
-		etcdClientError("ResourceExhausted", "etcdserver: mvcc: database space exceeded"),
-		harness.KlogLine('I', ago(1), "leaderelection.go:297", "failed to renew lease kube-system/old: context deadline exceeded"),
-	)
-	n.Eventually(t, "the old failures to be shown", func() error {
-		return n.ScrapeAsPrometheus(t).Expect("kubelog_leases_lost_total", nil, 1)
-	})
+	n.apiserver.Print(strings.Repeat(etcdClientError("Unavailable", "etcdserver: request timed out"), 6))
+	n.WaitForSum(t, "kubelog_etcd_client_errors_total", nil, 6)
 
 	database := startVictoriaMetrics(t, n)
 	alerter := startVMAlert(t, database.URL)
 	n.apiserver.Print(harness.WebhookFailure(ago(0), "new.example.com", "closed", "context deadline exceeded"))
 
 	// The old failures were scraped first, so by now they would have fired too.
-	want := []string{"KubelogWebhookFailedClosed new.example.com"}
+	want := []string{"KubelogWebhookFailedClosed new.example.com Cause: failing or slow webhook (webhook)."}
 	var firing []string
 	database.Eventually(t, "the new failure to fire", func() error {
 		firing = firingInVMAlert(t, alerter)
@@ -60,7 +54,7 @@ func startVictoriaMetrics(t *testing.T, n *node) *harness.Prometheus {
 	}})
 	database := &harness.Prometheus{Process: process, URL: "http://" + address}
 	waitForHTTP(t, process, database.URL+"/health")
-	database.WaitForQuery(t, "last_over_time(kubelog_leases_lost_total[1m])", 1)
+	database.WaitForQuery(t, "last_over_time(kubelog_etcd_client_errors_total[1m])", 6)
 	return database
 }
 
@@ -85,8 +79,9 @@ func firingInVMAlert(t *testing.T, url string) []string {
 				Rules []struct {
 					Name, LastError string
 					Alerts          []struct {
-						State  string
-						Labels struct{ Webhook string }
+						State       string
+						Labels      struct{ Webhook string }
+						Annotations struct{ Description string }
 					}
 				}
 			}
@@ -101,7 +96,8 @@ func firingInVMAlert(t *testing.T, url string) []string {
 			}
 			for _, alert := range rule.Alerts {
 				if alert.State == "firing" {
-					firing = append(firing, rule.Name+" "+alert.Labels.Webhook)
+					cause, _, _ := strings.Cut(alert.Annotations.Description, "\n")
+					firing = append(firing, rule.Name+" "+alert.Labels.Webhook+" "+cause)
 				}
 			}
 		}

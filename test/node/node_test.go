@@ -68,8 +68,8 @@ func TestDaemonSetOnARealNode(t *testing.T) {
 		c.waitForCounts(t, log)
 	})
 	step("the shipped alerts fire", func(t *testing.T) {
-		for _, alert := range []string{"KubelogEtcdWriteStall", "KubelogEtcdTxnVerySlow", "KubelogWebhookFailedClosed"} {
-			prometheus.WaitForQuery(t, `ALERTS{alertstate="firing", alertname="`+alert+`"}`, 1)
+		for _, alert := range []string{"KubelogEtcdWriteStall", "KubelogEtcdUnavailable", "KubelogWebhookFailedClosed"} {
+			prometheus.WaitForQuery(t, `group(ALERTS{alertstate="firing", alertname="`+alert+`"})`, 1)
 		}
 	})
 	step("the runbook's commands name the failing webhook", func(t *testing.T) {

@@ -12,7 +12,6 @@
 # - last_over_time keeps one failed scrape from ending an alert.
 # - Aggregations say "without", so that cluster and other site labels survive.
 <%- $unavailable := alert "KubelogEtcdUnavailable" %>
-<%- $stall := kinds "etcd_write_stall" %>
 groups:
   # These share a group, so that a later rule sees in ALERTS what an earlier one has just raised.
   - name: kubelog.conditions
@@ -24,7 +23,7 @@ groups:
           severity: critical
         annotations:
           summary: etcd's database is over its quota, and refuses writes.
-          description: <% annotation "description" (lookup .Selected) %>
+          description: <% annotation "description" (lookupOf .) %>
           report: &report >-
             With the plugin, "kubectl kubelog" reads all nodes at once. For other ways, see <% template "runbook" %>#read-the-report
           runbook_url: <% template "runbook" %>#<% lower .Name %>
@@ -55,7 +54,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: etcd did not answer the apiserver for {{ $value | printf "%.0f" }} s of the last <% .Window %>.'
-          description: <% annotation "description" (lookup (kinds "etcd_unavailable")) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogEtcdUnavailable" %>
 <%- end %>
 <% with threshold "stallCriticalSeconds" %>
@@ -70,7 +69,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: &stalled 'On {{ $labels.instance }}: etcd writes stalled for {{ $value | printf "%.1f" }} s of the last <% .Window %>.'
-          description: <% annotation "description" (lookup $stall) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogEtcdUnavailable" %>
 <%- end %>
 <% with threshold "txnCriticalSeconds" %>
@@ -97,7 +96,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: A write to etcd took longer than <% .Value %> s in the last <% .Window %>.'
-          description: <% annotation "description" (lookup $stall) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogEtcdUnavailable" %>
 <%- end %>
 <% with threshold "etcdUnavailableErrors" %>
@@ -113,7 +112,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: etcd answered {{ $value }} calls with "request timed out" or "no leader" in the last <% .Window %>.'
-          description: <% annotation "description" (lookup (kinds "etcd_calls_failing")) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogEtcdUnavailable" %>
 <%- end %>
 <% with threshold "stallWarningSeconds" %>
@@ -128,7 +127,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: *stalled
-          description: <% annotation "description" (lookup $stall) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogEtcdWriteStall" %>
 
       # With traces on, KubelogEtcdWriteStall has the true figure. Writes that wait for a webhook add to the estimate.
@@ -145,7 +144,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: By the audit log, etcd writes probably stalled for {{ $value | printf "%.1f" }} s of the last <% .Window %>.'
-          description: <% annotation "description" (lookup (kinds "audit_write_stall")) %>
+          description: <% annotation "description" (lookupOfMeasure "audit_write_stall") %>
           <%- template "runbook links" "KubelogEstimatedWriteStall" %>
 <%- end %>
 <% with alert "KubelogEtcdSlowFsync" %>
@@ -239,7 +238,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: The apiserver throttled {{ $value }} requests of {{ $labels.user }} in the last <% .Window %>.'
-          description: <% annotation "description" (lookup (kinds "audit_throttled")) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogClientThrottled" %>
 <%- end %>
 <% with threshold "failedShare" %>
@@ -255,7 +254,7 @@ groups:
           threshold: <% .Name %>
         annotations:
           summary: 'On {{ $labels.instance }}: {{ $value | humanizePercentage }} of the audited requests of the last <% .Window %> ended in a server error or a timeout.'
-          description: <% annotation "description" (lookup (kinds "audit_server_errors")) %>
+          description: <% annotation "description" (lookupOfMeasure .Kind) %>
           <%- template "runbook links" "KubelogRequestsFailing" %>
 <%- end %>
 
@@ -273,7 +272,7 @@ groups:
 <%- end %>
 
 <%- define "links" %>
-          description: <% annotation "description" (lookup .Selected) %>
+          description: <% annotation "description" (lookupOf .) %>
           <%- template "runbook links" .Name %>
 <%- end %>
 
@@ -302,5 +301,5 @@ groups:
 
 <%- /* A counter shows a new reason only after its hold at zero, so the first notification may have none. */ -%>
 <%- define "reasons" -%>
-{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}
+{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{ end }}
 <%- end %>

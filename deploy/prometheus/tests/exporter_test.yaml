@@ -18,7 +18,9 @@ tests:
           - exp_labels: {instance: cp-1, state: "off", severity: info}
             exp_annotations:
               summary: The apiserver logs no traces.
-              description: The apiserver on cp-1 logs no traces, so slow requests and their clients are not counted. Start it with --vmodule=trace=2, or with -v=2 if it logs JSON.
+              description: >-
+                The apiserver on cp-1 logs no traces, so slow requests and their clients are not counted. Start it with --vmodule=trace=2, or with -v=2 if it logs JSON.
+                First run: kubectl -n kube-system exec $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name) -- /kubelog_exporter analyze --since=1h /var/log/pods
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogtracesoff
       - {eval_time: 20m, alertname: KubelogTracesOff, exp_alerts: []}
 
@@ -37,7 +39,9 @@ tests:
           - exp_labels: {instance: cp-1, severity: warning}
             exp_annotations:
               summary: etcd latency cannot be seen, so its alerts cannot fire.
-              description: cp-1 has neither apiserver traces nor the log of etcd 3.5 or later, so a stall of zero means nothing there. Start the apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON.
+              description: >-
+                cp-1 has neither apiserver traces nor the log of etcd 3.5 or later, so a stall of zero means nothing there. Start the apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON.
+                First run: kubectl -n kube-system exec $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name) -- /kubelog_exporter analyze --since=1h /var/log/pods
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubeloglatencynotobservable
       - {eval_time: 61m, alertname: KubelogLatencyNotObservable, exp_alerts: []}
 
@@ -54,7 +58,9 @@ tests:
           - exp_labels: {job: kubelog-exporter, severity: warning}
             exp_annotations:
               summary: Prometheus has no kubelog_exporter to scrape.
-              description: Job kubelog-exporter has no target on any node, so no other Kubelog alert can fire.
+              description: >-
+                Job kubelog-exporter has no target on any node, so no other Kubelog alert can fire.
+                First run: kubectl -n kube-system describe daemonset -l app.kubernetes.io/name=kubelog-exporter
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterabsent
 
   - name: removed, which is one alert and not two
@@ -69,7 +75,9 @@ tests:
           - exp_labels: {job: kubelog-exporter, cluster: east, severity: warning}
             exp_annotations:
               summary: Prometheus has no kubelog_exporter to scrape.
-              description: Job kubelog-exporter has no target on any node of cluster east, so no other Kubelog alert can fire.
+              description: >-
+                Job kubelog-exporter has no target on any node of cluster east, so no other Kubelog alert can fire.
+                First run: kubectl -n kube-system describe daemonset -l app.kubernetes.io/name=kubelog-exporter
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterabsent
 
   - name: removed from one cluster, while another replaces a node
@@ -99,7 +107,9 @@ tests:
           - exp_labels: {instance: cp-1, job: kubelog-exporter, severity: warning}
             exp_annotations:
               summary: A kubelog_exporter cannot be scraped.
-              description: The exporter on cp-1 has not answered for 5 minutes, so no alert can fire for that node's logs.
+              description: >-
+                The exporter on cp-1 has not answered for 5 minutes, so no alert can fire for that node's logs.
+                First run: kubectl -n kube-system describe $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name)
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogexporterdown
 
   - name: no apiserver log
@@ -119,7 +129,9 @@ tests:
           - exp_labels: {instance: cp-1, component: kube-apiserver, severity: warning}
             exp_annotations:
               summary: The exporter finds no apiserver log.
-              description: The exporter on cp-1 has found no kube-apiserver log for 10 minutes, so it sees no webhook failures or traces there.
+              description: >-
+                The exporter on cp-1 has found no kube-apiserver log for 10 minutes, so it sees no webhook failures or traces there.
+                First run: kubectl get pods -A --field-selector spec.nodeName=cp-1
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogapiserverlogmissing
 
   - name: an unknown log that is not the apiserver's
@@ -160,7 +172,9 @@ tests:
           - exp_labels: {instance: cp-1, component: kube-apiserver, reason: gap, severity: warning}
             exp_annotations:
               summary: The exporter could not read a log or keep its state.
-              description: The exporter on cp-1 met gap errors (kube-apiserver) in the last 15 minutes, so its counts may be too low.
+              description: >-
+                The exporter on cp-1 met gap errors (kube-apiserver) in the last 15 minutes, so its counts may be too low.
+                First run: kubectl -n kube-system logs $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name)
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogsourceerrors
       - {eval_time: 25m, alertname: KubelogSourceErrors, exp_alerts: []}
 
@@ -179,7 +193,9 @@ tests:
           - exp_labels: {instance: cp-1, component: kube-apiserver, severity: warning}
             exp_annotations:
               summary: The exporter reads a log more slowly than it is written.
-              description: The exporter on cp-1 is 8MiB behind the kube-apiserver log, so its alerts come late.
+              description: >-
+                The exporter on cp-1 is 8MiB behind the kube-apiserver log, so its alerts come late.
+                First run: kubectl -n kube-system describe $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name)
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogfallingbehind
 
   - name: parse errors rise, past a few that are normal
@@ -195,7 +211,9 @@ tests:
           - exp_labels: {instance: cp-1, component: kube-apiserver, reason: bad_record, severity: warning}
             exp_annotations:
               summary: The exporter does not understand part of a log.
-              description: The exporter on cp-1 met 11 bad_record errors in the kube-apiserver log in the last 15 minutes, so its counts may be too low.
+              description: >-
+                The exporter on cp-1 met 11 bad_record errors in the kube-apiserver log in the last 15 minutes, so its counts may be too low.
+                First run: kubectl -n kube-system exec $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name) -- /kubelog_exporter analyze --since=1h /var/log/pods
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogparseerrors
 
   - name: a metric overflows
@@ -211,7 +229,9 @@ tests:
           - exp_labels: {instance: cp-1, metric: kubelog_webhook_failures_total, severity: warning}
             exp_annotations:
               summary: A metric has reached its limit of series.
-              description: On cp-1, new label values of kubelog_webhook_failures_total are counted as "other". Totals stay right, but names are lost.
+              description: >-
+                On cp-1, new label values of kubelog_webhook_failures_total are counted as "other". Totals stay right, but names are lost.
+                First run: kubectl -n kube-system exec $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name) -- /kubelog_exporter analyze --since=1h /var/log/pods
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogseriesoverflow
 
   - name: nodes dedicated to etcd and to the scheduler
@@ -259,5 +279,6 @@ tests:
               description: >-
                 The exporter on cp-1 still uses its previous rules, and will not start again until the file is mended.
                 Its log gives the line and the cause.
+                First run: kubectl -n kube-system logs $(kubectl -n kube-system get pod -l app.kubernetes.io/name=kubelog-exporter --field-selector spec.nodeName=cp-1 -o name)
               runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogrulesreloadfailed
       - {eval_time: 20m, alertname: KubelogRulesReloadFailed, exp_alerts: []}

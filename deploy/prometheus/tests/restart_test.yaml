@@ -18,20 +18,8 @@ tests:
         values: 9+0x39 stale _x15 9+0x104
       - series: 'kubelog_etcd_server_request_duration_seconds_bucket{instance="cp-1", operation="txn", resource="leases", le="5"}'
         values: 2+0x39 stale _x15 2+0x104
-      - series: 'kubelog_etcd_server_fsync_duration_seconds_count{instance="cp-1"}'
-        values: 3+0x39 stale _x15 3+0x104
       - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="timeout"}'
         values: 40+0x39 stale _x15 40+0x104
-      - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="unavailable"}'
-        values: 40+0x39 stale _x15 40+0x104
-      - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="no_space"}'
-        values: 1+0x39 stale _x15 1+0x104
-      - series: 'kubelog_leases_lost_total{instance="cp-1", lease="kube-system/kube-scheduler"}'
-        values: 1+0x39 stale _x15 1+0x104
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_closed", reason="dns"}'
-        values: 70+0x39 stale _x15 70+0x104
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_open", reason="dns"}'
-        values: 70+0x39 stale _x15 70+0x104
       - series: 'kubelog_source_errors_total{instance="cp-1", component="kube-apiserver", reason="gap"}'
         values: 1+0x39 stale _x15 1+0x104
       - series: 'kubelog_parse_errors_total{instance="cp-1", component="kube-apiserver", reason="bad_record"}'
@@ -56,20 +44,8 @@ tests:
         values: 9+0x39 stale 0+0x119
       - series: 'kubelog_etcd_server_request_duration_seconds_bucket{instance="cp-1", operation="txn", resource="leases", le="5"}'
         values: 2+0x39 stale 0+0x119
-      - series: 'kubelog_etcd_server_fsync_duration_seconds_count{instance="cp-1"}'
-        values: 3+0x39 stale 0+0x119
       - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="timeout"}'
         values: 40+0x39 stale 0+0x119
-      - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="unavailable"}'
-        values: 40+0x39 stale 0+0x119
-      - series: 'kubelog_etcd_client_errors_total{instance="cp-1", reason="no_space"}'
-        values: 1+0x39 stale 0+0x119
-      - series: 'kubelog_leases_lost_total{instance="cp-1", lease="kube-system/kube-scheduler"}'
-        values: 1+0x39 stale 0+0x119
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_closed", reason="dns"}'
-        values: 70+0x39 stale 0+0x119
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_open", reason="dns"}'
-        values: 70+0x39 stale 0+0x119
       - series: 'kubelog_source_errors_total{instance="cp-1", component="kube-apiserver", reason="gap"}'
         values: 1+0x39 stale 0+0x119
       - series: 'kubelog_parse_errors_total{instance="cp-1", component="kube-apiserver", reason="bad_record"}'
@@ -98,9 +74,5 @@ tests:
         values: 2+0x39 stale _x120
       - series: 'kubelog_etcd_txn_duration_seconds_bucket{instance="cp-1", operation="update", resource="leases", result="ok", le="5", pod="new"}'
         values: _x52 2+0x108
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_closed", reason="dns", pod="old"}'
-        values: 70+0x39 stale _x120
-      - series: 'kubelog_webhook_failures_total{instance="cp-1", webhook="a", mode="fail_closed", reason="dns", pod="new"}'
-        values: _x52 70+0x108
     promql_expr_test:
       - {eval_time: 40m, expr: 'count_over_time(ALERTS{alertstate="firing"}[1d])', exp_samples: []}

@@ -15,19 +15,15 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}
-              {{- $far = "etcd_out_of_space" }}
-            {{- end }}
+            {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}{{- $far = "etcd_out_of_space" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -38,25 +34,8 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -75,23 +54,19 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(node_silent|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -105,13 +80,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -128,25 +103,22 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -160,11 +132,12 @@ spec:
             {{- if eq $labels.condition "datastore_damaged" }} The SQL datastore is damaged or its disk is full
             {{- else if eq $labels.condition "etcd_corrupt" }} {{ $labels.subject }} found the cluster's data corrupt, which stops writes
             {{- else if eq $labels.condition "etcd_data_damaged" }} {{ $labels.subject }} cannot run because its write-ahead log, snapshot or database is damaged
+            {{- else if eq $labels.condition "etcd_disk_failed" }} {{ $labels.subject }} could not write
             {{- else if eq $labels.condition "supervisor_found_etcd_damaged" }} k3s or RKE2 cannot start because etcd's write-ahead log, snapshot or database is damaged
             {{- else if eq $labels.condition "etcd_leader" }} etcd had no leader
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
-        expr: last_over_time(kubelog_condition{severity="critical", condition=~"datastore_damaged|etcd_corrupt|etcd_data_damaged|supervisor_found_etcd_damaged|etcd_leader"}[1m1s])
+        expr: last_over_time(kubelog_condition{severity="critical", condition=~"datastore_damaged|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|supervisor_found_etcd_damaged|etcd_leader"}[1m1s])
         labels:
           problem: '{{ $labels.condition }}'
           severity: critical
@@ -173,21 +146,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}
-            {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(node_silent|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -202,13 +172,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -225,25 +195,22 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -271,21 +238,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -300,13 +264,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -323,25 +287,23 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -369,21 +331,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -398,13 +357,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -421,25 +380,23 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -476,21 +433,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -505,13 +459,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -528,25 +482,23 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -574,21 +526,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -603,13 +552,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -626,25 +575,23 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -672,21 +619,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|datastore_damaged|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(webhook_slow|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -701,13 +645,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -724,25 +668,23 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -769,22 +711,16 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(etcd_slow_disk)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_defragmenting" }}
-            {{- end }}
-            {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}
-            {{- end }}
+            {{- if (match "^(etcd_slow_disk)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_defragmenting" }}{{ end }}
+            {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -797,25 +733,12 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -838,19 +761,16 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_closed)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
+            {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -861,25 +781,9 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -902,19 +806,16 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_closed)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
+            {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -925,25 +826,9 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -966,19 +851,16 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_open)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
+            {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -989,25 +871,9 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1030,19 +896,16 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if (match "^(webhook_failed_open)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
+            {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
@@ -1053,25 +916,9 @@ spec:
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1094,24 +941,19 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}{{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|konnectivity_down|apiserver_certificate_expired|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|conversion_webhook_failure|konnectivity_down|apiserver_certificate_expired|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|apiserver_silent|webhook_slow|webhook_failed_closed|etcd_full_for_client|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped|apiserver_unauthorized|apiserver_forbidden)$"
               "^(etcd_silent)$"
@@ -1127,13 +969,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1150,25 +992,24 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1179,7 +1020,7 @@ spec:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogleaselost
           summary: |-
             On {{ $labels.instance }}:
-            {{- if eq $labels.condition "lease_lost" }} The leader leases {{ $labels.subject }} could not be renewed
+            {{- if eq $labels.condition "lease_lost" }} The leader lease {{ $labels.subject }} could not be renewed
             {{- else if eq $labels.condition "leader_election_lost" }} {{ $labels.subject }} exited because it lost its leader lease
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
@@ -1195,33 +1036,31 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageFar := "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageNear := "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(start_timed_out)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
+            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "etcd_unavailable|node_silent|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(start_timed_out)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(node_silent|container_exited|panic|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged)$"
+              "^(node_silent|container_exited|fatal_records|panic|datastore_damaged|etcd_connection_dns|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed)$"
               "^(datastore_failed|etcd_connection_tls|etcd_failed)$"
-              "^(etcd_unavailable|etcd_member_cut_off|etcd_silent|etcd_slow_disk|etcd_stopped|fatal_records|etcd_connection_refused|etcd_late_heartbeats|datastore_unreachable|supervisor_failed)$" }}
+              "^(etcd_stopped)$"
+              "^(etcd_silent)$"
+              "^(etcd_slow_disk|etcd_connection_refused)$"
+              "^(etcd_late_heartbeats)$"
+              "^(etcd_member_cut_off)$"
+              "^(etcd_unavailable|datastore_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
                 {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
                 {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
@@ -1229,13 +1068,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1252,25 +1091,26 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "workers_lost" }}lost worker nodes{{ $place = "" }}
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1285,14 +1125,13 @@ spec:
             {{- else if eq $labels.condition "decryption_failed" }} The apiserver could not decrypt stored objects
             {{- else if eq $labels.condition "kms_failed" }} The KMS plugin failed, so the apiserver could not encrypt or decrypt objects
             {{- else if eq $labels.condition "etcd_certificate_expired" }} Connections of {{ $labels.subject }} failed because a certificate had expired
-            {{- else if eq $labels.condition "etcd_disk_failed" }} {{ $labels.subject }} could not write
             {{- else if eq $labels.condition "start_timed_out" }} The start of {{ $labels.subject }} timed out, so systemd ended it
             {{- else if eq $labels.condition "etcd_unreachable_at_start" }} {{ $labels.subject }} could not start, because it did not reach etcd
             {{- else if eq $labels.condition "loopback_certificate_expired" }} The apiserver could not call itself, because its loopback certificate had expired
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
         expr: |
-          last_over_time(kubelog_condition{severity="critical", condition!~"etcd_full_for_client|etcd_out_of_space|etcd_unavailable|etcd_write_stall|etcd_calls_failing|datastore_damaged|etcd_corrupt|etcd_data_damaged|supervisor_found_etcd_damaged|etcd_leader|webhook_failed_closed|audit_webhook_failed_closed"}[1m1s])
+          last_over_time(kubelog_condition{severity="critical", condition!~"etcd_full_for_client|etcd_out_of_space|etcd_unavailable|etcd_write_stall|etcd_calls_failing|datastore_damaged|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|supervisor_found_etcd_damaged|etcd_leader|webhook_failed_closed|audit_webhook_failed_closed"}[1m1s])
           unless (
             last_over_time(kubelog_condition{condition=~"apiserver_stopped|etcd_certificate_expired|start_timed_out|etcd_unreachable_at_start"}[1m1s])
             and on (cluster, instance) ALERTS{alertname="KubelogEtcdUnavailable"}
@@ -1305,9 +1144,6 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* Trouble with a peer lies on the peer's node, or on this one. */}}
             {{- if match "^(etcd_follower_behind|etcd_peer_unreachable|etcd_clock_drift|etcd_peer_connection_lost)$" $labels.condition }}
@@ -1316,169 +1152,74 @@ spec:
               {{- end }}
               {{- $nodes = printf "%s|%s" $node $seenOn }}
             {{- end }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageFar := "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- $outageNear := "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
-            {{- if and $vague (match "^(slow_requests|audit_slow_requests)$" $labels.condition) }}
-              {{- $near = "apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_slow_compaction)$" $labels.condition) }}
-              {{- $near = "etcd_slow_disk" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_leader|etcd_elections|etcd_follower_behind|etcd_peer_unreachable|etcd_messages_dropped|etcd_peer_connection_lost|datastore_unreachable)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_paused)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_late_heartbeats|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_member_cut_off)$" $labels.condition) }}
-              {{- $near = "etcd_slow_disk|etcd_late_heartbeats|etcd_defragmenting" }}
-              {{- $far = "etcd_certificate_expired|etcd_connection_rejected|etcd_cluster_mismatch" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_silent)$" $labels.condition) }}
-              {{- $near = "node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|etcd_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_slow_operations)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_stopped)$" $labels.condition) }}
-              {{- $near = "node_silent|container_exited|fatal_records|panic|etcd_member_removed|etcd_data_damaged|etcd_disk_failed|out_of_memory|killed_by_signal|component_failed|etcd_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_found_etcd_damaged|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}
-              {{- $near = "node_silent|container_exited|fatal_records|panic|out_of_memory|killed_by_signal|component_failed|supervisor_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_silent)$" $labels.condition) }}
-              {{- $near = "node_silent" }}
-            {{- end }}
-            {{- if and $vague (match "^(fatal_records)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_unreachable" }}
-            {{- end }}
-            {{- if (match "^(webhook_slow)$" $labels.condition) }}
-              {{- $near = "webhook_waits" }}
-            {{- end }}
-            {{- if and $vague (match "^(request_timeout)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(write_still_hanging)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_endpoints_rewritten)$" $labels.condition) }}
-              {{- $far = "etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(watch_cache_reset|watch_cache_stalled)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(aggregated_api_failure)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
-            {{- if and $vague (match "^(kubelet_unreachable)$" $labels.condition) }}
-              {{- $far = "konnectivity_down" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_not_ready)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|kms_unhealthy|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(serving_certificate_refused)$" $labels.condition) }}
-              {{- $near = "loopback_certificate_expired" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_upkeep_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(authentication_failures)$" $labels.condition) }}
-              {{- $near = "authentication_webhook_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(apiserver_unauthorized|apiserver_forbidden)$" $labels.condition) }}
-              {{- $near = "apiserver_stopped" }}
-            {{- end }}
-            {{- if (match "^(api_discovery_incomplete|api_groups_undiscovered|autoscaler_without_metrics)$" $labels.condition) }}
-              {{- $far = "aggregated_api_failure" }}
-            {{- end }}
-            {{- if (match "^(controller_blocked_by_webhook)$" $labels.condition) }}
-              {{- $far = "webhook_failed_closed" }}
-            {{- end }}
-            {{- if and $vague (match "^(datastore_failed)$" $labels.condition) }}
-              {{- $near = "datastore_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_client_errors)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|apiserver_stopped|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_refused)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_timeout)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if (match "^(etcd_connection_tls)$" $labels.condition) }}
-              {{- $far = "etcd_certificate_expired|etcd_connection_rejected" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_connection_dropped)$" $labels.condition) }}
-              {{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(compaction_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_raft_blocked)$" $labels.condition) }}
-              {{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_health_check_failed)$" $labels.condition) }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(start_timed_out|supervisor_waiting)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}
-              {{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(component_failed)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable|apiserver_certificate_expired" }}
-            {{- end }}
-            {{- if and $vague (match "^(post_start_hook_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|webhook_failed_closed|datastore_damaged|datastore_failed|etcd_connection_tls|api_not_served" }}
-              {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(etcd_failed)$" $labels.condition) }}
-              {{- $near = "etcd_data_damaged|etcd_disk_failed" }}
-            {{- end }}
-            {{- if and $vague (match "^(supervisor_failed)$" $labels.condition) }}
-              {{- $near = "etcd_unavailable" }}
-            {{- end }}
-            {{- if and $vague (match "^(watch_connection_lost)$" $labels.condition) }}
-              {{- $far = "node_silent" }}
-            {{- end }}
-            {{- if and $vague (match "^(garbage_collector_not_synced)$" $labels.condition) }}
-              {{- $near = "apiserver_unreachable" }}
-              {{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure|aggregated_api_failure|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
-            {{- end }}
-            {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}
-              {{- $far = "workers_not_ready" }}
-            {{- end }}
+            {{- if and $vague (match "^(slow_requests|audit_slow_requests)$" $labels.condition) }}{{- $near = "apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure" }}{{- $far = print $stallFar "|" "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if (match "^(etcd_slow_compaction)$" $labels.condition) }}{{- $near = "etcd_slow_disk" }}{{ end }}
+            {{- if and $vague (match "^(etcd_leader|etcd_elections|etcd_follower_behind|etcd_peer_unreachable|etcd_messages_dropped|etcd_peer_connection_lost|datastore_unreachable)$" $labels.condition) }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_paused)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_late_heartbeats|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if (match "^(etcd_member_cut_off)$" $labels.condition) }}{{- $near = "etcd_slow_disk|etcd_late_heartbeats|etcd_defragmenting" }}{{- $far = "etcd_certificate_expired|etcd_connection_rejected|etcd_cluster_mismatch" }}{{ end }}
+            {{- if and $vague (match "^(etcd_silent)$" $labels.condition) }}{{- $near = "node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|etcd_failed" }}{{ end }}
+            {{- if and $vague (match "^(etcd_slow_operations)$" $labels.condition) }}{{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|etcd_member_removed|component_failed" }}{{- $near = "node_silent|etcd_data_damaged|etcd_disk_failed|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "etcd_unavailable|node_silent|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "node_silent|out_of_memory|killed_by_signal|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_silent)$" $labels.condition) }}{{- $near = "node_silent" }}{{ end }}
+            {{- if and $vague (match "^(fatal_records)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_unreachable" }}{{ end }}
+            {{- if (match "^(webhook_slow)$" $labels.condition) }}{{- $near = "webhook_waits" }}{{ end }}
+            {{- if and $vague (match "^(request_timeout)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(write_still_hanging)$" $labels.condition) }}{{- $near = "etcd_unavailable|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(apiserver_endpoints_rewritten)$" $labels.condition) }}{{- $far = print $outageFar "|" "etcd_unavailable|apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(watch_cache_reset|watch_cache_stalled)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if (match "^(aggregated_api_failure)$" $labels.condition) }}{{- $far = "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(kubelet_unreachable)$" $labels.condition) }}{{- $far = "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_not_ready)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|kms_unhealthy|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if (match "^(serving_certificate_refused)$" $labels.condition) }}{{- $near = "loopback_certificate_expired" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_upkeep_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(authentication_failures)$" $labels.condition) }}{{- $near = "authentication_webhook_failed" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}{{- $far = print $outageFar "|" "client_load|etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{ end }}
+            {{- if (match "^(apiserver_unauthorized|apiserver_forbidden)$" $labels.condition) }}{{- $near = "apiserver_stopped" }}{{ end }}
+            {{- if (match "^(api_discovery_incomplete|api_groups_undiscovered|autoscaler_without_metrics)$" $labels.condition) }}{{- $far = "aggregated_api_failure" }}{{ end }}
+            {{- if (match "^(controller_blocked_by_webhook)$" $labels.condition) }}{{- $far = "webhook_failed_closed" }}{{ end }}
+            {{- if and $vague (match "^(datastore_failed)$" $labels.condition) }}{{- $near = "datastore_damaged" }}{{ end }}
+            {{- if and $vague (match "^(etcd_client_errors)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_stopped|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_refused)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped" }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_timeout)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if (match "^(etcd_connection_tls)$" $labels.condition) }}{{- $far = "etcd_certificate_expired|etcd_connection_rejected" }}{{ end }}
+            {{- if and $vague (match "^(etcd_connection_dropped)$" $labels.condition) }}{{- $far = "etcd_silent|node_silent|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if and $vague (match "^(compaction_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(etcd_raft_blocked)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
+            {{- if and $vague (match "^(etcd_health_check_failed)$" $labels.condition) }}{{- $far = print $outageFar "|" "etcd_out_of_space|etcd_corrupt" }}{{ end }}
+            {{- if and $vague (match "^(start_timed_out|supervisor_waiting)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls|datastore_unreachable" }}{{- $far = print $outageFar }}{{ end }}
+            {{- if and $vague (match "^(component_failed)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired" }}{{ end }}
+            {{- if and $vague (match "^(post_start_hook_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|webhook_slow|webhook_waits|webhook_failed_closed|datastore_damaged|datastore_failed|etcd_connection_tls|api_not_served" }}{{- $far = print $stallFar "|" "konnectivity_down" }}{{ end }}
+            {{- if and $vague (match "^(etcd_failed)$" $labels.condition) }}{{- $near = "etcd_data_damaged|etcd_disk_failed" }}{{ end }}
+            {{- if and $vague (match "^(supervisor_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable" }}{{ end }}
+            {{- if and $vague (match "^(watch_connection_lost)$" $labels.condition) }}{{- $far = "node_silent" }}{{ end }}
+            {{- if and $vague (match "^(garbage_collector_not_synced)$" $labels.condition) }}{{- $near = "apiserver_unreachable" }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|conversion_webhook_failure|aggregated_api_failure|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}{{- $far = "workers_not_ready" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|container_exited|webhook_waits|panic|conversion_webhook_failure|konnectivity_down|authentication_webhook_failed|kms_unhealthy|apiserver_certificate_expired|workers_not_ready|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_member_removed|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|api_not_served|loopback_certificate_expired)$"
-              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|etcd_failed)$"
-              "^(etcd_unavailable|etcd_slow_compaction|etcd_member_cut_off|etcd_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|fatal_records|apiserver_unreachable|etcd_late_heartbeats|component_failed|datastore_unreachable|supervisor_failed)$" }}
+              "^(client_load|node_silent|container_exited|fatal_records|webhook_waits|panic|conversion_webhook_failure|konnectivity_down|authentication_webhook_failed|kms_unhealthy|apiserver_certificate_expired|workers_not_ready|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_member_removed|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed|api_not_served|loopback_certificate_expired)$"
+              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|component_failed|etcd_failed)$"
+              "^(etcd_stopped|apiserver_stopped)$"
+              "^(etcd_silent)$"
+              "^(etcd_slow_disk)$"
+              "^(etcd_slow_compaction|etcd_late_heartbeats)$"
+              "^(etcd_member_cut_off)$"
+              "^(etcd_unavailable|datastore_unreachable)$"
+              "^(apiserver_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
                 {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
                 {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
@@ -1486,13 +1227,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1509,25 +1250,26 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "workers_lost" }}lost worker nodes{{ $place = "" }}
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1610,13 +1352,13 @@ spec:
             {{- else if eq $labels.condition "etcd_versions_incompatible" }} etcd members refused each other because their versions are too far apart
             {{- else if eq $labels.condition "etcd_versions_mixed" }} etcd's members ran different versions
             {{- else if eq $labels.condition "etcd_raft_blocked" }} etcd's raft loop was blocked for so long that it missed its ticks
-            {{- else if eq $labels.condition "etcd_peer_unreachable" }} etcd could not reach its peers {{ $labels.subject }}
+            {{- else if eq $labels.condition "etcd_peer_unreachable" }} etcd could not reach its peer {{ $labels.subject }}
             {{- else if eq $labels.condition "etcd_messages_dropped" }} etcd dropped raft messages because a peer or the network did not keep up
             {{- else if eq $labels.condition "etcd_health_check_failed" }} {{ $labels.subject }} failed its own health check
-            {{- else if eq $labels.condition "etcd_clock_drift" }} The clocks of etcd and its peers {{ $labels.subject }} were more than a second apart
+            {{- else if eq $labels.condition "etcd_clock_drift" }} The clocks of etcd and its peer {{ $labels.subject }} were more than a second apart
             {{- else if eq $labels.condition "etcd_cluster_mismatch" }} {{ $labels.subject }} and one of its peers belong to different clusters
             {{- else if eq $labels.condition "etcd_member_removed" }} {{ $labels.subject }} was removed from its cluster, and stops
-            {{- else if eq $labels.condition "etcd_peer_connection_lost" }} etcd lost its connection to its peers {{ $labels.subject }}
+            {{- else if eq $labels.condition "etcd_peer_connection_lost" }} etcd lost its connection to its peer {{ $labels.subject }}
             {{- else if eq $labels.condition "etcd_defragmenting" }} etcd was defragmenting its database, and served nothing meanwhile
             {{- else if eq $labels.condition "etcd_defragmentation_failed" }} etcd could not defragment its database
             {{- else if eq $labels.condition "out_of_memory" }} {{ $labels.subject }} ran out of memory and was killed
@@ -1657,30 +1399,9 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1705,21 +1426,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|conversion_webhook_failure|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|conversion_webhook_failure|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -1734,13 +1452,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1757,25 +1475,24 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
@@ -1800,21 +1517,18 @@ spec:
           description: |-
             {{- $cluster := printf "cluster=%q" $labels.cluster }}
             {{- $seenOn := $labels.instance }}
-            {{- with $labels.subject }}{{ if not $seenOn }}
-              {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster .) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- end }}{{ end }}
             {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
-            {{- /* What the catalog lets lead to this: from the same node, and from any. */}}
-            {{- $near := "" }}{{ $far := "" }}
-            {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}
-            {{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
+            {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
+            {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
+            {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $all := printf `sort_desc(2 * last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[3m1s]) or last_over_time(%[1]s, instance=~%[5]q, condition=~%[4]q}[3m1s]))` $trouble $node $near $far $nodes }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
-              "^(client_load|node_silent|webhook_waits|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|konnectivity_down|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
+              "^(client_load|node_silent|webhook_waits|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|konnectivity_down|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged)$"
               "^(apiserver_stopped|apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|etcd_failed)$"
               "^(etcd_stopped)$"
               "^(etcd_silent)$"
@@ -1829,13 +1543,13 @@ spec:
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
-              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[3m1s])` }}
-              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[3m1s])` $cluster) }}
+              {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
+              {{- range $complaint := query (printf `last_over_time(kubelog_condition{%s, condition="etcd_peer_unreachable"}[4m1s])` $cluster) }}
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
                   {{- if eq $complaint.Labels.cause "process_stopped" }}
-                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[3m1s])` $cluster $peer)) }}
+                    {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
                   {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
@@ -1852,25 +1566,25 @@ spec:
               {{- end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
-            {{- if not $cause }}Cause: unknown
-            {{- else if eq $cause "disk_slow" }}{{ $verdict }}: slow disk
-            {{- else if eq $cause "disk_full" }}{{ $verdict }}: full disk
-            {{- else if eq $cause "etcd_quota" }}{{ $verdict }}: etcd running out of quota{{ $place = "" }}
-            {{- else if eq $cause "etcd_maintenance" }}{{ $verdict }}: maintenance of etcd
-            {{- else if eq $cause "etcd_damaged" }}{{ $verdict }}: damaged data in etcd
-            {{- else if eq $cause "network" }}{{ $verdict }}: network fault
-            {{- else if eq $cause "node_stopped" }}{{ $verdict }}: stopped node
-            {{- else if eq $cause "process_stopped" }}{{ $verdict }}: stopped program
-            {{- else if eq $cause "webhook" }}{{ $verdict }}: failing or slow webhook{{ $place = "" }}
-            {{- else if eq $cause "aggregated_api" }}{{ $verdict }}: unavailable aggregated API{{ $place = "" }}
-            {{- else if eq $cause "client_load" }}{{ $verdict }}: load from one client{{ $place = "" }}
-            {{- else if eq $cause "certificate" }}{{ $verdict }}: bad certificate
-            {{- else if eq $cause "credentials" }}{{ $verdict }}: refused credentials
-            {{- else if eq $cause "permissions" }}{{ $verdict }}: missing permissions{{ $place = "" }}
-            {{- else if eq $cause "encryption" }}{{ $verdict }}: failing encryption
-            {{- else if eq $cause "configuration" }}{{ $verdict }}: wrong configuration
-            {{- else if eq $cause "workers_lost" }}{{ $verdict }}: lost worker nodes{{ $place = "" }}
-            {{- else if eq $cause "planned_restart" }}{{ $verdict }}: planned restart
+            {{- $verdict }}: {{ if not $cause }}unknown
+            {{- else if eq $cause "disk_slow" }}slow disk
+            {{- else if eq $cause "disk_full" }}full disk
+            {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
+            {{- else if eq $cause "etcd_maintenance" }}maintenance of etcd
+            {{- else if eq $cause "etcd_damaged" }}damaged data in etcd
+            {{- else if eq $cause "network" }}network fault
+            {{- else if eq $cause "node_stopped" }}stopped node
+            {{- else if eq $cause "process_stopped" }}stopped program
+            {{- else if eq $cause "webhook" }}failing or slow webhook{{ $place = "" }}
+            {{- else if eq $cause "aggregated_api" }}unavailable aggregated API{{ $place = "" }}
+            {{- else if eq $cause "client_load" }}load from one client{{ $place = "" }}
+            {{- else if eq $cause "certificate" }}bad certificate
+            {{- else if eq $cause "credentials" }}refused credentials
+            {{- else if eq $cause "permissions" }}missing permissions{{ $place = "" }}
+            {{- else if eq $cause "encryption" }}failing encryption
+            {{- else if eq $cause "configuration" }}wrong configuration
+            {{- else if eq $cause "planned_restart" }}planned restart
+            {{- else if eq $cause "unknown" }}unknown
             {{- end }}
             {{- with $cause }} ({{ . }}){{ $place }}{{ end }}.{{ with $sign }} {{ . }}.{{ end }}
             {{- if match "node_stopped|network" $cause }}{{ $node = $seenOn }}{{ end }}
