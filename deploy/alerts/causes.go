@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 )
@@ -58,4 +59,15 @@ func (g *generator) countedRestarts() kinds {
 			return stop.ReportedAs == catalog.Restarts && g.catalog.Graph().Link(stop, effect).Direct == catalog.AnyNode
 		})
 	})
+}
+
+// clusterwideCauses returns a regular expression of the causes that do not lie on the node that shows them.
+func clusterwideCauses() string {
+	var names []string
+	for _, info := range catalog.Causes() {
+		if info.Clusterwide {
+			names = append(names, string(info.Name))
+		}
+	}
+	return strings.Join(names, "|")
 }

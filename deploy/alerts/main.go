@@ -86,6 +86,7 @@ func newGenerator(rules *catalog.Catalog) *generator {
 		"restartsAdd":     g.countedRestarts,
 		"threshold":       g.threshold,
 		"thresholds":      g.thresholds,
+		"clusterwide":     clusterwideCauses,
 		"successors":      successors,
 		"title":           title,
 		"lower":           strings.ToLower,

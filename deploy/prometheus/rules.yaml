@@ -22,24 +22,25 @@ groups:
         annotations:
           summary: etcd's database is over its quota, and refuses writes.
           description: &description1 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}{{- $far = "etcd_out_of_space" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(etcd_out_of_space)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -72,16 +73,17 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description3 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -94,8 +96,8 @@ groups:
               "^(etcd_late_heartbeats)$"
               "^(etcd_member_cut_off)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -105,11 +107,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -164,15 +166,16 @@ groups:
         annotations:
           summary: 'On {{ $labels.instance }}: etcd did not answer the apiserver for {{ $value | printf "%.0f" }} s of the last 5 minutes.'
           description: &description4 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -186,8 +189,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -197,11 +200,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -255,15 +258,16 @@ groups:
         annotations:
           summary: &stalled 'On {{ $labels.instance }}: etcd writes stalled for {{ $value | printf "%.1f" }} s of the last 5 minutes.'
           description: &description5 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -277,8 +281,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -288,11 +292,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -378,15 +382,16 @@ groups:
         annotations:
           summary: 'On {{ $labels.instance }}: etcd answered {{ $value }} calls with "request timed out" or "no leader" in the last 5 minutes.'
           description: &description6 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -400,8 +405,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -411,11 +416,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -489,15 +494,16 @@ groups:
         annotations:
           summary: 'On {{ $labels.instance }}: By the audit log, etcd writes probably stalled for {{ $value | printf "%.1f" }} s of the last 5 minutes.'
           description: &description7 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -511,8 +517,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -522,11 +528,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -577,9 +583,10 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description9 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
@@ -587,7 +594,7 @@ groups:
             {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -596,8 +603,8 @@ groups:
               "^(etcd_silent)$"
               "^(etcd_slow_disk)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -621,27 +628,28 @@ groups:
           severity: critical
           webhook: '{{ $labels.subject }}'
         annotations:
-          summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests are being rejected.
+          summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests are being rejected.
           description: &description10 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(konnectivity_down)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -662,7 +670,7 @@ groups:
           severity: warning
           webhook: '{{ $labels.subject }}'
         annotations:
-          summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests were rejected.
+          summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests were rejected.
           description: *description10
           report: *report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
@@ -673,7 +681,7 @@ groups:
           severity: warning
           webhook: '{{ $labels.subject }}'
         annotations:
-          summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests pass unchecked.
+          summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests pass unchecked.
           description: *description10
           report: *report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
@@ -684,7 +692,7 @@ groups:
           severity: info
           webhook: '{{ $labels.subject }}'
         annotations:
-          summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests passed unchecked.
+          summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1, sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m])) > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{ end }}, and requests passed unchecked.
           description: *description10
           report: *report
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
@@ -706,16 +714,17 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description12 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}{{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -730,8 +739,8 @@ groups:
               "^(etcd_unavailable)$"
               "^(apiserver_unreachable|apiserver_failing)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -741,11 +750,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -809,9 +818,10 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description14 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
@@ -823,7 +833,7 @@ groups:
             {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -837,8 +847,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable|datastore_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -848,11 +858,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1014,12 +1024,13 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description16 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* Trouble with a peer lies on the peer's node, or on this one. */}}
             {{- if match "^(etcd_follower_behind|etcd_peer_unreachable|etcd_clock_drift|etcd_peer_connection_lost)$" $labels.condition }}
-              {{- range query (printf `last_over_time(kubelog_etcd_member_info{%[1]s, member=%[2]q}[6h]) or up{%[1]s, instance=%[2]q}` $cluster $labels.subject) }}
+              {{- range query (printf `last_over_time(kubelog_etcd_member_info{%[1]s, member=%[2]q}[6h]) or up{%[1]s, instance=%[2]q}` $cluster $subject) }}
                 {{- $node = .Labels.instance }}
               {{- end }}
               {{- $nodes = printf "%s|%s" $node $seenOn }}
@@ -1078,7 +1089,7 @@ groups:
             {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}{{- $far = "workers_not_ready" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1093,8 +1104,8 @@ groups:
               "^(etcd_unavailable|datastore_unreachable)$"
               "^(apiserver_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1104,11 +1115,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1162,9 +1173,10 @@ groups:
             {{- else }} The log shows {{ $labels.condition }}{{ with $labels.subject }} of {{ . }}{{ end }}
             {{- end }}.
           description: &description18 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- end }}
@@ -1191,15 +1203,16 @@ groups:
         annotations:
           summary: 'On {{ $labels.instance }}: The apiserver throttled {{ $value }} requests of {{ $labels.user }} in the last 2 minutes.'
           description: &description19 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1213,8 +1226,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1224,11 +1237,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1283,15 +1296,16 @@ groups:
         annotations:
           summary: 'On {{ $labels.instance }}: {{ $value | humanizePercentage }} of the audited requests of the last 2 minutes ended in a server error or a timeout.'
           description: &description20 |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1305,8 +1319,8 @@ groups:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1316,11 +1330,11 @@ groups:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}

@@ -124,8 +124,14 @@ func (r recording) checkCause(t *testing.T, fired, worst []firing) {
 			t.Fatalf("%s has no command for a node: %s", f.name(), f.annotations["description"])
 		}
 	}
+	// A program is rightly called stopped until its log says why.
+	vague := []string{"unknown", "process_stopped"}
 	for _, f := range worst {
-		if cause := causeOf(f); cause != "unknown" && !rightCause.MatchString(cause) && f.at.After(r.Start) && f.at.Before(r.End) {
+		cause := causeOf(f)
+		switch {
+		case rightCause.MatchString(cause):
+			vague = []string{"unknown"}
+		case !slices.Contains(vague, cause) && f.at.After(r.Start) && f.at.Before(r.End):
 			t.Fatalf("%s blames %s, want %s: %s", f.name(), cause, r.Cause, f.text())
 		}
 	}
@@ -174,6 +180,25 @@ func TestAShortRestartOfEtcdIsQuietWithoutItsLog(t *testing.T) {
 		fired := history{}.add(t, "cp1", outageLogs(t, "etcd-faults/"+log), "--until=2026-12-25T"+until+"Z").replay(t, scrapeInterval)
 		if len(fired) > 0 {
 			t.Errorf("%s:\n%s", log, describe(fired))
+		}
+	}
+}
+
+func TestAUsersRuleAlertsOnceItEscalatesByCount(t *testing.T) {
+	t.Parallel()
+	rules := harness.TempFile(t, "rules.yaml", "rules: [{name: vault_sealed, contains: vault is sealed, severity: info, escalate: [{count: 5, to: critical}]}]")
+	for count, pages := range map[int]bool{4: false, 5: true} {
+		var log strings.Builder
+		for i := range count {
+			log.WriteString(harness.KlogLine('I', ago(100-i), "kms.go:12", "the vault is sealed"))
+		}
+		log.WriteString(harness.KlogLine('I', ago(1), "server.go:1", "nothing happens"))
+		fired := history{}.add(t, "cp1", "--rules.file="+rules, harness.TempFile(t, "kube-apiserver.log", log.String())).replay(t, scrapeInterval)
+		isPage := func(f firing) bool {
+			return f.name() == "KubelogProblemSevere" && f.labels["problem"] == "vault_sealed"
+		}
+		if slices.ContainsFunc(fired, isPage) != pages {
+			t.Errorf("after %d records, want a page to be %t:\n%s", count, pages, describe(fired))
 		}
 	}
 }

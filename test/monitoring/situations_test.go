@@ -139,6 +139,15 @@ func conditionSituations() []situation {
 			want: m{"KubelogProblemSevere": `\(process_stopped\)`, "KubelogProblem": `\(configuration\)`},
 		},
 		{
+			name: "two faults at once are both named",
+			series: m{
+				condition("cp1 lease_lost warning - l"):                  briefly,
+				condition("cp1 webhook_failed_closed warning webhook w"): briefly,
+				slowDisk: briefly,
+			},
+			want: m{"KubelogLeaseLost": "Possible cause.*webhook.*also etcd_slow_disk on cp2", "KubelogEtcdSlowFsync": "Cause", "KubelogWebhookFailedClosed": "Cause"},
+		},
+		{
 			name:   "old trouble is only suspected",
 			series: m{stallSeconds: jump(6), slowDisk: always},
 			want:   m{"KubelogEtcdWriteStall": `Possible cause.*\(disk_slow\) on cp2`, "KubelogEtcdSlowFsync": "On cp2"},

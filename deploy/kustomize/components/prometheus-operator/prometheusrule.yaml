@@ -13,24 +13,25 @@ spec:
       - alert: KubelogEtcdOutOfSpace
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if (match "^(etcd_full_for_client)$" $labels.condition) }}{{- $far = "etcd_out_of_space" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(etcd_out_of_space)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -52,16 +53,17 @@ spec:
       - alert: KubelogEtcdUnavailable
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if and $vague (match "^(etcd_leader)$" $labels.condition) }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -74,8 +76,8 @@ spec:
               "^(etcd_late_heartbeats)$"
               "^(etcd_member_cut_off)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -85,11 +87,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -144,15 +146,16 @@ spec:
       - alert: KubelogEtcdUnavailable
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "apiserver_stopped|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls|etcd_unavailable" }}{{- $far = "etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -166,8 +169,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -177,11 +180,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -236,15 +239,16 @@ spec:
       - alert: KubelogEtcdUnavailable
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -258,8 +262,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -269,11 +273,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -329,15 +333,16 @@ spec:
       - alert: KubelogEtcdUnavailable
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -351,8 +356,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -362,11 +367,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -431,15 +436,16 @@ spec:
       - alert: KubelogEtcdUnavailable
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -453,8 +459,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -464,11 +470,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -524,15 +530,16 @@ spec:
       - alert: KubelogEtcdWriteStall
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -546,8 +553,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -557,11 +564,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -617,15 +624,16 @@ spec:
       - alert: KubelogEstimatedWriteStall
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|webhook_slow|webhook_waits|conversion_webhook_failure|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -639,8 +647,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -650,11 +658,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -709,9 +717,10 @@ spec:
       - alert: KubelogEtcdSlowFsync
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
@@ -719,7 +728,7 @@ spec:
             {{- if (match "^(etcd_late_heartbeats)$" $labels.condition) }}{{- $near = "etcd_silent|node_silent|etcd_slow_disk|etcd_defragmenting" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -728,8 +737,8 @@ spec:
               "^(etcd_silent)$"
               "^(etcd_slow_disk)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -759,25 +768,26 @@ spec:
       - alert: KubelogWebhookKeepsFailingClosed
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(konnectivity_down)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -794,8 +804,8 @@ spec:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingclosed
           summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1,
             sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m]))
-            > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }},
-            and requests are being rejected.
+            > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{
+            end }}, and requests are being rejected.
         expr: max without (instance, pod, condition) (last_over_time(kubelog_condition{severity="critical",
           condition=~"webhook_failed_closed|audit_webhook_failed_closed"}[1m1s]))
         labels:
@@ -804,25 +814,26 @@ spec:
       - alert: KubelogWebhookFailedClosed
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(konnectivity_down)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -839,8 +850,8 @@ spec:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedclosed
           summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1,
             sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m]))
-            > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }},
-            and requests were rejected.
+            > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{
+            end }}, and requests were rejected.
         expr: max without (instance, pod, condition) (last_over_time(kubelog_condition{severity="warning",
           condition=~"webhook_failed_closed|audit_webhook_failed_closed"}[1m1s]))
         labels:
@@ -849,25 +860,26 @@ spec:
       - alert: KubelogWebhookKeepsFailingOpen
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(konnectivity_down)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -884,8 +896,8 @@ spec:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookkeepsfailingopen
           summary: Webhook {{ $labels.subject }} keeps failing{{ range query (printf `topk(1,
             sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m]))
-            > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }},
-            and requests pass unchecked.
+            > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{
+            end }}, and requests pass unchecked.
         expr: max without (instance, pod, condition) (last_over_time(kubelog_condition{severity="warning",
           condition=~"webhook_failed_open|audit_webhook_failed_open"}[1m1s]))
         labels:
@@ -894,25 +906,26 @@ spec:
       - alert: KubelogWebhookFailedOpen
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $labels.subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- range query (printf `last_over_time(kubelog_condition{%s, subject=%q}[1m1s])` $cluster $subject) }}{{ $seenOn = .Labels.instance }}{{ end }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- $far = "konnectivity_down" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(konnectivity_down)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- $place := printf " on %s" $node }}
@@ -929,8 +942,8 @@ spec:
           runbook_url: https://github.com/kubelogexporter/kubelog_exporter/blob/main/docs/runbook.md#kubelogwebhookfailedopen
           summary: Webhook {{ $labels.subject }} failed{{ range query (printf `topk(1,
             sum by (reason) (rate(kubelog_webhook_failures_total{cluster=%q, webhook=%q}[5m]))
-            > 0)` $labels.cluster $labels.subject) }} ({{ .Labels.reason }}){{ end }},
-            and requests passed unchecked.
+            > 0)` (or $labels.cluster "") $labels.subject) }} ({{ .Labels.reason }}){{
+            end }}, and requests passed unchecked.
         expr: max without (instance, pod, condition) (last_over_time(kubelog_condition{severity="info",
           condition=~"webhook_failed_open|audit_webhook_failed_open"}[1m1s]))
         labels:
@@ -939,16 +952,17 @@ spec:
       - alert: KubelogLeaseLost
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $vague := match "^(process_stopped)?$" $cause }}
             {{- if and $vague (match "^(lease_lost|leader_election_lost)$" $labels.condition) }}{{- $near = "apiserver_unreachable|apiserver_certificate_expired|apiserver_failing|etcd_full_for_client|apiserver_unauthorized|apiserver_forbidden" }}{{- $far = "client_load|etcd_unavailable|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|conversion_webhook_failure|konnectivity_down|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -963,8 +977,8 @@ spec:
               "^(etcd_unavailable)$"
               "^(apiserver_unreachable|apiserver_failing)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -974,11 +988,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1034,9 +1048,10 @@ spec:
       - alert: KubelogProblemSevere
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $stallFar := "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
@@ -1048,7 +1063,7 @@ spec:
             {{- if and $vague (match "^(etcd_unreachable_at_start)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_refused|etcd_connection_dns|etcd_connection_tls" }}{{- $far = print $outageFar }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1062,8 +1077,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable|datastore_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1073,11 +1088,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1142,12 +1157,13 @@ spec:
       - alert: KubelogProblem
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* Trouble with a peer lies on the peer's node, or on this one. */}}
             {{- if match "^(etcd_follower_behind|etcd_peer_unreachable|etcd_clock_drift|etcd_peer_connection_lost)$" $labels.condition }}
-              {{- range query (printf `last_over_time(kubelog_etcd_member_info{%[1]s, member=%[2]q}[6h]) or up{%[1]s, instance=%[2]q}` $cluster $labels.subject) }}
+              {{- range query (printf `last_over_time(kubelog_etcd_member_info{%[1]s, member=%[2]q}[6h]) or up{%[1]s, instance=%[2]q}` $cluster $subject) }}
                 {{- $node = .Labels.instance }}
               {{- end }}
               {{- $nodes = printf "%s|%s" $node $seenOn }}
@@ -1206,7 +1222,7 @@ spec:
             {{- if and $vague (match "^(pods_evicted)$" $labels.condition) }}{{- $far = "workers_not_ready" }}{{ end }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1221,8 +1237,8 @@ spec:
               "^(etcd_unavailable|datastore_unreachable)$"
               "^(apiserver_unreachable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1232,11 +1248,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1397,9 +1413,10 @@ spec:
       - alert: KubelogUnexplainedErrors
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- end }}
@@ -1424,15 +1441,16 @@ spec:
       - alert: KubelogClientThrottled
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1446,8 +1464,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1457,11 +1475,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
@@ -1515,15 +1533,16 @@ spec:
       - alert: KubelogRequestsFailing
         annotations:
           description: |-
-            {{- $cluster := printf "cluster=%q" $labels.cluster }}
+            {{- /* In vmalert a missing label is no string. */}}
+            {{- $cluster := printf "cluster=%q" (or $labels.cluster "") }}{{ $subject := or $labels.subject "" }}
             {{- $seenOn := $labels.instance }}
-            {{- $cause := $labels.cause }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
+            {{- $cause := or $labels.cause "" }}{{ $node := $seenOn }}{{ $nodes := ".*" }}{{ $sign := "" }}{{ $verdict := "Cause" }}
             {{- /* What the catalog lets lead to this: in the same program, on the same node, and on any. */}}
             {{- $own := "" }}{{ $near := "" }}{{ $far := "" }}
             {{- $near = "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|audit_webhook_failed_closed|conversion_webhook_failure|authorization_webhook_failed|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{- $far = "client_load|etcd_member_cut_off|etcd_silent|node_silent|etcd_slow_disk|etcd_stopped|aggregated_api_failure|konnectivity_down|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_late_heartbeats|etcd_cluster_mismatch|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged" }}
             {{- /* Blame new trouble before old, a cause before its effects, and this node before others. */}}
             {{- $trouble := printf `kubelog_condition{%s, severity!="info", cause!~"|planned_restart"` $cluster }}
-            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $labels.subject }}
+            {{- $here := printf `last_over_time(%[1]s, instance=%[2]q, condition=~"%[3]s|%[4]s"}[4m1s]) or last_over_time(%[1]s, instance=%[2]q, condition=~%[5]q, subject=%[6]q}[4m1s])` $trouble $node $near $far $own $subject }}
             {{- $all := printf `sort_desc(2 * (%s) or last_over_time(%s, instance=~%q, condition=~%q}[4m1s]))` $here $trouble $nodes $far }}
             {{- $suspects := query (printf `%s unless ignoring (severity) %s} offset 15m` $all $trouble) }}
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
@@ -1537,8 +1556,8 @@ spec:
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
-                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "It shows as %s" .Labels.condition }}
-                {{- with .Labels.subject }}{{ $sign = printf "%s of %s" $sign . }}{{ end }}
+                {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
+                {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
@@ -1548,11 +1567,11 @@ spec:
                 {{- $witnessHasLeader := not (query (printf $leaderless $cluster .Labels.instance)) }}
                 {{- range query (printf `last_over_time(kubelog_etcd_member_info{%s, member=%q, instance=~%q}[6h])` $cluster .Labels.subject $nodes) }}
                   {{- $peer := .Labels.instance }}
-                  {{- if eq $complaint.Labels.cause "process_stopped" }}
+                  {{- if eq (or $complaint.Labels.cause "") "process_stopped" }}
                     {{- if not (query (printf `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_stopped", cause="planned_restart"}[4m1s])` $cluster $peer)) }}
                       {{- $cause = "process_stopped" }}{{ $node = $peer }}{{ $sign = "Its etcd refuses connections" }}
                     {{- end }}
-                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster $labels.job $peer)) }}
+                  {{- else if not (query (printf `last_over_time(up{%s, job=%q, instance=%q}[1m1s]) == 1` $cluster (or $labels.job "") $peer)) }}
                     {{- $cause = "node_stopped" }}{{ $node = $peer }}{{ $sign = "Neither its etcd nor its exporter answers, so it is off or wholly out of reach" }}
                   {{- else if not $witnessHasLeader }}
                   {{- else if $complaint.Labels.cause }}
