@@ -43,6 +43,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
@@ -100,6 +106,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -193,6 +205,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -285,6 +303,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -409,6 +433,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -521,6 +551,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -607,6 +643,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "disk_slow" }}slow disk
@@ -652,6 +694,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "network" }}network fault
@@ -743,6 +791,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -851,6 +905,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1108,6 +1168,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1230,6 +1296,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1323,6 +1395,12 @@ groups:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}

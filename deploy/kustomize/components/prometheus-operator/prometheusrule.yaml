@@ -34,6 +34,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "etcd_quota" }}etcd running out of quota{{ $place = "" }}
@@ -80,6 +86,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -173,6 +185,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -266,6 +284,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -360,6 +384,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -463,6 +493,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -557,6 +593,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -651,6 +693,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -741,6 +789,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "disk_slow" }}slow disk
@@ -790,6 +844,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "network" }}network fault
@@ -836,6 +896,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "network" }}network fault
@@ -882,6 +948,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "network" }}network fault
@@ -928,6 +1000,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- $place := printf " on %s" $node }}
             {{- $verdict }}: {{ if not $cause }}unknown
             {{- else if eq $cause "network" }}network fault
@@ -981,6 +1059,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1081,6 +1165,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1241,6 +1331,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1468,6 +1564,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
@@ -1560,6 +1662,12 @@ spec:
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}
               {{- end }}{{ end }}
             {{- end }}
+            {{- /* Trouble of the whole cluster and trouble on a node are two faults, and either may be to blame. */}}
+            {{- $clusterwide := "^(etcd_quota|webhook|aggregated_api|client_load|permissions|workers_lost)$" }}{{ $rival := "" }}
+            {{- range $suspects }}{{ if and (ne .Labels.cause "process_stopped") (ne (match $clusterwide .Labels.cause) (match $clusterwide $cause)) }}
+              {{- $rival = printf "%s on %s" .Labels.condition .Labels.instance }}
+            {{- end }}{{ end }}
+            {{- with $rival }}{{ $verdict = "Possible cause" }}{{ $sign = printf "%s, but also %s" $sign . }}{{ end }}
             {{- /* An exporter sees one node, so compare what the members of etcd say of each other. */}}
             {{- if and (not $sign) (match "etcd_member_cut_off" $far) }}
               {{- $leaderless := `last_over_time(kubelog_condition{%s, instance=%q, condition="etcd_leader", severity="critical"}[4m1s])` }}
