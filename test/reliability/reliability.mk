@@ -5,7 +5,7 @@ TORTURE_SEEDS ?= 1 2 3
 
 .PHONY: test-stress test-torture test-torture-race
 
-test-stress: build ## Print the figures of docs/reliability.md: every cap full, crowds of clients, and a report of 500 MB
+test-stress: build ## Print the memory and CPU that serve takes with every cap full, crowds of clients, and a report of 500 MB
 	$(E2E_TEST) -v ./reliability -run 'TestWithEveryCapFull|TestLiveReportDelaysNothing' -full
 
 test-torture: build ## Run the long torture test for each of TORTURE_SEEDS, and time the backlog test
