@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -33,7 +34,7 @@ type board struct {
 	sections           []section
 }
 
-// A section is a titled row of lines. The panels of a line share its width equally.
+// A section is some lines of panels under a heading. The first has no title, to leave the room to its panels.
 type section struct {
 	title string
 	lines []line
@@ -66,16 +67,18 @@ func (b board) render() ([]byte, error) {
 			Multi(true).IncludeAll(true).AllValue(".+").Current(option("All", "$__all")))
 
 	var id uint32
-	for _, s := range append([]section{coverageSection()}, b.sections...) {
-		id++
-		builder.WithRow(dashboard.NewRowBuilder(s.title).Id(id))
+	for _, s := range b.sections {
+		if s.title != "" {
+			id++
+			builder.WithRow(dashboard.NewRowBuilder(s.title).Id(id))
+		}
 		for _, l := range s.lines {
 			for i, p := range l {
 				id++
 				left := i * gridWidth / len(l)
 				right := (i + 1) * gridWidth / len(l)
 				p.id = id
-				p.width = uint32(right - left)
+				p.width = cmp.Or(p.width, uint32(right-left))
 				builder.WithPanel(p)
 			}
 		}

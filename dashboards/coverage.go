@@ -30,7 +30,7 @@ func tracesAre(state string) string {
 
 func exporterUp() coverage {
 	return coverage{
-		condition: series("up") + " == 1",
+		condition: atTheEnd(series("up")) + " == 1",
 		brief:     "No exporter",
 		remedy:    "No exporter is being scraped. Check its pods and Prometheus's targets.",
 	}
@@ -43,7 +43,7 @@ func anyLogRead() coverage {
 // In a combined log, as of k3s, it is the traces state that shows an apiserver.
 func apiserverLogRead() coverage {
 	return coverage{
-		condition: logRead("kube-apiserver|unknown") + " and on (instance) " + series("kubelog_apiserver_traces_state"),
+		condition: onNodesWith(logRead("kube-apiserver|unknown"), series("kubelog_apiserver_traces_state")),
 		brief:     "No apiserver log",
 		remedy:    "No kube-apiserver log is being read. " + checkMount,
 	}
@@ -64,7 +64,7 @@ func etcdLogRead() coverage {
 func requestStatsRead() coverage {
 	old := series("kubelog_component_info", `component="etcd"`, `version=~"v?3[.][0-4][.].*"`)
 	return coverage{
-		condition: etcdLogRead().condition + " unless on (instance) " + old,
+		condition: onNodesWithout(etcdLogRead().condition, old),
 		brief:     "No etcd 3.5+ log",
 		remedy:    "No log of etcd 3.5 or later is being read. " + readEtcdLog,
 	}
@@ -97,62 +97,66 @@ func annotationsAre(state string) string {
 
 func writesEstimated() coverage {
 	return coverage{
-		condition: auditLogRead().condition + " unless on (instance) " + annotationsAre("missing"),
+		condition: onNodesWithout(auditLogRead().condition, annotationsAre("missing")),
 		brief:     "Not observable",
 		remedy:    "The estimate needs an audit log with latency annotations. " + getAnnotations,
 	}
 }
 
-// coverageSection heads every dashboard, and says how far the rest can be trusted.
-func coverageSection() section {
-	up := exporterUp()
-	// onEveryNode is 1 if every node that is up is covered, and else 0.
-	onEveryNode := func(c coverage) string {
-		return "min(" + firstOf(perNode(1, c.condition), perNode(0, up.condition)) + ")"
-	}
-	down := panel{
-		title: "Exporters down",
-		description: "Nodes that had an exporter during the time range and cannot be scraped at its end, removed nodes included. " +
-			"The panels below say nothing about them.",
-	}.tile(firstOf(
-		fmt.Sprintf("count(group by (instance) (last_over_time(%s[%s])) unless on (instance) %s)",
-			series("up"), wholeRange, up.condition),
-		up.zero(),
-	), up, red)
+// A blindSpot is a reason why trouble on a node may not show.
+type blindSpot struct {
+	text      string
+	condition string // gives a series for each node that has it
+}
 
-	return section{title: "What can be seen, at the end of the time range", lines: []line{{
-		down,
-		panel{
-			title: "Apiserver log",
-			description: "Whether every exporter that is up reads a kube-apiserver log, the source of webhook failures, errors " +
-				"and traces. A node that is dedicated to another component has none. " + checkMount,
-		}.status(onEveryNode(apiserverLogRead()), up,
-			state{text: "Missing on a node", color: red},
-			state{text: "Read", color: green}),
-		panel{
-			title: "Apiserver traces",
-			description: "The worst node's state. Traces give txn durations, slow requests and their clients. " +
-				"Unknown lasts until the first trace, or until etcd logs slow txns that left none. " + turnOnTraces,
-		}.status(
-			"min("+firstOf(perNode(0, tracesAre("off")), perNode(1, tracesAre("unknown")), perNode(2, tracesAre("on")))+")",
-			apiserverLogRead(),
-			state{text: "Off: add --vmodule=trace=2", color: orange},
-			state{text: "Unknown: none seen yet", color: yellow},
-			state{text: "On", color: green}),
-		panel{
-			title: "etcd log",
-			description: "Whether every exporter that is up reads an etcd log, the source of slow fsyncs and elections. " +
-				"It is missing where etcd is external or not a pod.",
-		}.status(onEveryNode(etcdLogRead()), up,
-			state{text: "Missing on a node", color: yellow},
-			state{text: "Read", color: green}),
-		panel{
-			title: "etcd latency",
-			description: "Whether every exporter that is up can see stalled writes, from apiserver traces or from the log of " +
-				"etcd 3.5 or later. " +
-				"Where it cannot, the latency alerts cannot fire. " + turnOnTraces,
-		}.status(onEveryNode(stallObservable()), up,
-			state{text: "Not observable on a node", color: red},
-			state{text: "Observable", color: green}),
-	}}}
+func lacking(c coverage) string { return onNodesWithout(series("up")+" == 1", c.condition) }
+
+// readingFaults lists, worst first, the blind spots of a running exporter. Each has an alert.
+func readingFaults() []blindSpot {
+	sourceErrors := series("kubelog_source_errors_total")
+	// Some clusters give a program a node of its own, and run the apiserver on others.
+	dedicated := fmt.Sprintf("count by (%s) (%s) == 1 and on (cluster) %s",
+		node, logRead("etcd|kube-controller-manager|kube-scheduler"), apiserverLogRead().condition)
+	dedicated = onNodesWithout(dedicated, fmt.Sprintf("max_over_time(%s[1d]) > 0", series("kubelog_source_files", `component="kube-apiserver"`)))
+	controllersOnly := onNodesWithout(logRead("kube-controller-manager|kube-scheduler"), logRead("kube-apiserver|etcd"))
+	return []blindSpot{
+		{text: "No log is read", condition: lacking(anyLogRead())},
+		{text: "No apiserver log", condition: onNodesWithout(lacking(apiserverLogRead()), dedicated)},
+		{text: "A log is unreadable", condition: fmt.Sprintf("%[1]s > min_over_time(%[1]s[5m])", sourceErrors)},
+		{text: "Reading is behind", condition: fmt.Sprintf("min_over_time(%s[1m]) > 2^20", series("kubelog_source_lag_bytes"))},
+		{text: "etcd latency unseen", condition: onNodesWithout(lacking(stallObservable()), controllersOnly)},
+	}
+}
+
+// blindSpots lists those at the end of the time range, worst first.
+func blindSpots() []blindSpot {
+	down := blindSpot{text: "Exporter down", condition: onNodesWithout(inTheRange(series("up")), exporterUp().condition)}
+	return append([]blindSpot{down}, readingFaults()...)
+}
+
+// anyOf gives a series for each node that has one of the blind spots.
+func anyOf(spots []blindSpot) string {
+	var conditions []string
+	for _, spot := range spots {
+		conditions = append(conditions, spot.condition)
+	}
+	return firstOf(conditions...)
+}
+
+// blindSpotTile names the worst blind spot of any chosen node. A dashboard adds those that only it has.
+func blindSpotTile(remedy string, own ...blindSpot) panel {
+	spots := append(blindSpots(), own...)
+	states := []state{{value: 0, text: "None", color: gray}}
+	var cases []string
+	for i, spot := range spots {
+		rank := len(spots) - i
+		states = append(states, state{value: float64(rank), text: spot.text, color: purple})
+		cases = append(cases, perNode(rank, spot.condition))
+	}
+	cases = append(cases, perNode(0, exporterUp().condition))
+	return panel{
+		title: "Blind spots",
+		description: "The worst reason why trouble may not show, on any chosen node at the end of the time range. " +
+			"An exporter counts as down if it was there earlier in the range. " + remedy,
+	}.tile("max("+firstOf(cases...)+")", exporterUp(), states...)
 }

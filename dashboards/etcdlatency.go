@@ -3,140 +3,158 @@ package main
 import "fmt"
 
 func etcdLatency() board {
+	stall := counterOf("etcd_write_stall_seconds_total", stallObservable())
+	unavailable := counterOf("etcd_unavailable_seconds_total", apiserverLogRead())
 	sections := []section{
-		{title: "Stalls and errors", lines: []line{
+		{lines: []line{
 			{
-				unavailableTile(),
-				stallTile(),
-				etcdErrorsTile(),
+				overviewTile(),
+				slowestWriteTile(),
 				panel{
-					title: "Slow fsyncs",
-					description: "Times that etcd waited 1 s or more for its write-ahead log to reach the disk. " +
-						"Any at all means that the disk is too slow or too busy.",
-				}.total(slowFsyncs(), red),
+					title: "Write stall",
+					unit:  unitSeconds,
+					description: "Time during which at least one etcd txn of 500 ms or more was outstanding, on the worst node. " +
+						"Fifty writes behind one 2 s fsync are 2 s.",
+				}.worstNode(stall),
 				panel{
-					title: "New leaders",
-					description: "Elections won, on the node that saw most: every member logs each one. " +
-						"One is normal when a member restarts.",
-				}.worstNode(etcdEvents().where(`event=~"leader_elected|leader_changed"`), orange),
+					title: "etcd unavailable",
+					unit:  unitSeconds,
+					description: "Time in which an apiserver kept failing to reach etcd, on the worst node. " +
+						"It needs no flag, and shows a frozen or dead etcd, whose writes never end and so add no stall.",
+				}.worstNode(unavailable),
+				quotaTile(),
+				blindSpotTile(readEtcdLog+" "+turnOnTraces,
+					blindSpot{text: "No etcd log", condition: onNodesWithout(apiserverLogRead().condition, etcdLogRead().condition)}),
 			},
 			{
-				stallShare(),
 				panel{
-					title: "etcd errors by reason",
-					description: "Failed attempts of the apiserver to call etcd. timeout and no_leader mean a lost quorum or an " +
-						"overloaded leader, unavailable means no connection, no_space a full database. " +
-						"Storms are sampled, so read large bars as at least that many.",
-				}.bars(etcdErrors(), "reason"),
+					title: "Slow writes by duration",
+					description: "How long the apiserver waited for each txn, network included. For a node without traces, how long " +
+						"the write took by etcd's own log. Only the rows from 500 ms up are complete, and a write that never ended is in " +
+						"none. A dot is an exemplar with the request's audit id, if Prometheus stores exemplars.",
+				}.heatmap(slowWrites(oneStep()), stall.coverage),
+				leaderTimeline(),
+			},
+			{
+				panel{
+					title: "Write stall in 5 minutes",
+					unit:  unitSeconds,
+					description: "How much of the preceding 5 minutes each node's writes were stalled. By default the alerts warn " +
+						"above 5 s and page above 20 s, unless a restart was planned. A gap means not observable, not zero.",
+				}.lines(inFiveMinutes(stall), stall.coverage, state{value: 5, color: orange}, state{value: 20, color: red}),
+				panel{
+					title: "etcd unavailable in 5 minutes",
+					unit:  unitSeconds,
+					description: "How much of the preceding 5 minutes each apiserver kept failing to reach etcd. By default the alert " +
+						"pages above 20 s. On all nodes at once, etcd has no quorum; on one, its member or its network is at fault.",
+				}.lines(inFiveMinutes(unavailable), unavailable.coverage, state{value: 20, color: red}),
 			},
 		}},
-		{title: "From etcd's own log, which needs no flag", lines: []line{
-			heatmapCaption("slow requests inside etcd", etcdRequests()),
-			{
-				panel{
-					title: "Slow requests inside etcd",
-					description: "Reads and writes that took etcd 300 ms or more, by duration. " +
-						"Faster ones are not logged, so this is no distribution of all requests. " +
-						"A slow network between the apiserver and etcd does not show here.",
-				}.durations(etcdRequests(), false),
-				panel{
-					title: "Slowest resources inside etcd",
-					description: "The same requests by key prefix. If one resource's ranges lead, look for large lists; if " +
-						"leases and everything else are slow together, look at the disk or the quorum.",
-				}.slowest(etcdRequests(), "resource", "group", "operation"),
-			},
+		{title: "Disk, quorum or size", lines: []line{
 			{
 				panel{
 					title:       "Slow fsyncs by node",
 					description: "Waits of 1 s or more for the disk. On the leader, or on most members, they stall every write.",
-				}.bars(slowFsyncs(), "instance"),
-				panel{
-					title: "Slow applies",
-					description: "Requests that took 100 ms or more to apply. For a range that includes waiting for the leader; " +
-						"for a write it leaves out raft and fsync, and every member logs it.",
-				}.bars(counterOf("etcd_server_apply_duration_seconds_count", etcdLogRead()), "operation"),
+				}.bars(counterOf("etcd_server_fsync_duration_seconds_count", etcdLogRead()), failures(), node),
 				panel{
 					title: "etcd events",
 					description: "Added up over members. Late heartbeats point to the leader's disk or CPU, and slow read " +
 						"indexes to a missing quorum. After quota_exceeded, writes fail until the alarm is disarmed.",
-				}.bars(etcdEvents(), "event"),
-			},
-		}},
-		{title: "From apiserver traces", lines: []line{
-			heatmapCaption("slow txns", txns()),
-			{
-				panel{
-					title: "Slow txns",
-					description: "Creates and updates by how long the apiserver waited for etcd, network included. " +
-						"Only the rows from 500 ms up are complete. A dot is an exemplar with the request's audit id, if " +
-						"Prometheus stores exemplars.",
-				}.durations(txns(), true),
-				panel{
-					title: "Slowest resources",
-					description: "The same txns by resource. What is written most often, usually leases, leads in any general " +
-						"stall; a high mean on one resource alone points to large objects.",
-				}.slowest(txns(), "resource", "group", "operation"),
+				}.bars(counterOf("etcd_server_events_total", etcdLogRead()),
+					failures("leader_lost", "late_heartbeat", "slow_read_index", "leader_elected", "leader_changed", "quota_exceeded"),
+					"event"),
 			},
 			{
 				panel{
-					title: "Slow txns by node",
-					description: "If one apiserver has them and its etcd logs no slow requests, suspect the network between the " +
-						"two or that apiserver's CPU.",
-				}.bars(txns().part("count"), "instance"),
-				panel{
-					title: "Failed slow txns",
-					description: "Slow txns that ended in an error, usually a timeout. " +
-						"A txn that fails quickly leaves no trace, and shows only among the etcd errors.",
-				}.bars(txns().part("count").where(`result="error"`), "resource"),
+					title: "etcd errors by reason",
+					description: "Failed attempts of the apiserver to call etcd, less the routine compacted and canceled. timeout and " +
+						"no_leader mean a lost quorum or an overloaded leader, unavailable no connection, no_space a full database. " +
+						"Storms are sampled, and Kubernetes 1.27 to 1.33 may log only the errors that reached a client.",
+				}.bars(counterOf("etcd_client_errors_total", apiserverLogRead()).where(`reason!~"compacted|canceled"`),
+					failures("unavailable", "timeout", "deadline_exceeded", "no_leader", "leader_changed", "too_many_requests", "no_space"),
+					"reason"),
+				sizeGraph(),
 			},
 		}},
+		{title: "What was slow", lines: []line{{
+			panel{
+				title: "Slow txns, by the apiserver's traces",
+				description: "What is written most often, usually leases, leads in any general stall; a high mean on one resource " +
+					"alone points to large objects. If etcd saw none of these, suspect the network between the two.",
+			}.slowest(txns(), "resource", "group", "operation"),
+			panel{
+				title: "Slow requests, by etcd's log",
+				description: "Reads and writes that took etcd 300 ms or more. If one resource's ranges lead, look for large lists; " +
+					"if leases and everything else are slow together, look at the disk or the quorum.",
+			}.slowest(etcdRequests(), "resource", "group", "operation"),
+		}}},
 	}
 	return board{
 		name:        etcdLatencyBoard,
 		title:       "etcd latency",
-		description: "How long writes to etcd stalled, on what, and whether the disk or the quorum is to blame.",
+		description: "How long writes to etcd took, and whether the disk, the quorum or the size is to blame.",
 		sections:    sections,
 	}
 }
 
-func unavailableTile() panel {
-	return panel{
-		title: "etcd unavailable",
-		unit:  unitSeconds,
-		description: "Time in which an apiserver kept failing to reach etcd, on the worst node. " +
-			"It needs no flag, and shows a frozen or dead etcd, whose writes never end and so add no stall.",
-	}.worstNode(etcdUnavailable(), red)
+func txns() counter { return counterOf("etcd_txn_duration_seconds", tracesOn()) }
+
+func etcdRequests() counter {
+	return counterOf("etcd_server_request_duration_seconds", requestStatsRead())
 }
 
-// stallTile does not add nodes up, as they all wait for the same etcd.
-func stallTile() panel {
-	return panel{
-		title: "Write stall",
-		unit:  unitSeconds,
-		description: "Time during which at least one etcd txn of 500 ms or more was outstanding, on the worst node. " +
-			"Fifty writes behind one 2 s fsync are 2 s.",
-	}.worstNode(writeStall(), orange)
+// slowWrites is the growth of each bucket of write durations. A write that both programs logged counts once.
+func slowWrites(w window) string {
+	inEtcd := etcdRequests().where(`operation=~"txn|put|delete"`)
+	return firstOf(txns().part("bucket").growth(w), onNodesWithout(inEtcd.part("bucket").growth(w), tracesOn().condition))
 }
 
-func stallShare() panel {
-	stall := writeStall()
+func slowestWriteTile() panel {
+	states := []state{{value: 0, text: "None slow", color: plain}, {value: 60, text: "Over 30 s", color: plain}}
+	bounds := []float64{0, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30}
+	for i, upper := range bounds[1:] {
+		states = append(states, state{value: upper, text: fmt.Sprintf("%g to %g s", bounds[i], upper), color: plain})
+	}
+	// The quantile 1 is the upper bound of the highest bucket that grew, and is not a number if none did.
+	highestBucket := fmt.Sprintf("histogram_quantile(1, sum by (le) (%s)) > 0", slowWrites(wholeRange()))
 	return panel{
-		title: "Stall share",
+		title:       "Slowest write",
+		unit:        unitSeconds,
+		description: "The highest row of the heatmap that a write reached in the time range.",
+	}.tile(firstOf(highestBucket, stallObservable().zero()), stallObservable(), states...)
+}
+
+// inFiveMinutes is the most that the alerts' measure of a counter of seconds reached in each step.
+func inFiveMinutes(c counter) string {
+	measure := fmt.Sprintf("(last_over_time(%[1]s[5m1s]) - min_over_time(%[1]s[5m1s]))", c.selector())
+	highest := fmt.Sprintf("max by (%s) (max_over_time(%s[$__interval:15s] offset -$__interval))", node, measure)
+	return onNodesWith(onNodesWith(highest, c.coverage.condition), inTheStep(series("up")))
+}
+
+func sizeLogged() coverage {
+	return coverage{
+		brief:  "Not logged",
+		remedy: "No size was read. etcd logs it when it compacts, usually every five minutes. " + readEtcdLog,
+	}
+}
+
+func quotaTile() panel {
+	return panel{
+		title: "Quota used",
 		unit:  unitShare,
-		description: "The share of each step during which writes were stalled. " +
-			"By default the alerts warn above 5 s in 5 minutes (1.7%) and page above 20 s (6.7%). " +
-			"A txn is counted when it ends, so a long one can lift a step above 100%. A gap means not observable, not zero.",
-	}.lines(firstOf(
-		fmt.Sprintf("%s / ($__interval_ms / 1000)", stall.grown(oneStep, "instance")),
-		perNode(0, stall.coverage.condition),
-	), "{{instance}}", stall.coverage)
+		description: "The size of the fullest member's database, as a share of the size at which it refuses writes. " +
+			"etcd logs the size when it compacts, and the quota only when it starts.",
+	}.tile(fmt.Sprintf("max(%s / %s)", atTheEnd(series("kubelog_etcd_server_db_size_bytes")), series("kubelog_etcd_server_quota_bytes")),
+		sizeLogged())
 }
 
-func etcdErrorsTile() panel {
+func sizeGraph() panel {
+	size := fmt.Sprintf("max by (%s) (%s)", node, inTheStep(series("kubelog_etcd_server_db_size_bytes")))
+	quota := fmt.Sprintf("min by (cluster) (%s)", inTheStep(series("kubelog_etcd_server_quota_bytes")))
 	return panel{
-		title: "etcd errors",
-		description: "Failed attempts of the apiserver to call etcd, retried or not. " +
-			"Compacted revisions and callers that went away are routine, and left out. " +
-			"Kubernetes 1.27 to 1.33 may log only those that etcd itself returned and that reached a client.",
-	}.total(etcdErrors(), red)
+		title: "Database size and quota",
+		unit:  unitBytes,
+		description: "Each member's size at its latest compaction or defragmentation. At the quota etcd refuses writes. " +
+			"The quota is missing if etcd's start was rotated away; its default is 2 GiB.",
+	}.linesUnderLimit(size, quota, "quota {{cluster}}", sizeLogged())
 }

@@ -6,13 +6,48 @@ import (
 	"strings"
 )
 
-// A window is a span of time that Grafana fills in.
-type window string
+// node is the labels that name a node. Its name alone may recur in another cluster.
+const node = "cluster, instance"
 
-const (
-	wholeRange window = "$__range"
-	oneStep    window = "$__interval"
-)
+// nodeLegend names a node's series. Grafana leaves out a label that is absent.
+const nodeLegend = "{{instance}} {{cluster}}"
+
+// A window is a span of time, in the PromQL that follows a selector.
+type window struct {
+	// within selects the window's samples.
+	within string
+	// before selects the samples that precede it.
+	before string
+}
+
+// An event shows only at the next scrape, so what is asked about the end of the time range looks this far past it.
+const pastTheEnd = " offset -30s"
+
+func wholeRange() window {
+	return window{within: "[$__range]" + pastTheEnd, before: "[5m] offset $__range"}
+}
+
+// oneStep is the step that follows a point of a graph. Grafana rounds the last point's time
+// down, so the steps that precede the points would leave out the end of the time range.
+func oneStep() window {
+	return window{within: "[$__interval] offset -$__interval", before: "[5m]"}
+}
+
+// atTheEnd gives the series that are there at the end of the time range. As in the alerts, it looks back for
+// a minute: a plain selector would lose a series to one failed scrape, and keep a backfilled one for five minutes.
+func atTheEnd(selector string) string {
+	return "last_over_time(" + selector + "[1m31s]" + pastTheEnd + ")"
+}
+
+// inTheRange gives the series that were there at any time in the time range.
+func inTheRange(selector string) string {
+	return "(last_over_time(" + selector + "[$__range]) or " + atTheEnd(selector) + ")"
+}
+
+// inTheStep gives the series that were there at any time in a step of a graph.
+func inTheStep(selector string) string {
+	return "max_over_time(" + selector + oneStep().within + ")"
+}
 
 // series selects a metric on the chosen nodes.
 func series(name string, matchers ...string) string {
@@ -27,6 +62,8 @@ type counter struct {
 	coverage coverage
 }
 
+func counterOf(name string, c coverage) counter { return counter{name: "kubelog_" + name, coverage: c} }
+
 func (c counter) where(matcher string) counter {
 	c.matchers = append(slices.Clone(c.matchers), matcher)
 	return c
@@ -38,17 +75,25 @@ func (c counter) part(suffix string) counter {
 	return c
 }
 
+func (c counter) selector() string { return series(c.name, c.matchers...) }
+
 // growth is how much each series grew in the window: its last sample less the
 // last one before the window, or less its first if it is new. So counts are
 // whole, and the steps of a graph add up to the total. increase() extrapolates,
 // and would show 3 failures as 4; it is used only across a counter reset.
 func (c counter) growth(w window) string {
+	within := c.selector() + w.within
+	start := fmt.Sprintf("last_over_time(%s%s)", c.selector(), w.before)
+	if w == wholeRange() {
+		// Looking past the end misses a series' birth at the very start.
+		start += fmt.Sprintf(" or min_over_time(%s[$__range])", c.selector())
+	}
 	return fmt.Sprintf(`(
-  last_over_time(%[1]s[%[2]s])
-  - (last_over_time(%[1]s[5m] offset %[2]s) or min_over_time(%[1]s[%[2]s])) >= 0
-  unless resets(%[1]s[%[2]s]) > 0
-  or increase(%[1]s[%[2]s])
-)`, series(c.name, c.matchers...), w)
+  last_over_time(%[1]s)
+  - (%[2]s or min_over_time(%[1]s)) >= 0
+  unless resets(%[1]s) > 0
+  or increase(%[1]s)
+)`, within, start)
 }
 
 // grown sums the growth by some labels, and leaves out what did not grow. A
@@ -58,9 +103,6 @@ func (c counter) grown(w window, by ...string) string {
 	if slices.Contains(by, "group") {
 		growth = fmt.Sprintf(`label_replace(%s, "group", "core", "group", "")`, growth)
 	}
-	if len(by) == 0 {
-		return fmt.Sprintf("sum(%s > 0)", growth)
-	}
 	return fmt.Sprintf("sum by (%s) (%s > 0)", strings.Join(by, ", "), growth)
 }
 
@@ -69,5 +111,15 @@ func firstOf(expressions ...string) string { return strings.Join(expressions, "\
 
 // perNode is value for each node on which the condition gives any series.
 func perNode(value int, condition string) string {
-	return fmt.Sprintf("%d * group by (instance) (%s)", value, condition)
+	return fmt.Sprintf("%d * group by (%s) (%s)", value, node, condition)
+}
+
+// onNodesWith keeps the series of the nodes on which the condition gives any.
+func onNodesWith(expression, condition string) string {
+	return fmt.Sprintf("((%s) and on (%s) (%s))", expression, node, condition)
+}
+
+// onNodesWithout keeps the series of the other nodes.
+func onNodesWithout(expression, condition string) string {
+	return fmt.Sprintf("((%s) unless on (%s) (%s))", expression, node, condition)
 }
