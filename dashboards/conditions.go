@@ -70,8 +70,9 @@ func overviewTile() panel {
 }
 
 func stateByNode() panel {
-	scraped := inTheStep(series("up"))
-	blind := firstOf(scraped+" == 0", onNodesWith(anyOf(readingFaults()), scraped))
+	// The reading faults are those at the step's start, so the exporter must have been there by then.
+	scraped := "(" + inTheStep(series("up")) + " and " + series("up") + ")"
+	blind := firstOf(series("up")+" == 0", onNodesWith(anyOf(readingFaults()), scraped))
 	return panel{
 		title:  "State by node",
 		height: 5,

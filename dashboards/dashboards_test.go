@@ -63,16 +63,20 @@ func TestLintFindsFaults(t *testing.T) {
 	for _, fault := range []struct{ old, new, want string }{
 		{`"graphMode"`, `"grafMode"`, "grafMode"},
 		{`"id": 3,`, `"id": 2,`, "id of its own"},
-		{`"x": 4,`, `"x": 3,`, "overlaps"},
+		{`"x": 8,`, `"x": 7,`, "overlaps"},
 		{`"w": 24,`, `"w": 25,`, "outside"},
 		{`"noValue": "No exporter"`, `"noValue": ""`, "empty"},
 		{`"color": "purple"`, `"color": "green"`, "green"},
 		{`"refId": "B"`, `"refId": "A"`, "refId"},
 		{`, instance=~\"$instance\"`, ``, "chosen nodes"},
 		{`[$__range]`, `[$range]`, "$range"},
-		{`/d/kubelog-webhooks`, `/d/kubelog-hooks`, "link"},
+		{`/d/kubelog-overview`, `/d/kubelog-over`, "link"},
+		{`"color": "text"`, `"color": "red"`, "judges"},
+		{`"mode": "shades"`, `"mode": "palette-classic"`, "first series green"},
+		{`"id": "noValue"`, `"id": "displayName"`, "empty cell"},
+		{`cluster, instance`, `instance`, "merges"},
 	} {
-		content := string(committed(t, overview()))
+		content := string(committed(t, etcdLatency()))
 		broken := strings.ReplaceAll(content, fault.old, fault.new)
 		if err := lint([]byte(broken)); err == nil || !strings.Contains(err.Error(), fault.want) {
 			t.Errorf("with %s for %s, lint gives %.200v, want a complaint about %s", fault.new, fault.old, err, fault.want)
@@ -135,7 +139,7 @@ func strictFaults(err error) error {
 }
 
 func lintVariables(d grafanaDashboard, content []byte) error {
-	known := []string{"__all", "__all_variables", "__from", "__to", "__interval", "__interval_ms", "__range", "__url_time_range"}
+	known := []string{"__all", "__all_variables", "__from", "__to", "__interval", "__range", "__url_time_range"}
 	for _, variable := range d.Templating.List {
 		known = append(known, variable.Name)
 	}
@@ -163,6 +167,17 @@ func lintPanel(p *dashboard.Panel) (faults []string) {
 	if p.Type == "stat" {
 		require(defaults.Thresholds != nil && defaults.Thresholds.Steps[0].Color != string(green), "is green when empty")
 	}
+	if p.Type == "timeseries" {
+		require(defaults.Color != nil && defaults.Color.Mode != dashboard.FieldColorModeIdPaletteClassic, "paints its first series green")
+	}
+	if p.Type == "table" {
+		for _, column := range p.FieldConfig.Overrides {
+			require(column.Properties[0].Id == "noValue", "shows the text of an empty table in an empty cell")
+		}
+	}
+	style, err := json.Marshal(p.FieldConfig)
+	givesVerdict := p.Type != "timeseries" && regexp.MustCompile(`"(green|orange|red)"`).Match(style)
+	require(err == nil, "has a field configuration that is not JSON")
 	require(p.Datasource != nil && p.Datasource.Equals(datasource()), "ignores the data source variable")
 	for _, link := range defaults.Links {
 		require(slices.ContainsFunc(boards(), func(b board) bool {
@@ -178,10 +193,13 @@ func lintPanel(p *dashboard.Panel) (faults []string) {
 		require(set(query.RefId) && *query.RefId == refID(i), "has a wrong refId")
 		require(!strings.Contains(query.Expr, "rate("), "shows events as a rate, not as a count")
 		require(!strings.Contains(query.Expr, "vector("), "makes up a value, which hides a missing exporter")
-		require(!strings.Contains(query.Expr, "histogram_quantile"), "shows a percentile of slow requests only")
-		require(!strings.Contains(query.Expr, string(oneStep)) || set(p.Interval), "has steps that may be shorter than a scrape")
+		require(!strings.Contains(query.Expr, "histogram_quantile(0"), "shows a percentile of slow requests only")
+		require(!givesVerdict || strings.Contains(query.Expr, "kubelog_condition"), "judges by something other than the conditions")
+		require(!strings.Contains(query.Expr, "(instance"), "merges the nodes of one name in different clusters")
+		require(!strings.Contains(query.Expr, "$__interval") || set(p.Interval), "has steps that may be shorter than a scrape")
 		for _, match := range selector.FindAllStringSubmatch(query.Expr, -1) {
-			require(match[1] != "", "reads "+match[0]+" from more than the chosen nodes")
+			namesPeers := match[0] == "kubelog_etcd_member_info"
+			require(match[1] != "" || namesPeers, "reads "+match[0]+" from more than the chosen nodes")
 		}
 	}
 	return faults

@@ -40,7 +40,8 @@ func etcdLatency() board {
 					title: "Write stall in 5 minutes",
 					unit:  unitSeconds,
 					description: "How much of the preceding 5 minutes each node's writes were stalled. By default the alerts warn " +
-						"above 5 s and page above 20 s, unless a restart was planned. A gap means not observable, not zero.",
+						"above 5 s, and page above 20 s or for one write of 5 s, unless a restart was planned. " +
+						"A gap means not observable, not zero.",
 				}.lines(inFiveMinutes(stall), stall.coverage, state{value: 5, color: orange}, state{value: 20, color: red}),
 				panel{
 					title: "etcd unavailable in 5 minutes",
@@ -56,13 +57,7 @@ func etcdLatency() board {
 					title:       "Slow fsyncs by node",
 					description: "Waits of 1 s or more for the disk. On the leader, or on most members, they stall every write.",
 				}.bars(counterOf("etcd_server_fsync_duration_seconds_count", etcdLogRead()), failures(), node),
-				panel{
-					title: "etcd events",
-					description: "Added up over members. Late heartbeats point to the leader's disk or CPU, and slow read " +
-						"indexes to a missing quorum. After quota_exceeded, writes fail until the alarm is disarmed.",
-				}.bars(counterOf("etcd_server_events_total", etcdLogRead()),
-					failures("leader_lost", "late_heartbeat", "slow_read_index", "leader_elected", "leader_changed", "quota_exceeded"),
-					"event"),
+				etcdEvents(),
 			},
 			{
 				panel{
@@ -95,6 +90,21 @@ func etcdLatency() board {
 		description: "How long writes to etcd took, and whether the disk, the quorum or the size is to blame.",
 		sections:    sections,
 	}
+}
+
+func etcdEvents() panel {
+	etcdLog := etcdLogRead()
+	// A member that never had a leader logs none of the other events.
+	leaderless := counterOf("problems_total", etcdLog).where(`problem="etcd_no_leader"`)
+	events := firstOf(
+		counterOf("etcd_server_events_total", etcdLog).grown(oneStep(), "event"),
+		fmt.Sprintf(`label_replace(%s, "event", "no_leader", "", "")`, leaderless.grown(oneStep())))
+	return panel{
+		title: "etcd events",
+		description: "Added up over members. Late heartbeats point to the leader's disk or CPU, and no_leader and slow read " +
+			"indexes to a missing quorum. After quota_exceeded, writes fail until the alarm is disarmed.",
+	}.barsOf(events, "{{event}}", etcdLog,
+		failures("no_leader", "late_heartbeat", "slow_read_index", "leader_elected", "leader_changed", "leader_lost", "quota_exceeded"))
 }
 
 func txns() counter { return counterOf("etcd_txn_duration_seconds", tracesOn()) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/grafana/grafana-foundation-sdk/go/cog"
@@ -15,7 +16,7 @@ import (
 const graphHeight = 7
 
 func (p panel) withGraph(view cog.Builder[dashboard.Panel], c coverage, queries ...*prometheus.DataqueryBuilder) panel {
-	p.shortestStep = "1m" // holds a scrape
+	p.shortestStep = cmp.Or(p.shortestStep, "15s")
 	return p.with(view, graphHeight, c.remedy, queries...)
 }
 
@@ -45,7 +46,7 @@ type palette struct {
 }
 
 // failures keeps a graph of what went wrong from ever being green.
-func failures(names ...string) palette { return palette{shadesOf: orange, names: names} }
+func failures(names ...string) palette { return palette{shadesOf: "dark-orange", names: names} }
 
 // activity is for what is neither good nor bad.
 func activity() palette { return palette{shadesOf: "blue"} }
@@ -109,6 +110,12 @@ func (p panel) linesUnderLimit(expression, limit, limitLegend string, c coverage
 // bars shows the events of each step, stacked by some labels. No bar looks the
 // same as a bar of zero, so a line along the axis marks when there was coverage.
 func (p panel) bars(c counter, colors palette, by ...string) panel {
+	return p.barsOf(c.grown(oneStep(), by...), legendOf(by), c.coverage, colors)
+}
+
+func (p panel) barsOf(expression, legendFormat string, c coverage, colors palette) panel {
+	p.shortestStep = "1m" // holds a scrape, so that a steady rate gives even bars
+	p.description += " The gray line marks when the log was read."
 	view := colors.paint(timeseries.NewPanelBuilder()).
 		Min(0).AxisSoftMax(1).
 		DrawStyle(common.GraphDrawStyleBars).
@@ -116,17 +123,16 @@ func (p panel) bars(c counter, colors palette, by ...string) panel {
 		FillOpacity(80).
 		ShowPoints(common.VisibilityModeNever).
 		Stacking(common.NewStackingConfigBuilder().Mode(common.StackingModeNormal).Group("A")).
-		Legend(legend()).
+		Legend(legend().Calcs([]string{"sum"}).SortBy("Total").SortDesc(true)).
 		Tooltip(tooltip()).
 		OverrideByQuery(refID(1), []dashboard.DynamicConfigValue{
 			{Id: "custom.drawStyle", Value: common.GraphDrawStyleLine},
 			{Id: "custom.lineWidth", Value: 3},
 			{Id: "custom.stacking", Value: common.StackingConfig{Mode: cog.ToPtr(common.StackingModeNone)}},
+			{Id: "custom.hideFrom", Value: common.HideSeriesConfig{Legend: true, Tooltip: true}},
 			fixedColor(gray),
 		})
-	return p.withGraph(view, c.coverage,
-		rangeQuery(c.grown(oneStep(), by...), legendOf(by)),
-		rangeQuery(c.coverage.zero(), "(log read)"))
+	return p.withGraph(view, c, rangeQuery(expression, legendFormat), rangeQuery(c.zero(), "log read"))
 }
 
 // durations shows a histogram over time.
@@ -152,10 +158,8 @@ func (p panel) heatmap(buckets string, c coverage) panel {
 		Tooltip(heatmap.NewHeatmapTooltipBuilder().Mode(common.TooltipDisplayModeSingle)).
 		ExemplarsColor("rgba(255,0,255,0.7)").
 		HideLegend()
-	p = p.withGraph(view, c, rangeQuery(expression, "{{le}}").Format(prometheus.PromQueryFormatHeatmap).Exemplar(true))
-	// Grafana draws a cell before its point, which is one step early. Short steps keep that too small to see.
-	p.shortestStep = "15s"
-	return p
+	// Grafana draws a cell before its point, and so one step early.
+	return p.withGraph(view, c, rangeQuery(expression, "{{le}}").Format(prometheus.PromQueryFormatHeatmap).Exemplar(true))
 }
 
 func legendOf(labels []string) string {

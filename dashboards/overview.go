@@ -47,13 +47,11 @@ func overview() board {
 					description: "Start-up banners. Repeated starts of one component are a crash loop; one of each, node after " +
 						"node, is an upgrade.",
 				}.bars(counterOf("component_starts_total", anyLogRead()), activity(), "component", node),
-			},
-			{
 				panel{
 					title: "Versions",
 					description: "From each component's latest start-up banner. " +
 						"A component is missing if its banner was rotated away before the exporter started.",
-					height: 6,
+					height: graphHeight,
 				}.table("No start-up banner was read. Versions appear when a component next starts.",
 					labelColumn("component"), labelColumn("version"),
 					numberColumn("Nodes", unitCount, "count by (component, version) ("+series("kubelog_component_info")+")")),

@@ -44,9 +44,9 @@ func inTheRange(selector string) string {
 	return "(last_over_time(" + selector + "[$__range]) or " + atTheEnd(selector) + ")"
 }
 
-// inTheStep gives the series that were there at any time in a step of a graph.
+// inTheStep gives the series that were there at any time in a step of a graph, or else in the minute before it.
 func inTheStep(selector string) string {
-	return "max_over_time(" + selector + oneStep().within + ")"
+	return fmt.Sprintf("(max_over_time(%[1]s%[2]s) or last_over_time(%[1]s[1m1s]))", selector, oneStep().within)
 }
 
 // series selects a metric on the chosen nodes.

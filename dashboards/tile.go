@@ -19,7 +19,7 @@ func statView(states []state) *stat.PanelBuilder {
 		ColorMode(common.BigValueColorModeValue).
 		TextMode(common.BigValueTextModeValue).
 		Orientation(common.VizOrientationAuto).
-		Text(common.NewVizTextDisplayOptionsBuilder().ValueSize(24)).
+		Text(common.NewVizTextDisplayOptionsBuilder().ValueSize(20)).
 		Mappings(mappings(states)).
 		Thresholds(thresholds(purple, state{value: 0, color: plain}))
 }
@@ -54,7 +54,9 @@ func (p panel) tile(expression string, c coverage, states ...state) panel {
 
 // banner is a tile that is filled with its state's color.
 func (p panel) banner(expression string, c coverage, states ...state) panel {
-	view := statView(states).ColorMode(common.BigValueColorModeBackgroundSolid)
+	view := statView(states).
+		ColorMode(common.BigValueColorModeBackgroundSolid).
+		Text(common.NewVizTextDisplayOptionsBuilder().ValueSize(28))
 	return p.with(view, tileHeight, c.brief, instantQuery(expression))
 }
 
