@@ -56,7 +56,7 @@ func writeAuditedIncident(t *testing.T, auditLog string) {
 
 func (v view) testClients(t *testing.T) {
 	type labels = harness.Labels
-	v.expectText(t, "clients/Latency annotations", "Present")
+	v.expectText(t, "clients/Blind spots", "None")
 	v.expectTotals(t,
 		total{query: "clients/Requests", want: 44},
 		total{query: "clients/Throttled", want: 30},
@@ -64,14 +64,10 @@ func (v view) testClients(t *testing.T) {
 		total{query: "clients/Estimated write stall", want: 2},
 		total{query: "clients/Requests by user", labels: labels{"user": writerUser}, want: 12},
 		total{query: "clients/Apiserver time by user", labels: labels{"user": heavyUser, "verb": "list"}, want: 3},
-		total{query: "clients/Lists by user", want: 31},
-		total{query: "clients/Refused and failed requests", labels: labels{"outcome": "timeout", "verb": "update"}, want: 10},
-		total{query: "clients/Throttled by user", labels: labels{"user": heavyUser}, want: 30},
-		total{query: "clients/Failed by user", labels: labels{"user": writerUser}, want: 10},
+		total{query: "clients/Refused and failed requests", labels: labels{"outcome": "timeout"}, want: 10},
+		total{query: "clients/Refused and failed, by user", labels: labels{"user": heavyUser, "outcome": "throttled"}, want: 30},
 		total{query: "clients/Slow requests by cause", labels: labels{"cause": "etcd_write"}, want: 1},
 		total{query: "clients/Slow requests by user", labels: labels{"user": heavyUser, "cause": "storage_read"}, want: 1},
-		total{query: "clients/Durations", labels: labels{"le": "2.5"}, want: 1},
-		total{query: "clients/Slowest verbs and resources", labels: labels{"verb": "list", "resource": "configmaps"}, want: 3},
 		total{
 			query:  "clients/Webhook outcomes by user",
 			labels: labels{"webhook": "sidecar.example.com", "outcome": "failed_open"},

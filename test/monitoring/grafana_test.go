@@ -25,14 +25,39 @@ type variable struct{ Name, Type, Query string }
 type panel struct {
 	Title, Type string
 	Targets     []target
+	GridPos     struct{ Y int }
 	FieldConfig struct {
 		Defaults struct {
-			NoValue  string
-			Mappings []struct {
-				Options map[string]struct{ Text string }
-			}
+			NoValue    string
+			Mappings   []struct{ Options map[string]look }
+			Thresholds struct{ Steps []threshold }
 		}
 	}
+}
+
+// A look is how a panel shows a value.
+type look struct{ Text, Color string }
+
+// A threshold colors the values from its own upwards. The first has none, and colors an empty panel too.
+type threshold struct {
+	Value *float64
+	Color string
+}
+
+// look applies the panel's thresholds and mappings, as Grafana does.
+func (p panel) look(value model.SampleValue) look {
+	shown := look{Text: value.String()}
+	for _, step := range p.FieldConfig.Defaults.Thresholds.Steps {
+		if step.Value == nil || float64(value) >= *step.Value {
+			shown.Color = step.Color
+		}
+	}
+	for _, mapping := range p.FieldConfig.Defaults.Mappings {
+		if mapped, found := mapping.Options[shown.Text]; found {
+			return mapped
+		}
+	}
+	return shown
 }
 
 type target struct {
@@ -80,7 +105,7 @@ func (v view) of(instance string) view {
 func (v view) interpolate(expression string) string {
 	return strings.NewReplacer(
 		"$job", job, "$cluster", v.cluster, "$instance", v.instance,
-		"$__range", fmt.Sprintf("%.0fs", v.length.Seconds()), "$__interval_ms", "60000", "$__interval", "1m",
+		"$__range", fmt.Sprintf("%.0fs", v.length.Seconds()), "$__interval", "1m",
 	).Replace(expression)
 }
 
@@ -89,7 +114,7 @@ func (v view) run(t *testing.T, query target) model.Matrix {
 	t.Helper()
 	start := v.end
 	if !query.Instant {
-		start = v.end.Add(time.Minute - v.length)
+		start = v.end.Add(-v.length)
 	}
 	return v.QueryRange(t, v.interpolate(query.Expr), start, v.end, time.Minute)
 }
@@ -152,32 +177,28 @@ func (v view) expectTotals(t *testing.T, totals ...total) {
 	}
 }
 
-// texts returns what a panel of one series says, in order of time and without repeats.
-func (v view) texts(t *testing.T, name string) []string {
+// looks returns how a panel shows each series, in order of time and without repeats.
+func (v view) looks(t *testing.T, name string) []look {
 	t.Helper()
 	p, query := v.find(t, name)
-	var texts []string
+	var looks []look
 	for _, series := range v.run(t, query) {
 		for _, point := range series.Values {
-			text := point.Value.String()
-			for _, mapping := range p.FieldConfig.Defaults.Mappings {
-				text = mapping.Options[text].Text
-			}
-			texts = append(texts, text)
+			looks = append(looks, p.look(point.Value))
 		}
 	}
-	if len(texts) == 0 {
-		return []string{p.FieldConfig.Defaults.NoValue}
+	if len(looks) == 0 {
+		return []look{{Text: p.FieldConfig.Defaults.NoValue, Color: p.look(model.SampleValue(math.Inf(-1))).Color}}
 	}
-	return slices.Compact(texts)
+	return slices.Compact(looks)
 }
 
 // expectText checks that the last thing that a panel says contains a text.
 func (v view) expectText(t *testing.T, name, want string) {
 	t.Helper()
-	texts := v.texts(t, name)
-	if !strings.Contains(texts[len(texts)-1], want) {
-		t.Errorf("%s of %s says %q, want %q", name, v.instance, texts, want)
+	looks := v.looks(t, name)
+	if !strings.Contains(looks[len(looks)-1].Text, want) {
+		t.Errorf("%s of %s says %q, want %q", name, v.instance, looks, want)
 	}
 }
 
