@@ -86,7 +86,7 @@ type shownRecording struct {
 	shift time.Duration
 }
 
-func (r *shownRecording) isControl() bool { return strings.HasPrefix(r.Severity, "none") }
+func (r *shownRecording) isControl() bool { return strings.Contains(r.Severity, "info") }
 
 func loadShownRecordings(t *testing.T) map[string]*shownRecording {
 	all := map[string]*shownRecording{}
