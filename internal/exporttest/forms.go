@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 var tokyo = time.FixedZone("", 9*60*60)
@@ -174,7 +176,9 @@ var klogLine = regexp.MustCompile(`^([IWEF])\d{4} \S+ +\d+ ([^:]+):(\d+)\] (.*)$
 
 // googleRow is a line as Cloud Logging keeps it, in the order of googleHeader.
 func googleRow(l Line) []string {
-	row := []string{l.iso(), "k8s_control_plane_component", l.Pod, strings.TrimPrefix(l.Component, "kube-")}
+	// GKE names no node, and its cluster stands for one.
+	_, cluster := identity.OfPod(l.Pod)
+	row := []string{l.iso(), "k8s_control_plane_component", cluster, strings.TrimPrefix(l.Component, "kube-")}
 	m := klogLine.FindStringSubmatch(l.Text)
 	if m == nil {
 		return append(row, "INFO", "", "", l.Text)

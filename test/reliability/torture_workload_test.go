@@ -33,7 +33,9 @@ func (w *workload) banner(container string) string {
 	if container == "etcd" {
 		return harness.EtcdStart(w.clock, "3.6.5")
 	}
-	return harness.APIServerStart(w.clock, "v1.30.3")
+	// Without an early trace, a run that is slow to log one would rightly be reported to have traces off.
+	start := harness.APIServerStart(w.clock, "v1.30.3")
+	return start + w.slowWrite(container)
 }
 
 // next returns one record.
