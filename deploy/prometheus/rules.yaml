@@ -1127,7 +1127,8 @@ groups:
             {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
             {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
             {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}{{- $far = print $outageFar "|" "client_load|etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{ end }}
-            {{- if (match "^(apiserver_unauthorized|apiserver_forbidden)$" $labels.condition) }}{{- $near = "apiserver_stopped" }}{{ end }}
+            {{- if (match "^(apiserver_unauthorized)$" $labels.condition) }}{{- $near = "apiserver_stopped|authentication_failures" }}{{ end }}
+            {{- if (match "^(apiserver_forbidden)$" $labels.condition) }}{{- $near = "apiserver_stopped" }}{{ end }}
             {{- if (match "^(api_discovery_incomplete|api_groups_undiscovered|autoscaler_without_metrics)$" $labels.condition) }}{{- $far = "aggregated_api_failure" }}{{ end }}
             {{- if (match "^(controller_blocked_by_webhook)$" $labels.condition) }}{{- $far = "webhook_failed_closed" }}{{ end }}
             {{- if and $vague (match "^(datastore_failed)$" $labels.condition) }}{{- $near = "datastore_damaged" }}{{ end }}
@@ -1155,7 +1156,7 @@ groups:
             {{- if not $suspects }}{{ with query $all }}{{ $suspects = . }}{{ $verdict = "Possible cause, there for over 15 minutes" }}{{ end }}{{ end }}
             {{- range $tier := args
               "^(client_load|node_silent|container_exited|fatal_records|webhook_waits|panic|conversion_webhook_failure|konnectivity_down|authentication_webhook_failed|kms_unhealthy|apiserver_certificate_expired|workers_not_ready|datastore_damaged|decryption_failed|kms_failed|etcd_certificate_expired|etcd_connection_rejected|etcd_versions_incompatible|etcd_cluster_mismatch|etcd_member_removed|etcd_out_of_space|etcd_corrupt|etcd_data_damaged|etcd_disk_failed|etcd_defragmenting|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed|api_not_served|loopback_certificate_expired)$"
-              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|datastore_failed|etcd_connection_tls|component_failed|etcd_failed)$"
+              "^(apiserver_silent|webhook_slow|webhook_failed_closed|aggregated_api_failure|authentication_failures|datastore_failed|etcd_connection_tls|component_failed|etcd_failed)$"
               "^(etcd_stopped|apiserver_stopped)$"
               "^(etcd_silent)$"
               "^(etcd_slow_disk)$"

@@ -13,11 +13,12 @@ type Cause string
 
 // The causes that code asks for. Causes lists them all.
 const (
-	QuotaCause     Cause = "etcd_quota"
-	WebhookCause   Cause = "webhook"
-	ProcessStopped Cause = "process_stopped"
-	PlannedRestart Cause = "planned_restart"
-	UnknownCause   Cause = "unknown"
+	CertificateCause Cause = "certificate"
+	QuotaCause       Cause = "etcd_quota"
+	WebhookCause     Cause = "webhook"
+	ProcessStopped   Cause = "process_stopped"
+	PlannedRestart   Cause = "planned_restart"
+	UnknownCause     Cause = "unknown"
 )
 
 // CauseInfo describes a Cause.

@@ -188,12 +188,12 @@ func (f *family) incident() Incident {
 func (f *family) origin() Origin {
 	cause := f.roots[0].Cause()
 	node := standsOut(f.roots)
-	if node == "" {
-		// Both ends log a failed handshake, but only the node at fault suffers.
-		suffered := standsOut(slices.DeleteFunc(slices.Clone(f.effects), func(c *conditions.Condition) bool { return !c.IsTrouble() }))
-		if slices.ContainsFunc(f.roots, func(c *conditions.Condition) bool { return c.Site() == suffered }) {
-			node = suffered
-		}
+	switch {
+	case cause == catalog.CertificateCause:
+		// Either end may log a failed handshake, but only the node at fault suffers.
+		node = cmp.Or(f.rootWith(f.troubles()), f.rootWith(f.effects))
+	case node == "":
+		node = f.rootWith(f.troubles())
 	}
 	if cause.Info().Clusterwide {
 		node = ""
@@ -202,6 +202,20 @@ func (f *family) origin() Origin {
 		return cmp.Or(trueFirst(node != "" && a.Site() == node, node != "" && b.Site() == node), MostHarmFirst(a, b))
 	})
 	return Origin{Cause: cmp.Or(cause, catalog.UnknownCause), Node: node, Condition: lead}
+}
+
+// troubles returns the effects that are more than notes.
+func (f *family) troubles() []*conditions.Condition {
+	return slices.DeleteFunc(slices.Clone(f.effects), func(c *conditions.Condition) bool { return !c.IsTrouble() })
+}
+
+// rootWith returns the node that stands out among some effects, if one of the roots is there too.
+func (f *family) rootWith(effects []*conditions.Condition) string {
+	node := standsOut(effects)
+	if slices.ContainsFunc(f.roots, func(c *conditions.Condition) bool { return c.Site() == node }) {
+		return node
+	}
+	return ""
 }
 
 // fillerOf returns the largest growth that went on until etcd was seen to be full, or nil.

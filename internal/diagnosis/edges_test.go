@@ -146,6 +146,10 @@ func TestOrigins(t *testing.T) {
 			[]*conditions.Condition{note(warning(t, "etcd_late_heartbeats", "cp3", 0)), warning(t, catalog.WriteStall, "cp1", 1)},
 			[]string{"unknown on cp1 hurt [cp1]"},
 		},
+		"another's expired certificate": {
+			[]*conditions.Condition{warning(t, "etcd_certificate_expired", "cp2", 0)},
+			[]string{"certificate on no node hurt [cp2]"},
+		},
 		"two faults": {
 			[]*conditions.Condition{warning(t, catalog.WebhookRejecting, "cp1", 0), warning(t, catalog.SlowDisk, "cp2", 1)},
 			[]string{"webhook on no node hurt [cp1]", "disk_slow on cp2 hurt [cp2]"},

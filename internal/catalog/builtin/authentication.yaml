@@ -5,6 +5,7 @@ rules:
     quote: err
     signal: authentication_failure
     goes_on: warning
+    causes: {node: apiserver_unauthorized}
     title: "{count} request(s) failed authentication"
     advice: The audit log has the client's address.
     # An error often lists several causes, so the specific ones come first.
