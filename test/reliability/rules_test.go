@@ -79,7 +79,7 @@ func TestRulesAreReloadedWhenTheirFilesChange(t *testing.T) {
 	e.WaitForSum(t, reloaded, nil, 0)
 	log.Print(warnings(1, "Apple"))
 	e.WaitForSum(t, problems, problem("apples"), 4)
-	if report := get(t, e, "/report?output=text"); !strings.Contains(report, "Title of apples") {
+	if report := get(t, e, "/report?output=text"); !strings.Contains(report, "title of apples") {
 		t.Errorf("the report does not use the rules in force:\n%s", report)
 	}
 
