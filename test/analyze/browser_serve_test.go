@@ -97,7 +97,7 @@ func TestBrowserChoosesTheRangeOfTheLiveReport(t *testing.T) {
 }
 
 func TestBrowserLandingPage(t *testing.T) {
-	e := serveFromOddFolder(t, "--timezone=+09:00")
+	e := serveFromOddFolder(t, "--timezone=+00:15")
 	b := openTab(t)
 	b.do(chromedp.Navigate(e.URL("/report")))
 	b.expectText(".problem", "--web.enable-report")
@@ -109,10 +109,10 @@ func TestBrowserLandingPage(t *testing.T) {
 	if page := each[string](b, "body", "e.textContent")[0]; strings.Contains(page, "check.test") || strings.Contains(page, "Apples fell") {
 		t.Errorf("the page has log text: %s", page)
 	}
-	b.expectText("pre", "--timezone=+09:00")
+	b.expectText("pre", "--timezone=+00:15")
 	_, arguments, _ := strings.Cut(each[string](b, "pre", "e.textContent")[0], "/kubelog_exporter ")
 	report := harness.Output(t, "sh", "-c", `"$0" `+arguments, harness.ExporterPath(t))
-	if !strings.Contains(report, "Apples are falling") || !strings.Contains(report, "check.test") {
+	if !strings.Contains(report, "apples are falling") || !strings.Contains(report, "check.test") {
 		t.Errorf("%s gives\n%s", arguments, report)
 	}
 

@@ -61,6 +61,7 @@ func TestBrowserTellsAThreeNodeIncident(t *testing.T) {
 	}
 
 	b.do(chromedp.EmulateViewport(phoneWidth, 1400))
+	each[bool](b, "header", "!e.scrollIntoView()")
 	b.expectOnScreen("#incidents dd, #summary button", phoneWidth)
 	b.screenshot("story-390", chromedp.CaptureScreenshot())
 	b.do(chromedp.Click(chromedp.CSS("#incidents dd.proof .reference")))
