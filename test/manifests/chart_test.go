@@ -124,7 +124,8 @@ func TestBothWaysShipTheSourceRulesAndDashboards(t *testing.T) {
 
 func TestAlertValuesReachTheRules(t *testing.T) {
 	t.Parallel()
-	groups := find(t, renderChart(t, "fullnameOverride=mine", `report:={"url": "http://{{ $labels.instance }}:9999/"}`, `prometheusRule:={
+	groups := find(t, renderChart(t, "fullnameOverride=mine", "rules[0].name=kms", "rules[0].contains=KMS",
+		`report:={"url": "http://{{ $labels.instance }}:9999/"}`, `prometheusRule:={
 		"enabled": true, "runbookURL": "https://wiki.example.com/$1/kubelog",
 		"disabled": ["KubelogTracesOff", "KubelogLatencyNotObservable"],
 		"thresholds": {"stallWarningSeconds": 7.5, "stallCriticalSeconds": 45, "txnCriticalSeconds": 2.5,
@@ -167,8 +168,10 @@ func TestAlertValuesReachTheRules(t *testing.T) {
 	if report := txn.Annotations.Report; !strings.HasSuffix(report, "/kubelog#read-the-report") {
 		t.Errorf("the way to the report has the default runbook: %s", report)
 	}
-	if want := "name=mine --field-selector"; !strings.Contains(txn.Annotations.Description, want) {
-		t.Errorf("the first command lacks %q: %s", want, txn.Annotations.Description)
+	for _, want := range []string{"name=mine --field-selector", "/var/log/pods --rules.file="} {
+		if !strings.Contains(txn.Annotations.Description, want) {
+			t.Errorf("the first command lacks %q: %s", want, txn.Annotations.Description)
+		}
 	}
 	if link := rules["KubelogWebhookFailedClosed "].Annotations.ReportURL; link != "" {
 		t.Errorf("an alert that names no node links to %s", link)

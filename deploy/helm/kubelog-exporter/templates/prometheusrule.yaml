@@ -11,9 +11,12 @@
 {{- end -}}
 {{- $text = replace "-n kube-system" (printf "-n %s" .Release.Namespace) $text -}}
 {{- $text = replace "name=kubelog-exporter" (printf "name=%s" (include "kubelog.name" .)) $text -}}
-{{- if (.Values.auditLog).path -}}
-  {{- $text = replace "--since=1h /var/log/pods" "--since=1h /var/log/pods /host/audit" $text -}}
-{{- end -}}
+{{- /* An alert's first command reads what the exporter reads. */ -}}
+{{- $reads := list "--since=1h /var/log/pods" -}}
+{{- if (.Values.auditLog).path }}{{ $reads = append $reads "/host/audit" }}{{ end -}}
+{{- with (.Values.logs).etcdFile }}{{ $reads = append $reads (printf "/host/etcd/%s" (base .)) }}{{ end -}}
+{{- if .Values.rules }}{{ $reads = append $reads "--rules.file='/etc/kubelog_rules/*.yaml'" }}{{ end -}}
+{{- $text = replace (first $reads) (join " " $reads) $text -}}
 {{- with $values.runbookURL -}}
   {{- $text = replace $shipped.runbookURL . $text -}}
 {{- end -}}
