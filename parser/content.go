@@ -13,7 +13,8 @@ func (p *Parser) writtenLine(line []byte) {
 	switch {
 	case len(line) == 0:
 	case line[0] != ' ' && line[0] != '\t':
-		if known := p.content(line, 0); !known {
+		known := p.content(line, 0)
+		if !known {
 			p.noteUnrecognized(line)
 		}
 	case s.value.holds(1):
@@ -32,12 +33,14 @@ func (p *Parser) content(line []byte, indent int) bool {
 		return true
 	}
 	if s.value.state != noValue {
-		if taken := p.endValue(line); taken {
+		taken := p.endValue(line)
+		if taken {
 			return true
 		}
 	}
 	if trace.MayStart(line) {
-		if taken := s.traces.Line(line, p.cut); taken {
+		taken := s.traces.Line(line, p.cut)
+		if taken {
 			return true
 		}
 	}
@@ -48,7 +51,8 @@ func (p *Parser) content(line []byte, indent int) bool {
 		}
 	}
 	r := &p.record
-	switch result := r.Decode(line, p.cut); {
+	result := r.Decode(line, p.cut)
+	switch {
 	case result == record.Damaged:
 		p.malformed(BadRecord)
 		return true

@@ -50,6 +50,12 @@ type AuditedRequest struct {
 	Detail AuditDetail
 }
 
+// WasThrottled reports whether the apiserver had no room for the request. An
+// eviction gets the same status from a PodDisruptionBudget, in every drain.
+func (r *AuditedRequest) WasThrottled() bool {
+	return r.Outcome == OutcomeThrottled && r.Subresource != "eviction"
+}
+
 // AuditDetail is what only a report needs of an AuditedRequest.
 type AuditDetail struct {
 	UserAgent string

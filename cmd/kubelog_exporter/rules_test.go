@@ -142,3 +142,24 @@ func (v verdict) hasFinding(kind string) bool {
 	}
 	return false
 }
+
+// The details of a kind that code feeds are missing when a rule feeds it.
+func TestARuleMayFeedAnyKind(t *testing.T) {
+	for _, kind := range catalog.Builtin().Kinds() {
+		if catalog.Builtin().Rule(kind.Name) != nil {
+			continue
+		}
+		t.Run(kind.Name, func(t *testing.T) {
+			var log strings.Builder
+			for minute := 10; minute < 40; minute++ {
+				fmt.Fprintf(&log, "E1225 10:%d:33.000000       1 a.go:1] Boom\n", minute)
+			}
+			savedFiles{
+				"rules.yaml":         "rules: [{name: boom, starts_with: Boom, condition: " + kind.Name + "}]",
+				"kube-apiserver.log": log.String(),
+			}.enter(t)
+			got := analyzeWith(t, nil, "--details", "--rules.file=rules.yaml", "kube-apiserver.log").wantStatus(t, 0)
+			wantText(t, got.out, "30 records")
+		})
+	}
+}

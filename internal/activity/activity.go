@@ -14,9 +14,6 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// apiserverUser is the name under which an apiserver calls itself.
-const apiserverUser = "system:apiserver"
-
 // Place is where a request was logged.
 type Place struct {
 	Process *facts.Process

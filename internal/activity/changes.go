@@ -70,7 +70,7 @@ func reachOf(verb string, resource parser.Resource) reach {
 // followsOthers reports whether a user is a part of Kubernetes, which only carries out what others decided.
 func followsOthers(user string) bool {
 	switch strings.TrimPrefix(user, "system:serviceaccount:kube-system:") {
-	case apiserverUser, "system:kube-controller-manager", "clusterrole-aggregation-controller", "cronjob-controller",
+	case facts.APIServerUser, "system:kube-controller-manager", "clusterrole-aggregation-controller", "cronjob-controller",
 		"generic-garbage-collector", "horizontal-pod-autoscaler", "namespace-controller", "ttl-after-finished-controller":
 		return true
 	default:

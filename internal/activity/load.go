@@ -103,7 +103,7 @@ func (l *Load) Take(f *facts.Fact, e *parser.AuditedRequest) {
 	end := f.Time.UnixNano()
 	s := l.stepFor(f, end/int64(stepLength))
 	one := work{served: 1, time: e.Duration - e.Held, logTime: int64(1000 * math.Log(float64(e.Duration+1)))}
-	if e.Outcome == parser.OutcomeThrottled && e.Subresource != "eviction" {
+	if e.WasThrottled() {
 		one = work{throttled: 1}
 	}
 	s.all = s.all.plus(one)

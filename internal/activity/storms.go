@@ -95,7 +95,7 @@ func (s *step) hog(calm []*step) (hog *clientWork, usual time.Duration) {
 	for i := range s.busiest {
 		c := &s.busiest[i]
 		isLarge := c.time >= largeInFlight*stepLength && float64(c.time) >= largeShare*float64(s.all.time)
-		if !isLarge || c.user == apiserverUser {
+		if !isLarge || c.user == facts.APIServerUser {
 			continue
 		}
 		listsDearly := c.verb == "list" && c.typical() >= dearerBy*c.others.typical()

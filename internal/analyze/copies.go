@@ -82,15 +82,13 @@ func (c *comparison) couldBeOneLog(a, b *track) bool {
 	if a.save == b.save || a.save.fromKubelet && b.save.fromKubelet && a.save.place.Path == b.save.place.Path {
 		return false
 	}
-	if differ(c.provenNodes[a], c.provenNodes[b]) || differ(a.writer.Member, b.writer.Member) || differ(a.writer.MemberName, b.writer.MemberName) {
+	mayBeOneMember := identity.MayBeSame(a.writer.Member, b.writer.Member) && identity.MayBeSame(a.writer.MemberName, b.writer.MemberName)
+	if !mayBeOneMember || !identity.MayBeSame(c.provenNodes[a], c.provenNodes[b]) {
 		return false
 	}
 	shareComponent := slices.ContainsFunc(a.components, func(of parser.Component) bool { return slices.Contains(b.components, of) })
 	return shareComponent || len(a.components) == 0 || len(b.components) == 0
 }
-
-// differ reports whether two names are both known, and not the same.
-func differ(a, b string) bool { return a != "" && b != "" && a != b }
 
 // look takes a record of the save. It reports whether the rest of the save can hold no sample.
 func (s *search) look(seed maphash.Seed, record *parser.Fingerprint) (isOver bool) {
@@ -131,7 +129,7 @@ func (c *comparison) conclude() []*copies {
 	}
 	for sampled, searched := range c.suspects {
 		into, from := sets[searched], sets[sampled]
-		if into == from || !c.searches[searched.save.saveID].holdsSamples(sampled, searched) || differ(c.nodeOf(into), c.nodeOf(from)) {
+		if into == from || !c.searches[searched.save.saveID].holdsSamples(sampled, searched) || !identity.MayBeSame(c.nodeOf(into), c.nodeOf(from)) {
 			continue
 		}
 		into.tracks = append(into.tracks, from.tracks...)

@@ -1,6 +1,7 @@
 package backfill
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -40,11 +41,7 @@ func (h *History) divide() {
 	byNode := map[string]*target{}
 	nodes := slices.Sorted(maps.Keys(h.summary.GaugesByNode))
 	for _, node := range nodes {
-		instance := node
-		if node == "" {
-			instance = unnamedInstance
-		}
-		t := h.newTarget(instance, h.summary.GaugesByNode[node])
+		t := h.newTarget(cmp.Or(node, unnamedInstance), h.summary.GaugesByNode[node])
 		t.measured = h.measuredOn(node)
 		byNode[node] = t
 		h.targets = append(h.targets, t)
@@ -56,10 +53,7 @@ func (h *History) divide() {
 	}
 	// What is of no node, such as a file that could not be read, goes to the first target.
 	targetOf := func(node string) *target {
-		if t := byNode[node]; t != nil {
-			return t
-		}
-		return h.targets[0]
+		return cmp.Or(byNode[node], h.targets[0])
 	}
 	for _, c := range h.conditions {
 		t := targetOf(c.Node)

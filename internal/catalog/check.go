@@ -7,12 +7,14 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 var validName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_-]*$`)
 
-func components() []string {
-	return []string{"kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler", "unknown"}
+func components() []identity.Component {
+	return []identity.Component{identity.APIServer, identity.Etcd, identity.ControllerManager, identity.Scheduler, identity.Unknown}
 }
 
 func levels() []string { return []string{"info", "warning", "error", "fatal"} }
@@ -25,7 +27,7 @@ func (r *Rule) check() error {
 		return err
 	}
 	for _, component := range r.Components {
-		if err := checkChoice(&r.Kind, "component", component, components()); err != nil {
+		if err := checkChoice(&r.Kind, "component", identity.Component(component), components()); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -171,10 +172,10 @@ func (e *evaluation) judge(signs []*sign) []*Condition {
 		case s.role == stopRole:
 		case s.role == recoveryRole:
 			recoveries[g.topic] = append(recoveries[g.topic], s.Start, s.End)
-		case groups[g] == nil:
-			order = append(order, g)
-			fallthrough
 		default:
+			if groups[g] == nil {
+				order = append(order, g)
+			}
 			groups[g] = append(groups[g], s)
 		}
 	}
@@ -298,9 +299,6 @@ func (e *evaluation) peerOf(s *sign) *writer {
 	return e.members[s.subject]
 }
 
-// mayShareNode is true unless both nodes are known and differ.
-func mayShareNode(a, b string) bool { return a == b || a == "" || b == "" }
-
 // withoutStandIns leaves out what a better kind shows too.
 func (e *evaluation) withoutStandIns(conditions []*Condition) []*Condition {
 	byKind := map[string][]*Condition{}
@@ -314,13 +312,13 @@ func (e *evaluation) withoutStandIns(conditions []*Condition) []*Condition {
 		}
 		return slices.ContainsFunc(byKind[c.Kind.StandsInFor], func(better *Condition) bool {
 			sameSubject := better.Subject == c.Subject || c.Subject == metrics.Other
-			return sameSubject && mayShareNode(better.Node, c.Node) && better.Near(c.Interval, time.Second) && !c.Severity.Above(better.Severity)
+			return sameSubject && identity.MayBeSame(better.Node, c.Node) && better.Near(c.Interval, time.Second) && !c.Severity.Above(better.Severity)
 		})
 	})
 }
 
 func (e *evaluation) tracesAreOn(node string) bool {
 	return slices.ContainsFunc(e.writers, func(w *writer) bool {
-		return w.Component == parser.APIServer && mayShareNode(w.Node, node) && w.process != nil && w.process.Traces() == facts.TracesOn
+		return w.Component == parser.APIServer && identity.MayBeSame(w.Node, node) && w.process != nil && w.process.Traces() == facts.TracesOn
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -101,10 +102,10 @@ func (e *evaluation) applies(x excuse, s *sign) bool {
 	node := s.writer.Node
 	if s.kind.SubjectIs == catalog.PeerSubject {
 		peer := e.peerOf(s)
-		return peer != nil && mayShareNode(x.node, peer.Node)
+		return peer != nil && identity.MayBeSame(x.node, peer.Node)
 	}
 	switch {
-	case !mayShareNode(x.node, node):
+	case !identity.MayBeSame(x.node, node):
 		return link.Direct == catalog.AnyNode
 	case link.Chained == catalog.SameProgram:
 		return x.component == s.writer.Component

@@ -44,7 +44,7 @@ type clock struct {
 // setClock takes the time of a record, before Logged covers it.
 func (w *writer) setClock(logged int64, arrival Arrival) {
 	lag := time.Duration(arrival.At.UnixNano() - logged)
-	if !arrival.Backlog || lag-w.Clock.Lag <= context {
+	if !arrival.Backlog || lag-w.Clock.Lag <= surroundings {
 		w.Clock.Running = true
 	}
 	if arrival.Backlog {

@@ -190,8 +190,7 @@ func (t *Tracker) takeAudited(f *facts.Fact, e *parser.AuditedRequest) {
 		t.sight(f, Sighting{Kind: catalog.AuditSlowRequests, Interval: facts.Lasting(f.Time.Add(-e.Duration), e.Duration)})
 	}
 	switch {
-	case e.Outcome == parser.OutcomeThrottled && e.Subresource != "eviction":
-		// An eviction gets a 429 from a PodDisruptionBudget, in every drain.
+	case e.WasThrottled():
 		t.sight(f, Sighting{Kind: catalog.AuditThrottled, Subject: cmp.Or(e.User, facts.Unauthenticated), Interval: now})
 	case (e.Outcome == parser.OutcomeServerError || e.Outcome == parser.OutcomeTimeout) && e.Resource.Name != "":
 		// A probe of /readyz, which names no resource, gets a 500 during every start.

@@ -33,8 +33,8 @@ func limitsOf(mode facts.Mode) limits {
 const (
 	// LongestQuote is in bytes.
 	LongestQuote = 400
-	// context is how far outside the window events are kept, to judge those inside it.
-	context = 15 * time.Minute
+	// surroundings is how far outside the window events are kept, to judge those inside it.
+	surroundings = 15 * time.Minute
 )
 
 // Options configure a Tracker. They must be those of its facts.Reader.
@@ -170,7 +170,7 @@ func (t *Tracker) Add(process *facts.Process, s *Sighting) {
 	}
 	key := seriesKey{writer: t.writerOf(process), kind: s.Kind, subject: s.Subject, reason: s.Reason, role: s.role}
 	if t.window.IsBounded() {
-		if t.window.Widened(context).Clip(s.Interval).IsZero() {
+		if t.window.Widened(surroundings).Clip(s.Interval).IsZero() {
 			return
 		}
 		key.outside = t.window.Clip(s.Interval).IsZero()

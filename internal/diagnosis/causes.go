@@ -8,6 +8,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 )
 
 const (
@@ -70,19 +71,19 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 	// A program that is down explains what follows, however it stopped.
 	isNote := !cause.IsTrouble() && cause.Kind.ReportedAs != catalog.Restarts
 	// The components of k3s are one program, with one log.
-	sameProgram := cause.Component == effect.Component && mayShareNode(cause.Node, effect.Node) || cause.Marks[0].Source == effect.Marks[0].Source
+	sameProgram := cause.Component == effect.Component && identity.MayBeSame(cause.Node, effect.Node) || cause.Marks[0].Source == effect.Marks[0].Source
 	switch {
 	case isNote:
 		// A note explains only what it does directly to its own program.
 		return sameProgram && (link.Direct == catalog.SameProgram || link.Direct != catalog.NoReach && effect.Exit)
 	case effect.PeerNode != "":
-		return mayShareNode(cause.Site(), effect.PeerNode) || mayShareNode(cause.Node, effect.Node) && cause.PeerNode == ""
+		return identity.MayBeSame(cause.Site(), effect.PeerNode) || identity.MayBeSame(cause.Node, effect.Node) && cause.PeerNode == ""
 	case reach == catalog.AnyNode:
 		return true
 	case reach == catalog.SameProgram:
 		return sameProgram
 	default:
-		return mayShareNode(cause.Node, effect.Node)
+		return identity.MayBeSame(cause.Node, effect.Node)
 	}
 }
 
@@ -90,8 +91,6 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 func contradicts(cause, effect *conditions.Condition) bool {
 	return effect.Reason.Cause.IsSpecific() && effect.Reason.Cause != cause.Cause()
 }
-
-func mayShareNode(a, b string) bool { return a == b || a == "" || b == "" }
 
 // wasUnderWay reports whether a cause showed when an effect set in. Trouble that takes
 // time, as a slow disk does, must have taken it just then. Any other must be new.

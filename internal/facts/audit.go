@@ -15,6 +15,9 @@ const (
 	ExternalUser    = "external"
 )
 
+// APIServerUser is the name under which an apiserver calls itself.
+const APIServerUser = "system:apiserver"
+
 // NoResource is the resource label of a URL that names none, such as /readyz.
 const NoResource = "non-resource"
 

@@ -51,6 +51,9 @@ func (l *Log) provenNode() string {
 	return strings.ToLower(l.Host)
 }
 
+// MayBeSame compares the names of two nodes or members. It is true unless both are known and differ.
+func MayBeSame(a, b string) bool { return a == b || a == "" || b == "" }
+
 // Nodes returns the node of each log, or "" where nothing says. It takes all
 // the logs at once, because one may tell the node of another. Their order does not matter.
 func Nodes(logs []Log) []string {

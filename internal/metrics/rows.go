@@ -207,8 +207,7 @@ func fixedRows() []Metric {
 			Labels: []Label{
 				{Name: "problem"}, closed("severity", "info", "warning", "critical"), closed("after", "0s", "1m", "5m"), {Name: "rank"},
 			},
-			Help: "1 for each severity that a rule's problem reaches after going on for so long. The alerts read it, " +
-				"and rank lets a cause mute its symptoms.",
+			Help: "1 for each severity that a rule's problem reaches after going on for so long. kubelog_condition says whether it has.",
 		},
 		Condition: {
 			Name: "kubelog_condition", Type: Gauge,

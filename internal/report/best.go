@@ -28,8 +28,6 @@ func (b *best[T]) toBeat() *T {
 	return &b.items[b.limit-1]
 }
 
-func (b *best[T]) overflowed() bool { return b.pruned || len(b.items) > b.limit }
-
 // sorted returns a copy, which is never nil.
 func (b *best[T]) sorted() []T {
 	items := append([]T{}, b.items...)

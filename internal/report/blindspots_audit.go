@@ -40,7 +40,7 @@ func (d *draft) findAuditBlindSpots() {
 // unannotatedVersion returns the version of an audited apiserver, if that is one that writes no annotations.
 func (d *draft) unannotatedVersion() string {
 	for _, r := range ofKind(d.auditRows.origins, agentOrigin) {
-		if match := unannotatedAgent.FindStringSubmatch(r.group); match != nil && r.name == apiserverUser {
+		if match := unannotatedAgent.FindStringSubmatch(r.group); match != nil && r.name == facts.APIServerUser {
 			return match[1]
 		}
 	}

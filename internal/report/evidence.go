@@ -129,6 +129,10 @@ func (d *draft) details(c *conditions.Condition) []string {
 // stormDetails says how much of its apiserver a client took, and what that did to the others.
 func (d *draft) stormDetails(c *conditions.Condition) []string {
 	storm := c.Storm
+	if storm == nil {
+		// A user's rule has fed the kind.
+		return nil
+	}
 	harm := fmt.Sprintf("It had %.0f requests in flight, and %.0f%% of the apiserver's time. Other users' requests typically took %s",
 		storm.InFlight, 100*storm.Share, wording.Duration(storm.Others))
 	if storm.Usual > 0 {

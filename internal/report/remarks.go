@@ -5,15 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-const (
-	// apiserverUser is the name under which an apiserver calls itself.
-	apiserverUser = "system:apiserver"
-	deniedOutcome = string(parser.WebhookDenied)
-)
+const deniedOutcome = string(parser.WebhookDenied)
 
 // remarks are notes on the audit log's tables. They are no trouble at any one time, so they are no conditions.
 func (d *draft) remarks() []Finding {
@@ -56,7 +53,7 @@ func (d *draft) remarkOnHeavyLists() []Finding {
 		shortest = 2 * time.Second
 	)
 	lists := ofValue(d.auditRows.activities, "list")
-	listers := filter(namedUsers(lists), func(r row) bool { return r.name != apiserverUser })
+	listers := filter(namedUsers(lists), func(r row) bool { return r.name != facts.APIServerUser })
 	if len(listers) == 0 {
 		return nil
 	}
@@ -103,7 +100,7 @@ func (d *draft) remarkOnRefusals() []Finding {
 
 // remarkOnDeprecatedCalls leaves out the apiserver's own calls, and the APIs that are to stay.
 func (d *draft) remarkOnDeprecatedCalls() []Finding {
-	calls := filter(d.auditRows.deprecated, func(r row) bool { return r.value != "" && r.name != apiserverUser })
+	calls := filter(d.auditRows.deprecated, func(r row) bool { return r.value != "" && r.name != facts.APIServerUser })
 	if len(calls) == 0 {
 		return nil
 	}
