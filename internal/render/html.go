@@ -129,9 +129,11 @@ func (v view) page(controls template.HTML) page {
 		}
 	}
 	stories := v.stories()
-	p.Stories = firstOf(stories, maxStories)
+	// More would push the timeline and the first tables too far down.
+	const unfolded = 1
+	p.Stories = firstOf(stories, unfolded)
 	p.OtherStories = stories[len(p.Stories):]
-	p.Short = v.short(p.Stories)
+	p.Short = v.short(firstOf(stories, maxStories))
 	p.ExcerptReach = report.ExcerptReach
 	p.Contents = p.contents()
 	return p

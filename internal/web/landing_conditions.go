@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/serve"
 )
 
@@ -19,10 +20,13 @@ type conditionRow struct {
 	Severity, Kind, Why, Node, Start, End string
 }
 
-// listConditions takes the latest first, and puts the worst first.
+// listConditions takes the latest first, and puts the worst first. Trouble that names a cause comes before its symptoms.
 func listConditions(all []serve.ConditionStatus) (now, recent conditionList) {
 	const mostRows = 15
 	slices.SortStableFunc(all, func(a, b serve.ConditionStatus) int { return b.Worst.Compare(a.Worst) })
+	isCause := func(c serve.ConditionStatus) bool { return c.Cause != "" && c.Worst.Above(catalog.Info) }
+	causes := slices.DeleteFunc(slices.Clone(all), func(c serve.ConditionStatus) bool { return !isCause(c) })
+	all = append(causes, slices.DeleteFunc(all, isCause)...)
 	for _, c := range all {
 		list := &now
 		severity := c.Severity

@@ -118,10 +118,13 @@ func TestLandingPageLeadsWithItsConditions(t *testing.T) {
 	}
 	recovered := status("recovered", catalog.Warning, catalog.Warning)
 	recovered.Recovered = true
+	origin := status("origin", catalog.Warning, catalog.Warning)
+	origin.Cause = "disk_slow"
 	page := get(t.Context(), NewHandler(newConfig(fakePipeline{conditions: []serve.ConditionStatus{
 		status("slight", catalog.Info, catalog.Info), recovered, status("past", "", catalog.Critical), status("grave", catalog.Critical, catalog.Critical),
+		origin,
 	}})), "/", nil).Body.String()
-	want := regexp.MustCompile(`(?s)<main>[^h]*h2>Conditions now.*critical</b> <code>grave.*2025-03-04 10:00:00.*2025-03-04 10:01:00.*slight.*` +
+	want := regexp.MustCompile(`(?s)<main>[^h]*h2>Conditions now.*origin.*slow disk.*critical</b> <code>grave.*2025-03-04 10:00:00.*2025-03-04 10:01:00.*slight.*` +
 		`Over within.*critical</b> <code>past.*recovered.*counting since 20.*Blind spots`)
 	if !want.MatchString(page) || strings.Contains(page, "secret.test") {
 		t.Errorf("got %s", page)

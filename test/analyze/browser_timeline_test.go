@@ -23,7 +23,7 @@ func laneOf(kind string) string { return wholeChart + `.lane[data-kind="` + kind
 func openTimeline(t *testing.T) (b *tab, url string) {
 	b = openTab(t)
 	url = savedReport(t, "testdata/quorum-loss-v2")
-	b.do(chromedp.EmulateViewport(1200, 1400), chromedp.Navigate(url))
+	b.do(chromedp.EmulateViewport(1200, 2000), chromedp.Navigate(url))
 	return b, url
 }
 
