@@ -106,7 +106,7 @@ func conditionsTable() panel {
 		column{title: "Condition", label: "condition", pixels: 235},
 		column{title: "Cause", label: "cause", pixels: 145},
 		column{title: "Subject", label: "about"},
-		column{title: "Seen on", label: "instance", pixels: 160},
+		column{title: "Seen on", label: "instance", pixels: 190},
 		column{
 			title: "Since", unit: unitTime, pixels: 165, order: smallestFirst,
 			expression: firstOf(lastBegan()+"\nand "+perRow(1, listed), perRow(0, listed)),
@@ -150,6 +150,7 @@ or ignoring (about) label_join(%[1]s, "about", "", "subject")`, rows, peers)
 func notesTable() panel {
 	return panel{
 		title: "Notes",
+		width: 14,
 		description: "What the exporter noticed in the time range and does not count as trouble, such as an election or " +
 			"the effects of a planned restart. A condition that grew worse is listed above too.",
 	}.ranked(anyLogRead(), []string{"condition", "subject", "cause"},
@@ -171,7 +172,8 @@ func leaderTimeline() panel {
 		perNode(note, noLeader("info")),
 		perNode(healthy, onNodesWith(etcdLog.condition, inTheStep(series("up")))),
 	), etcdLog,
-		state{value: healthy, text: "Has a leader", color: green},
+		// Not green, because a frozen member logs nothing either.
+		state{value: healthy, text: "No loss logged", color: "#35507A"},
 		state{value: note, text: "Brief or planned", color: gray},
 		state{value: warning, text: "Over 1 s", color: orange},
 		state{value: critical, text: "Over 5 s", color: red})

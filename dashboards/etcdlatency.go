@@ -32,7 +32,7 @@ func etcdLatency() board {
 					description: "How long the apiserver waited for each txn, network included. For a node without traces, how long " +
 						"the write took by etcd's own log. Only the rows from 500 ms up are complete, and a write that never ended is in " +
 						"none. A dot is an exemplar with the request's audit id, if Prometheus stores exemplars.",
-				}.heatmap(slowWrites(oneStep()), stall.coverage),
+				}.heatmap(slowWrites(), stall.coverage),
 				leaderTimeline(),
 			},
 			{
@@ -113,10 +113,12 @@ func etcdRequests() counter {
 	return counterOf("etcd_server_request_duration_seconds", requestStatsRead())
 }
 
-// slowWrites is the growth of each bucket of write durations. A write that both programs logged counts once.
-func slowWrites(w window) string {
-	inEtcd := etcdRequests().where(`operation=~"txn|put|delete"`)
-	return firstOf(txns().part("bucket").growth(w), onNodesWithout(inEtcd.part("bucket").growth(w), tracesOn().condition))
+func etcdWrites() counter { return etcdRequests().where(`operation=~"txn|put|delete"`) }
+
+// slowWrites is the growth in a step of each bucket of write durations. A write that both programs logged counts once.
+func slowWrites() string {
+	traced := inTheStep(series("kubelog_apiserver_traces_state", `state="on"`)) + " == 1"
+	return firstOf(txns().part("bucket").growth(oneStep()), onNodesWithout(etcdWrites().part("bucket").growth(oneStep()), traced))
 }
 
 func slowestWriteTile() panel {
@@ -125,12 +127,13 @@ func slowestWriteTile() panel {
 	for i, upper := range bounds[1:] {
 		states = append(states, state{value: upper, text: fmt.Sprintf("%g to %g s", bounds[i], upper), color: plain})
 	}
+	buckets := firstOf(txns().part("bucket").growth(wholeRange()), etcdWrites().part("bucket").growth(wholeRange()))
 	// The quantile 1 is the upper bound of the highest bucket that grew, and is not a number if none did.
-	highestBucket := fmt.Sprintf("histogram_quantile(1, sum by (le) (%s)) > 0", slowWrites(wholeRange()))
+	highestBucket := fmt.Sprintf("histogram_quantile(1, sum by (le) (%s)) > 0", buckets)
 	return panel{
 		title:       "Slowest write",
 		unit:        unitSeconds,
-		description: "The highest row of the heatmap that a write reached in the time range.",
+		description: "The highest bucket that a write reached in the time range, by the apiserver's traces or by etcd's log.",
 	}.tile(firstOf(highestBucket, stallObservable().zero()), stallObservable(), states...)
 }
 

@@ -13,6 +13,7 @@ func overview() board {
 				notesTable(),
 				panel{
 					title: "Unexplained records",
+					width: 10,
 					description: "The source files that logged warnings and errors that no rule explains. A few are normal. " +
 						"The report quotes them, and the runbook shows how to turn one into a rule.",
 				}.ranking(counterOf("unexplained_records_total", anyLogRead()), "Records", "caller", "component", "severity"),

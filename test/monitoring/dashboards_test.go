@@ -63,8 +63,8 @@ func (v view) testVariables(t *testing.T) {
 // Data alone would prove little: a misspelt metric leaves the zero that stands for "nothing happened".
 func (v view) testEveryQueryFindsEvents(t *testing.T) {
 	v.eachQuery(t, func(name string, p panel, result model.Matrix) {
-		if p.showsSize() {
-			return // TestEtcdsSizeIsShownAgainstItsQuota has a log of it.
+		if p.showsSize() || p.Title == "Time without a leader" {
+			return // The tests of backfilled series cover these.
 		}
 		// A graph's second query marks its axis, and what is ongoing has no end.
 		isAxis := p.Type == "timeseries" && strings.HasSuffix(name, "/B")
@@ -181,7 +181,7 @@ func (v view) testZeros(t *testing.T) {
 		v.expectText(t, board+"/Blind spots", "None")
 	}
 	v.expectText(t, "etcd-latency/Slowest write", "None slow")
-	v.expectText(t, "etcd-latency/Time without a leader", "Has a leader")
+	v.expectText(t, "etcd-latency/Time without a leader", "No loss logged")
 }
 
 // expectNoTraces checks that each panel that needs traces is empty, and says what to do.

@@ -40,6 +40,10 @@ func TestDashboardsShowBackfilledLogs(t *testing.T) {
 		v.expectOptions(t, "job", job)
 		v.expectText(t, blindSpots, "None")
 		v.expectText(t, worstInRange, "Critical")
+		leader := v.looks(t, "etcd-latency/Time without a leader")
+		if !slices.Contains(leader, look{Text: "Over 5 s", Color: "red"}) {
+			t.Errorf("the leader's states are %v, want a long time without one among them", leader)
+		}
 		v.expectTotals(t,
 			total{query: "overview/Leases lost", want: *want.LeasesLost},
 			total{query: "webhooks/Failed closed", want: want.FailuresByMode["fail_closed"]},
