@@ -59,6 +59,9 @@ func TestTheGuidesRulesDoWhatItSays(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	wantText(t, first.Title+first.NextStep, "could not read a CRD's schema", "roll the CRD back")
+	if text := analyzeWith(t, nil, args...).wantStatus(t, 0).out; strings.Contains(text, "Only symptoms") {
+		t.Errorf("the user's own advice is not the next step:\n%s", text)
+	}
 	totals := analyzeWith(t, nil, append(args, "--output=prom")...).wantStatus(t, 0)
 	totals.wantSum(t, `kubelog_problems_total{component="kube-apiserver",problem="crd_schema_failed"}`, 1)
 	totals.wantSum(t, `kubelog_custom_crd_failures_total{crd="widgets.example.com"}`, 1)

@@ -165,8 +165,11 @@ func (d *draft) whatWouldTell(in *diagnosis.Incident) string {
 	hasLog := func(component parser.Component) bool {
 		return slices.ContainsFunc(d.logsOf(component), func(p *facts.Process) bool { return p.Logged.Start <= in.End })
 	}
+	rules := d.found.Catalog
+	canLeadToIt := func(kind *catalog.Kind) bool { return rules.Graph().Link(kind, origin.Kind) != catalog.Link{} }
 	switch {
-	case origin.Kind.Name == catalog.UnexplainedRecords:
+	case origin.Kind.Name == catalog.UnexplainedRecords || !slices.ContainsFunc(rules.Kinds(), canLeadToIt):
+		// No log would tell of a cause that the catalog does not know.
 		return ""
 	case origin.Component == parser.Etcd && len(d.logsOf(parser.Etcd)) == 1:
 		return "Only symptoms show; the logs of etcd's other members, if it has any, would tell more."
