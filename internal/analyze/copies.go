@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -151,12 +152,12 @@ func (c *comparison) conclude() []*copies {
 		}
 		slices.SortStableFunc(set.tracks, func(a, b *track) int { return compareSaves(a.save, b.save) })
 		// The best name is that of the kubelet's own files, of a log that has further runs, or one that tells the node.
-		set.lead = slices.MaxFunc(set.tracks, func(a, b *track) int {
+		set.lead = slices.MinFunc(set.tracks, func(a, b *track) int {
 			return cmp.Or(
-				compareBools(a.save.fromKubelet, b.save.fromKubelet),
-				compareBools(a.emitter == "" && tracksOfLog[a.save.log] > 1, b.emitter == "" && tracksOfLog[b.save.log] > 1),
-				compareBools(c.provenNodes[a] != "", c.provenNodes[b] != ""),
-				compareBools(nodes[a] != "", nodes[b] != ""),
+				sorting.TrueFirst(a.save.fromKubelet, b.save.fromKubelet),
+				sorting.TrueFirst(a.emitter == "" && tracksOfLog[a.save.log] > 1, b.emitter == "" && tracksOfLog[b.save.log] > 1),
+				sorting.TrueFirst(c.provenNodes[a] != "", c.provenNodes[b] != ""),
+				sorting.TrueFirst(nodes[a] != "", nodes[b] != ""),
 			)
 		})
 		all = append(all, set)
@@ -170,15 +171,4 @@ func (c *comparison) nodeOf(set *copies) string {
 		node = cmp.Or(node, c.provenNodes[t])
 	}
 	return node
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	default:
-		return -1
-	}
 }

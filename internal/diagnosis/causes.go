@@ -9,6 +9,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 )
 
 const (
@@ -124,11 +125,11 @@ func likelierFirst(a, b, effect *conditions.Condition) int {
 	isLocal := func(c *conditions.Condition) bool { return c.Node == effect.Site() }
 	distance := func(c *conditions.Condition) time.Duration { return time.Duration(effect.Start - c.Start).Abs() }
 	return cmp.Or(
-		trueFirst(isPlanned(a) == effect.Excused, isPlanned(b) == effect.Excused),
-		trueFirst(a.Severity == catalog.Critical, b.Severity == catalog.Critical),
-		trueFirst(a.Cause() != "", b.Cause() != ""),
-		trueFirst(isLocal(a), isLocal(b)),
-		trueFirst(a.Kind.Cause != "", b.Kind.Cause != ""),
+		sorting.TrueFirst(isPlanned(a) == effect.Excused, isPlanned(b) == effect.Excused),
+		sorting.TrueFirst(a.Severity == catalog.Critical, b.Severity == catalog.Critical),
+		sorting.TrueFirst(a.Cause() != "", b.Cause() != ""),
+		sorting.TrueFirst(isLocal(a), isLocal(b)),
+		sorting.TrueFirst(a.Kind.Cause != "", b.Kind.Cause != ""),
 		cmp.Compare(distance(a), distance(b)),
 	)
 }

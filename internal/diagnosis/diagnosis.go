@@ -13,6 +13,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 )
 
 // IncidentGap is the shortest quiet time between two incidents of one cause.
@@ -118,7 +119,7 @@ func familiesOf(graph *catalog.Graph, all []*conditions.Condition) []*family {
 // joinAlike makes one family of those that are the same trouble, seen on several nodes or at several times.
 // Unexplained records come last, since they join whatever they began with.
 func joinAlike(families []*family) []*family {
-	slices.SortStableFunc(families, func(a, b *family) int { return trueFirst(!a.isUnexplained(), !b.isUnexplained()) })
+	slices.SortStableFunc(families, func(a, b *family) int { return sorting.TrueFirst(!a.isUnexplained(), !b.isUnexplained()) })
 	var joined []*family
 	for _, f := range families {
 		i := slices.IndexFunc(joined, f.belongsWith)
@@ -172,7 +173,7 @@ func (f *family) severity() catalog.Severity {
 func (f *family) incident() Incident {
 	incident := Incident{Interval: f.Interval, Severity: f.severity(), Origin: f.origin(), Conditions: f.all()}
 	slices.SortStableFunc(incident.Conditions, func(a, b *conditions.Condition) int {
-		return cmp.Or(trueFirst(a == incident.Origin.Condition, b == incident.Origin.Condition), MostHarmFirst(a, b))
+		return cmp.Or(sorting.TrueFirst(a == incident.Origin.Condition, b == incident.Origin.Condition), MostHarmFirst(a, b))
 	})
 	for _, c := range incident.Conditions {
 		suffered := c.IsTrouble() && c.Kind.SubjectIs != catalog.PeerSubject || c == incident.Origin.Condition || c.Cause() == catalog.PlannedRestart
@@ -199,7 +200,7 @@ func (f *family) origin() Origin {
 		node = ""
 	}
 	lead := slices.MinFunc(f.roots, func(a, b *conditions.Condition) int {
-		return cmp.Or(trueFirst(node != "" && a.Site() == node, node != "" && b.Site() == node), MostHarmFirst(a, b))
+		return cmp.Or(sorting.TrueFirst(node != "" && a.Site() == node, node != "" && b.Site() == node), MostHarmFirst(a, b))
 	})
 	return Origin{Cause: cmp.Or(cause, catalog.UnknownCause), Node: node, Condition: lead}
 }
@@ -267,16 +268,4 @@ func MostHarmFirst(a, b *conditions.Condition) int {
 		return b.Severity.Compare(a.Severity)
 	}
 	return cmp.Compare(harmOf(b), harmOf(a))
-}
-
-// trueFirst compares two conditions so that the one that holds sorts first.
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
 }

@@ -45,7 +45,9 @@ func explains(t *testing.T, graph *catalog.Graph, edge catalog.Edge) bool {
 	return findCauses(graph, []*conditions.Condition{cause, effect})[effect] == cause
 }
 
-func describeEdge(edge catalog.Edge) string { return fmt.Sprint(edge.From, " ", edge.Reach, " ", edge.To) }
+func describeEdge(edge catalog.Edge) string {
+	return fmt.Sprint(edge.From, " ", edge.Reach, " ", edge.To)
+}
 
 var update = flag.Bool("update", false, "rewrite testdata/edges.txt")
 

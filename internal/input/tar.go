@@ -72,8 +72,7 @@ func (t *tarUnpacker) unpackAll() error {
 			return err
 		}
 		if e.member != nil && e.member.failure() != nil {
-			// Nothing can follow, and the error is reported under the member's name.
-			return nil
+			return nil //nolint:nilerr // Nothing can follow, and the error is reported under the member's name.
 		}
 	}
 	return nil

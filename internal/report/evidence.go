@@ -9,6 +9,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
@@ -58,7 +59,7 @@ func (d *draft) whereAndWhen(c *conditions.Condition) string {
 // proofOf returns the mark whose record shows a condition best: that of its longest event, or else its first.
 func proofOf(c *conditions.Condition) conditions.Mark {
 	return slices.MinFunc(c.Marks, func(a, b conditions.Mark) int {
-		return cmp.Or(trueFirst(a.Quote.File != "", b.Quote.File != ""), trueFirst(!a.Outside, !b.Outside), trueFirst(a.Leads, b.Leads), cmp.Compare(b.Longest, a.Longest))
+		return cmp.Or(sorting.TrueFirst(a.Quote.File != "", b.Quote.File != ""), sorting.TrueFirst(!a.Outside, !b.Outside), sorting.TrueFirst(a.Leads, b.Leads), cmp.Compare(b.Longest, a.Longest))
 	})
 }
 

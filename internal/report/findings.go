@@ -7,6 +7,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/diagnosis"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -58,7 +59,7 @@ func (d *draft) fillFindings() {
 	slices.SortStableFunc(all, diagnosis.MostHarmFirst)
 	groups := byFinding(all)
 	slices.SortStableFunc(groups, func(a, b []*conditions.Condition) int {
-		return cmp.Or(b[0].Severity.Compare(a[0].Severity), trueFirst(isOrigin[keyOfFinding(a[0])], isOrigin[keyOfFinding(b[0])]))
+		return cmp.Or(b[0].Severity.Compare(a[0].Severity), sorting.TrueFirst(isOrigin[keyOfFinding(a[0])], isOrigin[keyOfFinding(b[0])]))
 	})
 	d.findingOf = map[*conditions.Condition]int{}
 	d.report.Findings = []Finding{}

@@ -26,10 +26,10 @@ func (b *Builder) takeLeaderEvent(e *parser.Match, o occurrence) {
 		return
 	}
 	first := &seen.found
-	switch {
-	case e.Value == "leader_lost":
+	switch e.Value {
+	case "leader_lost":
 		first = &seen.lost
-	case e.Value == "leader_changed":
+	case "leader_changed":
 		// The line names the old leader first, and always stands for a new term.
 		r.leader = ""
 		seen = b.reigns[r]

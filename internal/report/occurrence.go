@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 )
 
 // occurrence is what all events have in common.
@@ -46,7 +47,7 @@ func (o *occurrence) quoted() sample {
 // earliestFirst puts undated samples last.
 func earliestFirst(a, b sample) int {
 	if a.span.IsZero() != b.span.IsZero() {
-		return trueFirst(b.span.IsZero(), a.span.IsZero())
+		return sorting.TrueFirst(b.span.IsZero(), a.span.IsZero())
 	}
 	if a.span.Start != b.span.Start {
 		return cmp.Compare(a.span.Start, b.span.Start)
@@ -63,16 +64,4 @@ func slowestFirst(a, b sample) int {
 
 func compareLocations(a, b Location) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-}
-
-// trueFirst compares two conditions so that the one that holds sorts first.
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	default:
-		return 1
-	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -13,7 +14,7 @@ import (
 func describeSources(summary *facts.Summary) []Source {
 	processes := slices.Clone(summary.Processes)
 	slices.SortStableFunc(processes, func(a, b *facts.Process) int {
-		isKnown := trueFirst(a.Component != parser.UnknownComponent, b.Component != parser.UnknownComponent)
+		isKnown := sorting.TrueFirst(a.Component != parser.UnknownComponent, b.Component != parser.UnknownComponent)
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Emitter, b.Emitter), isKnown)
 	})
 	sources := []Source{}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
+	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -35,7 +36,7 @@ func (d *draft) fillTables() {
 	})
 	fatal := parser.Fatal.String()
 	slices.SortStableFunc(r.Unexplained, func(a, b Unexplained) int {
-		return cmp.Or(trueFirst(a.Severity == fatal, b.Severity == fatal), trueFirst(a.Pattern != other, b.Pattern != other))
+		return cmp.Or(sorting.TrueFirst(a.Severity == fatal, b.Severity == fatal), sorting.TrueFirst(a.Pattern != other, b.Pattern != other))
 	})
 }
 
