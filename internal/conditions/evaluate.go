@@ -168,9 +168,9 @@ func (e *evaluation) judge(signs []*sign) []*Condition {
 	recoveries := map[topic][]int64{}
 	for _, s := range signs {
 		g := group{topic: s.topic(), excused: s.excused}
-		switch {
-		case s.role == stopRole:
-		case s.role == recoveryRole:
+		switch s.role {
+		case stopRole:
+		case recoveryRole:
 			recoveries[g.topic] = append(recoveries[g.topic], s.Start, s.End)
 		default:
 			if groups[g] == nil {

@@ -26,7 +26,7 @@ func listConditions(all []serve.ConditionStatus) (now, recent conditionList) {
 	slices.SortStableFunc(all, func(a, b serve.ConditionStatus) int { return b.Worst.Compare(a.Worst) })
 	isCause := func(c serve.ConditionStatus) bool { return c.Cause != "" && c.Worst.Above(catalog.Info) }
 	causes := slices.DeleteFunc(slices.Clone(all), func(c serve.ConditionStatus) bool { return !isCause(c) })
-	all = append(causes, slices.DeleteFunc(all, isCause)...)
+	all = slices.Concat(causes, slices.DeleteFunc(all, isCause))
 	for _, c := range all {
 		list := &now
 		severity := c.Severity
