@@ -150,7 +150,10 @@ func TestGeneratedFilesAreUpToDate(t *testing.T) {
 	checkout := t.TempDir()
 	regenerated := filepath.Join(checkout, "deploy")
 	harness.Must(t, os.CopyFS(regenerated, os.DirFS(harness.Root(t, "deploy"))))
-	harness.Must(t, os.Symlink(harness.Root(t, "dashboards"), filepath.Join(checkout, "dashboards")))
+	harness.Must(t, os.CopyFS(filepath.Join(checkout, "docs"), os.DirFS(harness.Root(t, "docs"))))
+	for _, source := range []string{"dashboards", "go.mod", "go.sum", "internal", "parser"} {
+		harness.Must(t, os.Symlink(harness.Root(t, source), filepath.Join(checkout, source)))
+	}
 	path := []string{filepath.Dir(harness.Program(t, "helm")), filepath.Dir(harness.Program(t, "kustomize")), os.Getenv("PATH")}
 	harness.Output(t, "env", "PATH="+strings.Join(path, ":"), filepath.Join(regenerated, "generate.sh"))
 

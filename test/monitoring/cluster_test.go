@@ -85,17 +85,21 @@ scrape_configs:
 }
 
 // steadyMoment returns a time from now on at which that many nodes were up,
-// and whose samples have all arrived. A busy machine fails a scrape now and then.
-func steadyMoment(t *testing.T, p *harness.Prometheus, nodesUp int) time.Time {
+// as they were some time later, and whose samples have all arrived.
+// A busy machine fails a scrape now and then.
+func steadyMoment(t *testing.T, p *harness.Prometheus, nodesUp int, lookAhead time.Duration) time.Time {
 	t.Helper()
 	moment := time.Now()
 	p.Eventually(t, "a moment at which every scrape succeeded", func() error {
-		if len(p.Query(t, fmt.Sprintf("timestamp(up) <= %d", moment.Unix()+1))) > 0 {
+		if len(p.Query(t, fmt.Sprintf("timestamp(up) <= %d", moment.Add(lookAhead).Unix()+1))) > 0 {
 			return errors.New("not every node has been scraped since")
 		}
-		err := p.QueryAt(t, "up", moment).Expect("", nil, float64(nodesUp))
+		err := errors.Join(
+			p.QueryAt(t, "up", moment).Expect("", nil, float64(nodesUp)),
+			p.QueryAt(t, "up", moment.Add(lookAhead)).Expect("", nil, float64(nodesUp)),
+		)
 		if err != nil {
-			moment = time.Now()
+			moment = moment.Add(time.Second)
 		}
 		return err
 	})
@@ -272,8 +276,10 @@ func TestCluster(t *testing.T) {
 		})
 	}
 	c.prometheus.WaitForQuery(t, `kubelog_apiserver_traces_state{instance="traces-off", state="off"}`, 1)
-	steadyMoment(t, c.prometheus, len(c.running())) // Later scrapes began after the hold.
-	v := newView(t, c.prometheus, steadyMoment(t, c.prometheus, len(c.running())))
+	steadyMoment(t, c.prometheus, len(c.running()), 0) // Later scrapes began after the hold.
+	// The panels look this far past the end of their range.
+	const lookAhead = 30 * time.Second
+	v := newView(t, c.prometheus, steadyMoment(t, c.prometheus, len(c.running()), lookAhead))
 	t.Run("variables", v.testVariables)
 	t.Run("every query finds its events", v.testEveryQueryFindsEvents)
 	t.Run("known values", v.testKnownValues)
