@@ -163,7 +163,9 @@ func writeParts(b *testing.B, path string, parts int, part func(n int) string) (
 	return size
 }
 
-func fixtureHour(hour int) time.Time { return time.Date(2026, time.December, 25, hour, 0, 0, 0, time.UTC) }
+func fixtureHour(hour int) time.Time {
+	return time.Date(2026, time.December, 25, hour, 0, 0, 0, time.UTC)
+}
 
 // earlier moves the fixtures back by whole hours.
 func earlier(shift time.Duration) *strings.Replacer {
