@@ -29,7 +29,8 @@ test: ## Run the unit tests
 	$(GO) test ./...
 
 test-race: ## Run the concurrent packages' tests under the race detector (needs a C compiler)
-	CGO_ENABLED=1 $(GO) test -race ./collector ./internal/demo ./internal/serve ./internal/tailer ./internal/web
+	@# TestOutputsAgree takes most of a minute there, and is about results, not concurrency.
+	CGO_ENABLED=1 $(GO) test -race -skip=TestOutputsAgree ./collector ./internal/demo ./internal/serve ./internal/tailer ./internal/web
 
 fuzz: ## Fuzz every target for FUZZTIME each; `make test` runs only their seeds
 	for package in $$($(GO) list ./...); do \

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -27,9 +26,6 @@ const statusFindings = 3
 // analyzeGCPercent keeps the large buffers, such as a decompressor's window,
 // from being matched by as much garbage. They hold no pointers, so it costs little.
 const analyzeGCPercent = 25
-
-// analyzeBallast is never touched, so it takes no memory. It only keeps a small heap from being collected after every few megabytes.
-const analyzeBallast = 32 << 20
 
 type analyzeCommand struct {
 	output, failOn  string
@@ -95,7 +91,6 @@ func (a *analyzeCommand) run(ctx context.Context, std streams) error {
 func (a *analyzeCommand) analyze(ctx context.Context, std streams, options analyze.Options) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(analyzeGCPercent)
-		defer runtime.KeepAlive(make([]byte, analyzeBallast))
 	}
 	meter := &progress{out: std.err, now: time.Now}
 	if isTerminal(std.err) {
