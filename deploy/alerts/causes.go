@@ -7,19 +7,16 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 )
 
-// reach returns from how far one kind can be blamed for another. As in the
-// report, a kind that is a cause by itself is put down to another only by a direct edge.
+// reach returns from how far an alert can blame one kind for another.
 func (g *generator) reach(cause, effect *catalog.Kind) catalog.Reach {
-	link := g.catalog.Graph().Link(cause, effect)
+	declared := g.catalog.Graph().Reach(cause, effect)
 	switch {
 	case cause == effect:
 		return catalog.NoReach
-	case effect.Cause != "":
-		return link.Direct
-	case cause.CauseFromError && isTrouble(cause.Severity):
-		return max(link.Chained, g.reachThroughStops(cause, effect))
+	case effect.Cause == "" && cause.CauseFromError && isTrouble(cause.Severity):
+		return max(declared, g.reachThroughStops(cause, effect))
 	default:
-		return link.Chained
+		return declared
 	}
 }
 

@@ -95,6 +95,16 @@ func (g *Graph) follow(from, via string, reach Reach) {
 // Link returns how one kind can lead to another. It is zero if it cannot.
 func (g *Graph) Link(from, to *Kind) Link { return g.links[[2]string{from.Name, to.Name}] }
 
+// Reach returns from how far one kind can be blamed for another. Trouble that is a
+// cause by itself is put down to other trouble only by an edge that says just that.
+func (g *Graph) Reach(from, to *Kind) Reach {
+	link := g.Link(from, to)
+	if to.Cause != "" {
+		return link.Direct
+	}
+	return link.Chained
+}
+
 func edgesOf(kinds []*Kind) []Edge {
 	var edges []Edge
 	for _, kind := range kinds {

@@ -60,12 +60,7 @@ func mayBeBlamed(c *conditions.Condition) bool {
 
 // canCause reports whether the catalog leads from one condition to another, where they are.
 func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
-	link := graph.Link(cause.Kind, effect.Kind)
-	reach := link.Chained
-	if effect.Kind.Cause != "" {
-		// Trouble that is a cause by itself is put down to other trouble only by an edge that says just that.
-		reach = link.Direct
-	}
+	reach := graph.Reach(cause.Kind, effect.Kind)
 	if cause == effect || reach == catalog.NoReach || contradicts(cause, effect) {
 		return false
 	}
@@ -76,7 +71,8 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 	switch {
 	case isNote:
 		// A note explains only what it does directly to its own program.
-		return sameProgram && (link.Direct == catalog.SameProgram || link.Direct != catalog.NoReach && effect.Exit)
+		direct := graph.Link(cause.Kind, effect.Kind).Direct
+		return sameProgram && (direct == catalog.SameProgram || direct != catalog.NoReach && effect.Exit)
 	case effect.PeerNode != "":
 		return identity.MayBeSame(cause.Site(), effect.PeerNode) || identity.MayBeSame(cause.Node, effect.Node) && cause.PeerNode == ""
 	case reach == catalog.AnyNode:
