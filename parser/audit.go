@@ -125,10 +125,10 @@ func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 	*r = AuditedRequest{
 		Origin:      origin,
 		AuditID:     e.ID[:min(len(e.ID), scan.MaxText)],
-		User:        p.auditName(e.User),
+		User:        e.User,
 		Verb:        auditVerb(e.Verb),
-		Resource:    Resource{Group: p.auditName(e.Group), Name: p.auditName(e.Resource)},
-		Subresource: p.auditName(e.Subresource),
+		Resource:    Resource{Group: e.Plain(e.Group), Name: e.Plain(e.Resource)},
+		Subresource: e.Plain(e.Subresource),
 		Stored:      e.Stored(),
 		Code:        e.Code,
 		Outcome:     outcomeOfStatus(e.Code),
@@ -136,7 +136,7 @@ func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 		Deprecated:  e.Deprecated,
 	}
 	if e.Deprecated {
-		r.RemovedRelease = p.auditName(e.RemovedRelease)
+		r.RemovedRelease = e.Plain(e.RemovedRelease)
 	}
 	p.readAdmission(e, r)
 	readTiming(e, r)
@@ -144,13 +144,6 @@ func (p *Parser) auditedRequest(e *audit.Event, origin Origin) *AuditedRequest {
 		p.readAuditDetail(e, r)
 	}
 	return r
-}
-
-func (p *Parser) auditName(escaped []byte) string {
-	if len(escaped) == 0 {
-		return ""
-	}
-	return p.names.Get(jsonscan.Unescape(&p.audit.unescaped, escaped))
 }
 
 func auditVerb(text []byte) string {
@@ -183,7 +176,7 @@ func outcomeOfStatus(code int) Outcome {
 
 func (p *Parser) readAdmission(e *audit.Event, r *AuditedRequest) {
 	for _, webhook := range e.FailedOpen {
-		r.Webhooks = append(r.Webhooks, WebhookResult{Webhook: p.auditName(webhook), Outcome: WebhookFailedOpen})
+		r.Webhooks = append(r.Webhooks, WebhookResult{Webhook: e.Plain(webhook), Outcome: WebhookFailedOpen})
 	}
 	switch admission := e.Admission(); admission.Rejection {
 	case audit.DeniedByPolicy:
@@ -269,15 +262,14 @@ func causeOfShares(shares audit.Shares, verb string) Cause {
 }
 
 func (p *Parser) readAuditDetail(e *audit.Event, r *AuditedRequest) {
-	peer, forwardedFor := e.Addresses()
 	r.Detail = AuditDetail{
-		UserAgent:    p.auditName(e.UserAgent),
-		Address:      p.auditName(peer),
-		ForwardedFor: p.auditName(forwardedFor),
-		Impersonated: p.auditName(e.Impersonated),
-		Namespace:    p.auditName(e.Namespace),
+		UserAgent:    e.UserAgent,
+		Address:      e.Address,
+		ForwardedFor: e.ForwardedFor,
+		Impersonated: e.Impersonated,
+		Namespace:    e.Plain(e.Namespace),
 	}
-	if r.Cause != "" {
+	if r.Cause != "" && r.Resource.Name == "" {
 		r.Detail.Path = scan.Text(jsonscan.Unescape(&p.audit.unescaped, e.Path()))
 	}
 	if r.Stored {

@@ -68,7 +68,7 @@ type AuditDetail struct {
 	Namespace    string
 	// Name is that of the object, if the request was Stored and the apiserver did not generate it. Keep it with scan.Text.
 	Name []byte
-	// Path is the URL of a slow request, without its query.
+	// Path is the URL of a slow request that names no resource, without its query.
 	Path string
 }
 

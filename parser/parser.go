@@ -138,6 +138,7 @@ func New(options Options, emit func(Event)) *Parser {
 	p.addStream(who) // stderr
 	p.addStream(who) // stdout
 	p.current = p.streams[framing.Stderr]
+	p.record.Event.Names = &p.names
 	p.held.Limit = p.batchLimit
 	p.exported.take = p.entry
 	p.SetDate(options.Date)

@@ -84,16 +84,35 @@ func (o *Object) Skip(text string) bool {
 // TakeString is Skip for a member whose text up to its value is opening, such as
 // `,"verb":"`. It returns the value, or nil if that member is not next or not whole.
 func (o *Object) TakeString(opening string) []byte {
-	text := o.rest
-	if !scan.HasPrefix(text, opening) {
-		return nil
+	// This much is inlined, so the compiler knows what it compares with.
+	if len(o.rest) > len(opening) && string(o.rest[:len(opening)]) == opening {
+		return o.takeStringAt(len(opening))
 	}
-	end := closingQuote(text, len(opening))
+	return nil
+}
+
+func (o *Object) takeStringAt(start int) []byte {
+	text := o.rest
+	end := closingQuote(text, start)
 	if end == len(text) {
 		return nil
 	}
 	o.rest = text[end+1:]
-	return text[len(opening):end]
+	return text[start:end]
+}
+
+// TakeNumber is TakeString for an opening that ends with a colon, and a value of only digits.
+func (o *Object) TakeNumber(opening string) []byte {
+	if !scan.HasPrefix(o.rest, opening) {
+		return nil
+	}
+	text := o.rest[len(opening):]
+	_, rest := scan.LeadingNumber(text)
+	if len(rest) == len(text) || !scan.HasPrefix(rest, "}") && !scan.HasPrefix(rest, ",") {
+		return nil
+	}
+	o.rest = rest
+	return text[:len(text)-len(rest)]
 }
 
 // TakeArray is TakeString for an opening that ends with a bracket. The value includes both brackets.
@@ -110,12 +129,16 @@ func (o *Object) TakeArray(opening string) []byte {
 	return text[:end]
 }
 
-// Unread returns the length of the text after the current member.
-func (o *Object) Unread() int { return len(o.rest) }
+// Unread returns the text after the current member.
+func (o *Object) Unread() []byte { return o.rest }
 
 // next works with indexes, which is much faster here than taking slices.
 func (o *Object) next(enter bool) bool {
 	text := o.rest
+	if scan.HasPrefix(text, "}") {
+		o.Closed = true
+		return false
+	}
 	i := skipSpace(text, 0)
 	if i < len(text) && text[i] == ',' {
 		i = skipSpace(text, i+1)

@@ -10,7 +10,7 @@ import (
 )
 
 // IsDigit reports whether c is an ASCII digit.
-func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+func IsDigit(c byte) bool { return c-'0' <= 9 }
 
 // IsUpper reports whether c is an ASCII capital letter.
 func IsUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

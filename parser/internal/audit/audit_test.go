@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 )
 
 // ordinary is a line of kube-apiserver 1.33.
@@ -23,9 +25,11 @@ const ordinary = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metada
 	`"stageTimestamp":"2026-12-25T15:14:16.173303Z","annotations":{"authorization.k8s.io/decision":"allow",` +
 	`"authorization.k8s.io/reason":""}}`
 
+func newEvent() *Event { return &Event{memory: memory{Names: &intern.Table{}}} }
+
 func decode(t *testing.T, line string) *Event {
 	t.Helper()
-	event := &Event{}
+	event := newEvent()
 	if !event.Decode([]byte(line)) {
 		t.Fatalf("not an audit event: %.300s", line)
 	}
@@ -38,9 +42,8 @@ func with(members string) string { return strings.TrimSuffix(ordinary, "}") + ",
 // describe holds all that an event tells, so that two can be compared.
 func describe(e *Event) string {
 	duration, known := e.Duration()
-	peer, forwardedFor := e.Addresses()
-	text := [][]byte{e.ID, e.Verb, e.User, e.Impersonated, e.UserAgent, e.Group, e.Resource, e.Namespace, e.Path(), peer, forwardedFor}
-	return fmt.Sprintf("%q %q %v", text, e.FailedOpen, []any{e.Code, e.Counts(), e.Time(), duration, known, e.Shares(), e.Admission()})
+	text := [][]byte{e.ID, e.Verb, e.Group, e.Resource, e.Namespace, e.Path()}
+	return fmt.Sprintf("%q %q %q %v", text, e.Sender, e.FailedOpen, []any{e.Code, e.Counts(), e.Time(), duration, known, e.Shares(), e.Admission()})
 }
 
 func recordedLines(t *testing.T) []string {
@@ -78,7 +81,7 @@ func TestKeyOrderAndSpacesDoNotMatter(t *testing.T) {
 		}
 	}
 	event := decode(t, ordinary)
-	if duration, _ := event.Duration(); duration != 1700*time.Microsecond || string(event.User) != "system:apiserver" {
+	if duration, _ := event.Duration(); duration != 1700*time.Microsecond || event.User != "system:apiserver" {
 		t.Errorf("%s took %v, want system:apiserver and 1.7ms", event.User, duration)
 	}
 }
@@ -188,9 +191,31 @@ func TestOnlyARequestThatCanHaveWrittenWaitsForEtcd(t *testing.T) {
 }
 
 func TestTheLastAddressIsThePeer(t *testing.T) {
-	peer, forwardedFor := decode(t, with(`"sourceIPs":["192.0.2.1", "192.0.2.2","10.0.0.7"]`)).Addresses()
-	if string(peer) != "10.0.0.7" || string(forwardedFor) != "192.0.2.1" {
-		t.Errorf("peer %s, forwarded for %s", peer, forwardedFor)
+	event := decode(t, with(`"sourceIPs":["192.0.2.1", "192.0.2.2","10.0.0.7"]`))
+	if event.Address != "10.0.0.7" || event.ForwardedFor != "192.0.2.1" {
+		t.Errorf("peer %s, forwarded for %s", event.Address, event.ForwardedFor)
+	}
+}
+
+func TestAnEventDoesNotDependOnThoseBefore(t *testing.T) {
+	// Each of these starts as the sender of ordinary does.
+	lines := []string{
+		ordinary,
+		strings.Replace(ordinary, "127.0.0.1", "127.0.0.2", 1),
+		strings.Replace(ordinary, "74cdb42", "74cdb42 and more", 1),
+		strings.Replace(ordinary, `,"sourceIPs"`, `,"impersonatedUser":{"username":"bob"},"sourceIPs"`, 1),
+		ordinary[:strings.Index(ordinary, "74cdb42")],
+		with(`"userAgent":"curl","impersonatedUser":{"username":"eve"}`),
+		ordinary,
+	}
+	reused := newEvent()
+	for _, line := range slices.Concat(lines, recordedLines(t), lines) {
+		for range 2 {
+			reused.Decode([]byte(line))
+			if got, want := describe(reused), describe(decode(t, line)); got != want {
+				t.Fatalf("got  %s\nwant %s", got, want)
+			}
+		}
 	}
 }
 
@@ -231,7 +256,7 @@ func TestShrinkerKeepsAllButTheBulk(t *testing.T) {
 }
 
 func TestDecodeDoesNotAllocate(t *testing.T) {
-	var event Event
+	event := newEvent()
 	line := []byte(ordinary)
 	if allocations := testing.AllocsPerRun(10, func() { event.Decode(line) }); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
@@ -243,12 +268,12 @@ func FuzzShrinker(f *testing.F) {
 	f.Add(ordinary)
 	f.Add(with(`"requestObject":{"a":["\"]",{}]},"annotations":{"failed-open.validating.webhook.admission.k8s.io/0":"a"}`))
 	f.Fuzz(func(t *testing.T, line string) {
-		var whole, shrunk Event
+		whole, shrunk := newEvent(), newEvent()
 		isEvent := whole.Decode([]byte(line))
 		shrunk.Decode([]byte(shrink(line, 5)))
-		// Addresses finds the strings of a list at any depth, and a Shrinker keeps only the first level.
-		whole.sourceIPs, shrunk.sourceIPs = nil, nil
-		got, want := describe(&shrunk), describe(&whole)
+		// The addresses are the strings of a list at any depth, and a Shrinker keeps only the first level.
+		shrunk.Address, shrunk.ForwardedFor = whole.Address, whole.ForwardedFor
+		got, want := describe(shrunk), describe(whole)
 		plain := json.Valid([]byte(line)) && len(line) < maxString && !strings.ContainsAny(line, "\r\n")
 		if isEvent && plain && got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -263,15 +288,23 @@ func BenchmarkDecode(b *testing.B) {
 	line := []byte(ordinary)
 	b.Run("audit", func(b *testing.B) {
 		b.SetBytes(int64(len(line)))
-		var event Event
+		event := newEvent()
 		for b.Loop() {
 			event.Decode(line)
+		}
+	})
+	b.Run("audit-of-new-senders", func(b *testing.B) {
+		lines := [][]byte{line, []byte(strings.Replace(ordinary, "74cdb42", "74cdb43", 1))}
+		b.SetBytes(int64(len(line)))
+		event := newEvent()
+		for i := 0; b.Loop(); i++ {
+			event.Decode(lines[i%len(lines)])
 		}
 	})
 	b.Run("audit-in-any-order", func(b *testing.B) {
 		spaced := []byte(strings.NewReplacer(`,"`, `, "`, `{"`, `{ "`).Replace(ordinary))
 		b.SetBytes(int64(len(line)))
-		var event Event
+		event := newEvent()
 		for b.Loop() {
 			event.Decode(spaced)
 		}

@@ -6,23 +6,21 @@ package audit
 
 import (
 	"bytes"
-	"net/http"
-	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/intern"
 )
 
 // Event is one line of an audit log. Its slices point into that line, and
 // their text is still escaped. Whatever the line does not give is zero.
 type Event struct {
+	memory
+
 	ID   []byte
 	Verb []byte
-	// User is the real caller, who may have acted as Impersonated.
-	User         []byte
-	Impersonated []byte
-	UserAgent    []byte
+	Sender
 
 	// Resource is empty for a URL that names none, such as /readyz.
 	Group       []byte
@@ -44,24 +42,31 @@ type Event struct {
 
 	stage     []byte
 	uri       []byte
-	sourceIPs []byte
 	hasStatus bool
 	message   []byte
-	received  time.Time
-	staged    time.Time
+	received  clock.Instant
+	staged    clock.Instant
 	latency   latency
 	// mutatorCalled is set if a mutating webhook was called, whatever came of it.
 	mutatorCalled bool
 
 	// unread is the length of the line from the event's closing brace on.
-	unread    int
+	unread int
+}
+
+// memory is what an Event keeps from one line to the next.
+type memory struct {
+	// Names spares the allocation of those that recur. Without it no text is made plain, and Sender stays empty.
+	Names     *intern.Table
+	senders   *knownSenders
+	stamps    clock.Stamps
 	unescaped []byte
 }
 
 // Decode replaces e by the event in line, and reports whether line is an audit
 // event. A line that was cut short is read as far as it goes.
 func (e *Event) Decode(line []byte) bool {
-	*e = Event{FailedOpen: e.FailedOpen[:0], unescaped: e.unescaped}
+	*e = Event{memory: e.memory, FailedOpen: e.FailedOpen[:0]}
 	var kind, apiVersion []byte
 	members := jsonscan.NewObject(line)
 	isUsual := members.Skip(`"kind":"Event","apiVersion":"audit.k8s.io/v1"`)
@@ -83,7 +88,7 @@ func (e *Event) Decode(line []byte) bool {
 		}
 	}
 	e.Closed = members.Closed
-	e.unread = members.Unread()
+	e.unread = len(members.Unread())
 	if isUsual {
 		return true
 	}
@@ -105,30 +110,24 @@ func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
 	e.stage = members.TakeString(`,"stage":"`)
 	e.uri = members.TakeString(`,"requestURI":"`)
 	e.Verb = members.TakeString(`,"verb":"`)
-	hasUser := members.Skip(`,"user":{`)
-	if hasUser {
-		e.User = decodeUser(members)
-		members.Leave()
-	}
-	e.sourceIPs = members.TakeArray(`,"sourceIPs":[`)
-	e.UserAgent = members.TakeString(`,"userAgent":"`)
+	e.decodeUsualSender(members)
 	hasObject := members.Skip(`,"objectRef":{`)
 	if hasObject {
 		e.decodeObjectRef(members)
 		members.Leave()
 	}
-	isPlainSuccess := members.Skip(`,"responseStatus":{"metadata":{},"code":200}`)
-	if isPlainSuccess {
-		e.Code = http.StatusOK
-		e.hasStatus = true
-	}
-	hasOtherStatus := members.Skip(`,"responseStatus":{`)
-	if hasOtherStatus {
+	hasStatus := members.Skip(`,"responseStatus":{`)
+	if hasStatus {
 		e.decodeStatus(members)
 		members.Leave()
 	}
-	e.received = parseTime(members.TakeString(`,"requestReceivedTimestamp":"`))
-	e.staged = parseTime(members.TakeString(`,"stageTimestamp":"`))
+	e.received = e.parseTime(members.TakeString(`,"requestReceivedTimestamp":"`))
+	e.staged = e.parseTime(members.TakeString(`,"stageTimestamp":"`))
+	hasAnnotations := members.Skip(`,"annotations":{`)
+	if hasAnnotations {
+		e.decodeAnnotations(members)
+		members.Leave()
+	}
 }
 
 func (e *Event) decodeMember(key, value []byte) {
@@ -142,13 +141,13 @@ func (e *Event) decodeMember(key, value []byte) {
 	case "verb":
 		e.Verb = value
 	case "sourceIPs":
-		e.sourceIPs = value
+		e.decodeAddresses(value)
 	case "userAgent":
-		e.UserAgent = value
+		e.UserAgent = e.Plain(value)
 	case "requestReceivedTimestamp":
-		e.received = parseTime(value)
+		e.received = e.parseTime(value)
 	case "stageTimestamp":
-		e.staged = parseTime(value)
+		e.staged = e.parseTime(value)
 	}
 }
 
@@ -156,9 +155,9 @@ func (e *Event) decodeMember(key, value []byte) {
 func (e *Event) decodeObject(members *jsonscan.Object) {
 	switch string(members.Key) {
 	case "user":
-		e.User = decodeUser(members)
+		e.User = e.decodeUser(members)
 	case "impersonatedUser":
-		e.Impersonated = decodeUser(members)
+		e.Impersonated = e.decodeUser(members)
 	case "objectRef":
 		e.decodeObjectRef(members)
 	case "responseStatus":
@@ -169,18 +168,6 @@ func (e *Event) decodeObject(members *jsonscan.Object) {
 	members.Leave()
 }
 
-func decodeUser(members *jsonscan.Object) (name []byte) {
-	name = members.TakeString(`"username":"`)
-	members.TakeString(`,"uid":"`)
-	members.TakeArray(`,"groups":[`)
-	for members.Next() {
-		if string(members.Key) == "username" && isWholeString(members) {
-			name = members.Value
-		}
-	}
-	return name
-}
-
 func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 	e.Resource = members.TakeString(`"resource":"`)
 	e.Namespace = members.TakeString(`,"namespace":"`)
@@ -188,6 +175,7 @@ func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 	members.TakeString(`,"uid":"`)
 	e.Group = members.TakeString(`,"apiGroup":"`)
 	members.TakeString(`,"apiVersion":"`)
+	members.TakeString(`,"resourceVersion":"`)
 	for members.Next() {
 		if !isWholeString(members) {
 			continue
@@ -209,16 +197,24 @@ func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 
 func (e *Event) decodeStatus(members *jsonscan.Object) {
 	members.Skip(`"metadata":{}`)
+	e.decodeCode(members.TakeNumber(`,"code":`))
 	for members.Next() {
 		switch {
 		case string(members.Key) == "code" && members.Whole:
-			code, _ := scan.LeadingNumber(members.Value)
-			e.Code = int(min(code, 999))
-			e.hasStatus = true
+			e.decodeCode(members.Value)
 		case string(members.Key) == "message" && members.Kind == jsonscan.String:
 			e.message = members.Value
 		}
 	}
+}
+
+func (e *Event) decodeCode(digits []byte) {
+	if digits == nil {
+		return
+	}
+	code, _ := scan.LeadingNumber(digits)
+	e.Code = int(min(code, 999))
+	e.hasStatus = true
 }
 
 func (e *Event) decodeAnnotations(members *jsonscan.Object) {
@@ -272,12 +268,20 @@ func isWholeString(members *jsonscan.Object) bool {
 	return members.Kind == jsonscan.String && members.Whole
 }
 
-// parseTime returns the zero time for text that is no time since 1970. It
-// takes the forms in which a log store may give a time back, as well as RFC 3339.
-func parseTime(text []byte) time.Time {
-	at, ok := clock.Parse(text)
-	if !ok || at <= 0 {
-		return time.Time{}
+// Plain returns one of the event's slices as text that may be kept.
+func (e *Event) Plain(escaped []byte) string {
+	if len(escaped) == 0 || e.Names == nil {
+		return ""
 	}
-	return at.Time()
+	return e.Names.Get(jsonscan.Unescape(&e.unescaped, escaped))
+}
+
+// parseTime returns clock.Never for text that is no time since 1970. It
+// takes the forms in which a log store may give a time back, as well as RFC 3339.
+func (e *Event) parseTime(text []byte) clock.Instant {
+	at, ok := e.stamps.Parse(text)
+	if !ok || at <= 0 {
+		return clock.Never
+	}
+	return at
 }

@@ -1,11 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/jsonscan"
 	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+	"github.com/kubelogexporter/kubelog_exporter/parser/internal/clock"
 )
 
 // longestRequest is far more than kube-apiserver allows a request that is not
@@ -72,15 +74,12 @@ func (e *Event) asksToStore() bool {
 
 // Time returns when the event was logged, or zero.
 func (e *Event) Time() time.Time {
-	if e.staged.IsZero() {
-		return e.received
-	}
-	return e.staged
+	return cmp.Or(e.staged, e.received).Time()
 }
 
 // Duration returns how long the request took, if the event says so.
 func (e *Event) Duration() (duration time.Duration, known bool) {
-	if !e.staged.IsZero() && !e.received.IsZero() {
+	if e.staged != clock.Never && e.received != clock.Never {
 		duration = e.staged.Sub(e.received)
 		if duration >= 0 && duration <= longestRequest {
 			return duration, true
@@ -93,20 +92,6 @@ func (e *Event) Duration() (duration time.Duration, known bool) {
 func (e *Event) Path() []byte {
 	path, _, _ := scan.CutByte(e.uri, '?')
 	return path
-}
-
-// Addresses returns the other end of the connection, and the first address in
-// the request's forwarding headers. A client can write whatever it likes there.
-func (e *Event) Addresses() (peer, forwardedFor []byte) {
-	_, rest, more := scan.CutByte(e.sourceIPs, '"')
-	for more {
-		if forwardedFor == nil {
-			forwardedFor = peer
-		}
-		peer, rest, _ = scan.CutQuoted(rest)
-		_, rest, more = scan.CutByte(rest, '"')
-	}
-	return peer, forwardedFor
 }
 
 // Rejection is what admission had against a request.

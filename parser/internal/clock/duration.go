@@ -47,6 +47,8 @@ func parseUsualDuration(b []byte) (time.Duration, bool) {
 		return time.Duration(whole)*time.Millisecond + fraction/1000, true
 	case string(unit) == "µs" && decimals <= mostDecimalsOfMicrosecond:
 		return time.Duration(whole)*time.Microsecond + fraction/1e6, true
+	case string(rest) == "ns":
+		return time.Duration(whole), true
 	case string(unit) == "s" && decimals <= mostDecimalsOfSecond:
 		return time.Duration(whole)*time.Second + fraction, true
 	default:

@@ -149,19 +149,17 @@ func parseEpoch(b []byte) (Instant, bool) {
 
 // cutFraction parses a decimal point and its digits, if b starts with one, as part of a second.
 func cutFraction(b []byte) (fraction time.Duration, rest []byte) {
-	rest, found := scan.CutPrefix(b, ".")
-	if !found {
+	if !scan.HasPrefix(b, ".") {
 		return 0, b
 	}
-	places := 0
-	for len(rest) > 0 && scan.IsDigit(rest[0]) {
-		if places < len(placeValues)-1 {
-			fraction = fraction*10 + time.Duration(rest[0]-'0')
-			places++
+	const mostPlaces = len(placeValues) - 1
+	end := 1
+	for ; end < len(b) && scan.IsDigit(b[end]); end++ {
+		if end <= mostPlaces {
+			fraction = fraction*10 + time.Duration(b[end]-'0')
 		}
-		rest = rest[1:]
 	}
-	return fraction * placeValues[places], rest
+	return fraction * placeValues[min(end-1, mostPlaces)], b[end:]
 }
 
 // placeValues holds what the last digit is worth in a fraction of so many places.

@@ -23,7 +23,7 @@ func decodeJSON(r *Record, line []byte) Result {
 	for r.Message == nil && o.Next() {
 		own.take(r, &o)
 	}
-	r.members = line[len(line)-o.Unread():]
+	r.members = o.Unread()
 	lacksLevel := own.level == nil && clock.DatedStamp(own.stamp).Format != clock.Epoch
 	if own.stamp == nil || own.sawOther || lacksLevel || r.Caller == nil {
 		r.members = line[1:]
