@@ -2,7 +2,6 @@ package activity
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -92,7 +91,39 @@ type step struct {
 // openStep is a step that still takes requests.
 type openStep struct {
 	step
-	clients map[client]*clientWork
+	// clients is used again for the next step, and places holds the index of each.
+	clients []clientWork
+	places  map[client]int
+	// latest is the index of the client that was seen last, and most likely comes next.
+	latest int
+}
+
+// workOf makes room for a new client, if need be, by forgetting the idler half.
+func (s *openStep) workOf(key client) *clientWork {
+	if s.latest < len(s.clients) && s.clients[s.latest].client == key {
+		return &s.clients[s.latest]
+	}
+	place, known := s.places[key]
+	if !known {
+		if len(s.clients) == maxOpenClients {
+			s.keepBusiest(maxOpenClients / 2)
+		}
+		place = len(s.clients)
+		s.places[key] = place
+		s.clients = append(s.clients, clientWork{client: key})
+	}
+	s.latest = place
+	return &s.clients[place]
+}
+
+// keepBusiest leaves at most so many clients, the busiest first.
+func (s *openStep) keepBusiest(most int) {
+	slices.SortFunc(s.clients, func(a, b clientWork) int { return busiestFirst(&a, &b) })
+	s.clients = s.clients[:min(len(s.clients), most)]
+	clear(s.places)
+	for i := range s.clients {
+		s.places[s.clients[i].client] = i
+	}
 }
 
 // Take adds a request, whether or not it is in the window: earlier ones show what is usual.
@@ -112,13 +143,7 @@ func (l *Load) Take(f *facts.Fact, e *parser.AuditedRequest) {
 		one.time = 0
 	}
 
-	key := client{user: clientOf(e), verb: e.Verb}
-	c := s.clients[key]
-	if c == nil {
-		makeRoom(s.clients, maxOpenClients, busiestFirst)
-		c = &clientWork{client: key}
-		s.clients[key] = c
-	}
+	c := s.workOf(client{user: clientOf(e), verb: e.Verb})
 	c.work = c.plus(one)
 	c.span = c.span.Cover(facts.Interval{Start: end - int64(e.Duration), End: end})
 	switch {
@@ -140,12 +165,13 @@ func (l *Load) stepFor(f *facts.Fact, index int64) *openStep {
 		return s
 	}
 	if s == nil {
-		s = &openStep{clients: map[client]*clientWork{}}
+		s = &openStep{places: map[client]int{}}
 		l.makeRoomForProcess()
 		l.open[f.Process] = s
 	} else {
 		l.keep(s.closed())
-		clear(s.clients)
+		s.clients = s.clients[:0]
+		clear(s.places)
 	}
 	s.step = step{Place: placeOf(f), index: index}
 	return s
@@ -164,7 +190,10 @@ func (l *Load) makeRoomForProcess() {
 }
 
 func (s *openStep) closed() *step {
-	clients := slices.AppendSeq(make([]*clientWork, 0, len(s.clients)), maps.Values(s.clients))
+	clients := make([]*clientWork, len(s.clients))
+	for i := range clients {
+		clients[i] = &s.clients[i]
+	}
 	slices.SortFunc(clients, busiestFirst)
 	closed := s.step
 	closed.busiest = make([]clientWork, min(len(clients), keptClients))

@@ -60,6 +60,7 @@ func (p *plan) newParser(f *input.File, options parser.Options, emit func(parser
 func (p *plan) read(ctx context.Context) *reading {
 	outputs := p.newOutputs()
 	options := facts.Options{Catalog: p.options.Catalog, Window: p.options.Window, AuditUserNames: p.options.AuditUserNames, Manifests: p.options.Manifests}
+	options.WithoutSamples = outputs.Counts == nil && outputs.History == nil
 	tracker := conditions.New(conditions.Options{Catalog: options.Catalog, Window: options.Window})
 	files := &fileReader{
 		plan:    p,

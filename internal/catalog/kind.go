@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"slices"
 	"strings"
 	"time"
 )
@@ -56,6 +55,8 @@ type Kind struct {
 	Position Position `yaml:"-"`
 
 	keyLines map[string]int
+	// noReason stays empty.
+	noReason Reason
 }
 
 // Reason is one way in which a kind of trouble comes about. Of a rule's reasons the
@@ -89,11 +90,12 @@ func (k *Kind) Reason(name string) *Reason {
 	if k.CauseFromError {
 		reasons = Errors()
 	}
-	i := slices.IndexFunc(reasons, func(r Reason) bool { return r.Name == name })
-	if i < 0 {
-		return &Reason{}
+	for i := range reasons {
+		if reasons[i].Name == name {
+			return &reasons[i]
+		}
 	}
-	return &reasons[i]
+	return &k.noReason
 }
 
 // NamesComponent reports whether the trouble is that of one program, so that those of a node are told apart.

@@ -20,8 +20,21 @@ const (
 func severities() []Severity { return []Severity{Routine, Info, Warning, Critical} }
 
 // Compare is negative if s is slighter than other. No severity is the slightest.
-func (s Severity) Compare(other Severity) int {
-	return cmp.Compare(slices.Index(severities(), s), slices.Index(severities(), other))
+func (s Severity) Compare(other Severity) int { return cmp.Compare(s.rank(), other.rank()) }
+
+func (s Severity) rank() int {
+	switch s {
+	case Routine:
+		return 1
+	case Info:
+		return 2
+	case Warning:
+		return 3
+	case Critical:
+		return 4
+	default:
+		return 0
+	}
 }
 
 // Above reports whether s is worse than other.

@@ -1,13 +1,10 @@
 package conditions
 
 import (
-	"fmt"
-
 	"github.com/kubelogexporter/kubelog_exporter/internal/activity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/catalog"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -42,7 +39,7 @@ func (t *Tracker) clientSigns() []*sign {
 
 func (t *Tracker) clientSign(kind string, place activity.Place, span facts.Interval, user, verb string, resource parser.Resource) *sign {
 	s := &sign{
-		Mark:     Mark{Interval: span, FirstLogged: span.Start, Source: place.Process.Source},
+		Mark:     Mark{Events: Events{Interval: span, FirstLogged: span.Start}, Source: place.Process.Source},
 		writer:   t.writerOf(place.Process),
 		kind:     t.rules.Kind(kind),
 		subject:  metrics.CleanLabel(user),
@@ -50,8 +47,8 @@ func (t *Tracker) clientSign(kind string, place activity.Place, span facts.Inter
 	}
 	s.Lead = s.kind.NoticedAfter
 	if t.mode == facts.Saved {
-		text := describeAudited(&parser.AuditedRequest{User: user, Verb: verb, Resource: resource})
-		s.Quote = Quote{Event: facts.At(span.From()), File: place.File, Line: place.Line, Text: wording.Printable(text, LongestQuote)}
+		quoted := request{user: user, verb: verb, resource: resource}
+		s.quote = &Quote{Event: facts.At(span.From()), File: place.File, Line: place.Line, Text: quoted.describe()}
 	}
 	return s
 }
@@ -63,21 +60,14 @@ func (t *Tracker) takeEtcdSize(f *facts.Fact, e *parser.EtcdSize) {
 		return
 	}
 	quota := f.Process.Database.Quota.Bytes
-	s := Sighting{Kind: catalog.EtcdNearlyFull, Interval: facts.At(f.Time), File: f.File, Line: f.Line}
+	s := &sighting{kind: catalog.EtcdNearlyFull, Interval: facts.At(f.Time)}
 	isNear := float64(e.Size) >= nearlyFull*float64(quota)
 	if quota == 0 {
-		s.Kind = catalog.EtcdNearDefaultQuota
+		s.kind = catalog.EtcdNearDefaultQuota
 		isNear = float64(e.Size) >= nearlyFull*defaultQuota && e.Size <= defaultQuota
 	}
 	if !isNear {
 		s.role = recoveryRole
 	}
-	s.Text = func() string {
-		text := fmt.Sprintf("size %d MB, in use %d MB", e.Size/1e6, e.InUse/1e6)
-		if quota > 0 {
-			text += fmt.Sprintf(", quota %d MB", quota/1e6)
-		}
-		return text
-	}
-	t.Add(f.Process, &s)
+	t.sight(f, s)
 }

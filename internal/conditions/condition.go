@@ -47,7 +47,7 @@ type Condition struct {
 	Exit bool
 
 	// Marks are its evidence, oldest first.
-	Marks []Mark
+	Marks []*Mark
 
 	// lastWriter logged the last of them.
 	lastWriter writerKey
@@ -119,9 +119,9 @@ func (c *Condition) SeverityAt(t time.Time) catalog.Severity {
 func Count(conditions ...*Condition) uint64 {
 	var count uint64
 	for _, c := range conditions {
-		for i := range c.Marks {
-			if !c.Marks[i].Outside {
-				count += c.Marks[i].Count
+		for _, mark := range c.Marks {
+			if !mark.Outside {
+				count += mark.Count
 			}
 		}
 	}
@@ -130,17 +130,17 @@ func Count(conditions ...*Condition) uint64 {
 
 // Total sums up the marks of some conditions, as far as they lie in the window that was asked for.
 // Time that several of them share counts once.
-func Total(conditions ...*Condition) Mark {
+func Total(conditions ...*Condition) Events {
 	// With the start at hand, sorting seldom has to look at a mark.
 	type entry struct {
-		start int64
-		mark  *Mark
+		start  int64
+		events *Events
 	}
-	var entries []entry
+	entries := make([]entry, 0, len(conditions))
 	for _, c := range conditions {
-		for i := range c.Marks {
-			if mark := &c.Marks[i]; !mark.Outside {
-				entries = append(entries, entry{start: mark.Start, mark: mark})
+		for _, mark := range c.Marks {
+			if !mark.Outside {
+				entries = append(entries, entry{start: mark.Start, events: &mark.Events})
 			}
 		}
 	}
@@ -148,18 +148,18 @@ func Total(conditions ...*Condition) Mark {
 		if a.start != b.start {
 			return cmp.Compare(a.start, b.start)
 		}
-		return earliestFirst(*a.mark, *b.mark)
+		return earliestFirst(a.events, b.events)
 	})
 	// Only marks that overlap can share time, so those are joined first.
-	var total, overlapping Mark
+	var total, overlapping Events
 	for _, e := range entries {
-		if overlapping.Overlap(e.mark.Interval) <= 0 {
-			total.join(overlapping)
-			overlapping = Mark{}
+		if overlapping.Overlap(e.events.Interval) <= 0 {
+			total.join(&overlapping)
+			overlapping = Events{}
 		}
-		overlapping.join(*e.mark)
+		overlapping.join(e.events)
 	}
-	total.join(overlapping)
+	total.join(&overlapping)
 	return total
 }
 

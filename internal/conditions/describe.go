@@ -2,14 +2,44 @@ package conditions
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
-// describe gives what to quote of an event: its record, or for a trace, a timing or an audit event a few words from it.
-func describe(event parser.Event) string {
-	switch e := event.(type) {
+// LongestQuote is in bytes.
+const LongestQuote = 400
+
+// quoter makes the text of quotes. A client repeats its requests, so their marks share one text.
+type quoter struct {
+	requests map[request]string
+}
+
+// textOf returns what to quote of a fact's event, made printable.
+func (q *quoter) textOf(f *facts.Fact) string {
+	const mostRequests = 1024
+	audited, isAudited := f.Event.(*parser.AuditedRequest)
+	if !isAudited {
+		return wording.Printable(describe(f), LongestQuote)
+	}
+	r := requestOf(audited)
+	text, known := q.requests[r]
+	if known {
+		return text
+	}
+	if q.requests == nil || len(q.requests) == mostRequests {
+		q.requests = map[request]string{}
+	}
+	q.requests[r] = r.describe()
+	return q.requests[r]
+}
+
+// describe gives an event's record, or for a trace or a timing a few words from it.
+func describe(f *facts.Fact) string {
+	switch e := f.Event.(type) {
 	case *parser.Match:
 		if e.Signal() == parser.WebhookDenial {
 			return e.Detail
@@ -28,8 +58,8 @@ func describe(event parser.Event) string {
 		return e.Request.Verb + " " + resourceName(e.Request.Resource) + " by " + e.Request.Client
 	case *parser.EtcdSlow:
 		return describeEtcdSlow(e)
-	case *parser.AuditedRequest:
-		return describeAudited(e)
+	case *parser.EtcdSize:
+		return describeEtcdSize(e, f.Process.Database.Quota.Bytes)
 	default:
 		return ""
 	}
@@ -46,20 +76,47 @@ func describeEtcdSlow(e *parser.EtcdSlow) string {
 	}
 }
 
-// describeAudited gives "list pods in shop by alice ended with 429".
-func describeAudited(e *parser.AuditedRequest) string {
-	target := cmp.Or(resourceName(e.Resource), e.Detail.Path, "a URL of no resource")
-	if e.Subresource != "" {
-		target += "/" + e.Subresource
+func describeEtcdSize(e *parser.EtcdSize, quota int64) string {
+	text := fmt.Sprintf("size %d MB, in use %d MB", e.Size/1e6, e.InUse/1e6)
+	if quota > 0 {
+		text += fmt.Sprintf(", quota %d MB", quota/1e6)
 	}
-	if e.Detail.Namespace != "" {
-		target += " in " + e.Detail.Namespace
+	return text
+}
+
+// request is what a quote tells of an audited request.
+type request struct {
+	user, verb             string
+	resource               parser.Resource
+	subresource, namespace string
+	// path is for a URL that names no resource.
+	path string
+	// failure is the HTTP status of a request that failed.
+	failure int
+}
+
+func requestOf(e *parser.AuditedRequest) request {
+	r := request{user: e.User, verb: e.Verb, resource: e.Resource, subresource: e.Subresource, namespace: e.Detail.Namespace, path: e.Detail.Path}
+	if e.Outcome != parser.OutcomeOK {
+		r.failure = e.Code
 	}
-	request := e.Verb + " " + target + " by " + cmp.Or(e.User, "an unauthenticated client")
-	if e.Outcome == parser.OutcomeOK || e.Code == 0 {
-		return request
+	return r
+}
+
+// describe gives "list pods in shop by alice ended with 429", made printable.
+func (r *request) describe() string {
+	text := r.verb + " " + cmp.Or(resourceName(r.resource), r.path, "a URL of no resource")
+	if r.subresource != "" {
+		text += "/" + r.subresource
 	}
-	return request + " ended with " + strconv.Itoa(e.Code)
+	if r.namespace != "" {
+		text += " in " + r.namespace
+	}
+	text += " by " + cmp.Or(r.user, "an unauthenticated client")
+	if r.failure != 0 {
+		text += " ended with " + strconv.Itoa(r.failure)
+	}
+	return wording.Printable(text, LongestQuote)
 }
 
 // resourceName returns the name that kubectl takes.

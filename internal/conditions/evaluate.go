@@ -34,8 +34,8 @@ type evaluation struct {
 	members map[string]*writer
 	// signs are in order of time.
 	signs []*sign
-	// requestsByNode holds what auditedRequests has found.
-	requestsByNode map[string][]Mark
+	// requestsByNode holds the marks of all audited requests, in order and apart. They are no signs of trouble.
+	requestsByNode map[string][]Events
 	// now is zero for saved logs.
 	now int64
 	// lastLogged is the time of the last record of all.
@@ -77,8 +77,7 @@ func (t *Tracker) Evaluate(now time.Time) Found {
 
 // trimMarks cuts those that the window cuts. The condition keeps its whole time and its severity.
 func (c *Condition) trimMarks(window facts.Window) {
-	for i := range c.Marks {
-		mark := &c.Marks[i]
+	for _, mark := range c.Marks {
 		part := window.Clip(mark.Interval)
 		if !part.IsZero() {
 			mark.uncut = mark.Interval
@@ -88,13 +87,13 @@ func (c *Condition) trimMarks(window facts.Window) {
 	}
 }
 
-func (t *Tracker) touchesWindow(mark Mark) bool {
+func (t *Tracker) touchesWindow(mark *Mark) bool {
 	return !t.window.IsBounded() || !t.window.Clip(mark.Interval).IsZero()
 }
 
 func (t *Tracker) newEvaluation(now time.Time) *evaluation {
 	e := &evaluation{rules: t.rules, now: facts.At(now).End, members: map[string]*writer{}, signs: t.clientSigns()}
-	e.requestsByNode = map[string][]Mark{}
+	e.requestsByNode = map[string][]Events{}
 	for _, w := range t.writers {
 		w.learnNames()
 		e.writers = append(e.writers, w)
@@ -108,19 +107,31 @@ func (t *Tracker) newEvaluation(now time.Time) *evaluation {
 		}
 	}
 	for key, s := range t.series {
-		kind := t.rules.Kind(key.kind)
-		if kind == nil {
-			continue
-		}
-		for _, mark := range s.marks {
-			mark.Lead = kind.NoticedAfter
-			mark.Outside = key.outside
-			mark.Source = key.writer.Source
-			e.signs = append(e.signs, &sign{Mark: mark, writer: key.writer, kind: kind, subject: key.subject, reason: key.reason, role: key.role})
-		}
+		e.addSeries(key, s.marks)
 	}
 	slices.SortFunc(e.signs, compareSigns)
+	for node, requests := range e.requestsByNode {
+		sortByTime(requests)
+		e.requestsByNode[node] = withoutOverlap(requests)
+	}
 	return e
+}
+
+func (e *evaluation) addSeries(key seriesKey, marks []Events) {
+	kind := e.rules.Kind(key.kind)
+	switch {
+	case kind == nil:
+		return
+	case kind.Name == catalog.AuditedRequests:
+		e.requestsByNode[key.writer.Node] = append(e.requestsByNode[key.writer.Node], marks...)
+		return
+	}
+	signs := make([]sign, len(marks))
+	for i, events := range marks {
+		mark := Mark{Events: events, Lead: kind.NoticedAfter, Outside: key.outside, Source: key.writer.Source}
+		signs[i] = sign{Mark: mark, writer: key.writer, kind: kind, subject: key.subject, reason: key.reason, role: key.role}
+		e.signs = append(e.signs, &signs[i])
+	}
 }
 
 func compareWriters(a, b *writer) int {
@@ -128,8 +139,12 @@ func compareWriters(a, b *writer) int {
 }
 
 func compareSigns(a, b *sign) int {
-	if order := earliestFirst(a.Mark, b.Mark); order != 0 {
+	if order := earliestFirst(&a.Events, &b.Events); order != 0 {
 		return order
+	}
+	if a.writer == b.writer && a.kind != b.kind {
+		// One record is often a sign of several kinds.
+		return cmp.Compare(a.kind.Name, b.kind.Name)
 	}
 	return cmp.Or(
 		compareWriters(a.writer, b.writer),
@@ -237,7 +252,7 @@ func (e *evaluation) finish(r *run, recoveries []int64) {
 		return
 	}
 	rest := *last
-	rest.Mark = Mark{Interval: facts.Interval{Start: r.End, End: end}, Source: last.Source}
+	rest.Mark = Mark{Events: Events{Interval: facts.Interval{Start: r.End, End: end}}, Source: last.Source}
 	r.signs = append(r.signs, &rest)
 	r.End = end
 }
@@ -260,20 +275,23 @@ func (e *evaluation) newCondition(signs []*sign) *Condition {
 	if peer := e.peerOf(lead); peer != nil {
 		c.PeerNode = peer.Node
 	}
-	c.Marks = make([]Mark, 0, len(signs))
+	c.Marks = make([]*Mark, 0, len(signs))
 	for _, s := range signs {
 		if s.End >= c.End {
 			c.lastWriter = s.writer.writerKey
 		}
 		c.Interval = c.Cover(s.Interval)
 		s.Leads = s.reason == lead.reason
-		c.Marks = append(c.Marks, s.Mark)
+		c.Marks = append(c.Marks, &s.Mark)
 	}
 	return c
 }
 
 // leadingSign returns the first sign of the worst reason, and of equals the most frequent.
 func leadingSign(signs []*sign) *sign {
+	if !slices.ContainsFunc(signs, func(s *sign) bool { return s.reason != signs[0].reason }) {
+		return signs[0]
+	}
 	counts := map[string]uint64{}
 	for _, s := range signs {
 		counts[s.reason] += s.Count

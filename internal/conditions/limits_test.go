@@ -14,24 +14,24 @@ import (
 )
 
 // floods are the mixes of sightings that make an evaluation compare most.
-func floods() map[string][]Sighting {
-	var everyKind []Sighting
+func floods() map[string][]sighting {
+	var everyKind []sighting
 	for _, kind := range catalog.Builtin().Kinds() {
-		everyKind = append(everyKind, Sighting{Kind: kind.Name})
+		everyKind = append(everyKind, sighting{kind: kind.Name})
 	}
-	start := Sighting{Kind: catalog.Starting, role: startRole}
-	stop := Sighting{Kind: catalog.Starting, role: stopRole}
-	return map[string][]Sighting{
+	start := sighting{kind: catalog.Starting, role: startRole}
+	stop := sighting{kind: catalog.Starting, role: stopRole}
+	return map[string][]sighting{
 		"every kind": everyKind,
-		"restarts":   {start, stop, {Kind: catalog.FatalRecords, role: exitRole}},
-		"excuses":    {start, stop, {Kind: catalog.EtcdUnavailable}, {Kind: catalog.SlowRequests}},
-		"peers":      {{Kind: catalog.PeerUnreachable}, {Kind: catalog.NoLeader}, {Kind: catalog.EtcdUnavailable}},
-		"stand-ins":  {{Kind: catalog.WebhookRejecting}, {Kind: catalog.AuditWebhookRejecting}, {Kind: catalog.AuditWriteStall}},
+		"restarts":   {start, stop, {kind: catalog.FatalRecords, role: exitRole}},
+		"excuses":    {start, stop, {kind: catalog.EtcdUnavailable}, {kind: catalog.SlowRequests}},
+		"peers":      {{kind: catalog.PeerUnreachable}, {kind: catalog.NoLeader}, {kind: catalog.EtcdUnavailable}},
+		"stand-ins":  {{kind: catalog.WebhookRejecting}, {kind: catalog.AuditWebhookRejecting}, {kind: catalog.AuditWriteStall}},
 	}
 }
 
 // fullTracker has had more sightings in the hour before now, and of more subjects, than it can keep.
-func fullTracker(flood []Sighting, nodes int, now time.Time) *Tracker {
+func fullTracker(flood []sighting, nodes int, now time.Time) *Tracker {
 	random := rand.New(rand.NewPCG(1, 1))
 	t := New(Options{Mode: facts.Live})
 	var processes []*facts.Process
@@ -50,10 +50,10 @@ func fullTracker(flood []Sighting, nodes int, now time.Time) *Tracker {
 	for i := 0; i < 3*t.limits.marks || t.markCount < t.limits.marks*9/10 && i < 6*t.limits.marks; i++ {
 		s := flood[random.IntN(len(flood))]
 		s.Interval = facts.Lasting(now.Add(-time.Duration(random.Int64N(int64(memory)))), time.Duration(random.IntN(2))*time.Second)
-		if t.rules.Kind(s.Kind).NamesSubject() && s.Kind != catalog.Starting {
-			s.Subject = fmt.Sprint(random.IntN(min(nodes, 2*t.limits.subjects)))
+		if t.rules.Kind(s.kind).NamesSubject() && s.kind != catalog.Starting {
+			s.subject = fmt.Sprint(random.IntN(min(nodes, 2*t.limits.subjects)))
 		}
-		t.Add(processes[random.IntN(len(processes))], &s)
+		t.sight(&facts.Fact{Process: processes[random.IntN(len(processes))]}, &s)
 	}
 	return t
 }

@@ -9,26 +9,43 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-// Mark stands for events of one kind that overlap, or are too close to be kept apart. Its JSON is part of the checkpoint.
-type Mark struct {
+// Events stands for those of one kind that overlap, or are too close to be kept apart. Its JSON is part of the checkpoint.
+type Events struct {
 	facts.Interval
 	Count uint64 `json:"count"`
-	// Time is how much of the interval its events fill, and Longest how long the longest took.
+	// Time is how much of the interval they fill, and Longest how long the longest took.
 	Time    time.Duration `json:"time,omitzero"`
 	Longest time.Duration `json:"longest,omitzero"`
-	// FirstLogged is the time of its first record. An event is logged as it ends.
+	// FirstLogged is the time of the first record. An event is logged as it ends.
 	FirstLogged int64 `json:"first_logged"`
-	// Quote is the record of its longest event, and of equals the first. That of a live log is empty.
-	Quote Quote `json:"-"`
+	// quote may be nil. Copies share it, so it never changes.
+	quote *Quote
+}
 
+// eventsOf returns one event, with no quote.
+func eventsOf(span facts.Interval) Events {
+	return Events{Interval: span, Count: 1, Time: span.Duration(), Longest: span.Duration(), FirstLogged: span.End}
+}
+
+// Quote returns the record of the longest event, and of equals the first. That of a live log is empty.
+func (m *Events) Quote() Quote {
+	if m.quote == nil {
+		return Quote{}
+	}
+	return *m.quote
+}
+
+// Mark is Events as evidence of a condition.
+type Mark struct {
+	Events
 	// Lead is how long before Start the trouble may have begun unseen.
-	Lead time.Duration `json:"-"`
+	Lead time.Duration
 	// Outside is set for events that only explain those in the window.
-	Outside bool `json:"-"`
+	Outside bool
 	// Leads is set if its events are of their condition's Reason.
-	Leads bool `json:"-"`
+	Leads bool
 	// Source names the log.
-	Source string `json:"-"`
+	Source string
 	// uncut is the Interval before a window cut it.
 	uncut facts.Interval
 }
@@ -45,36 +62,47 @@ type Quote struct {
 	Text  string
 }
 
-func earliestFirst(a, b Mark) int {
+func earliestFirst(a, b *Events) int {
 	if a.Start != b.Start {
 		return cmp.Compare(a.Start, b.Start)
 	}
-	return cmp.Or(cmp.Compare(a.End, b.End), comparePlaces(a.Quote, b.Quote))
+	if a.End != b.End {
+		return cmp.Compare(a.End, b.End)
+	}
+	return comparePlaces(a.Quote(), b.Quote())
+}
+
+func sortByTime(marks []Events) {
+	slices.SortFunc(marks, func(a, b Events) int { return earliestFirst(&a, &b) })
 }
 
 func comparePlaces(a, b Quote) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	if a.File != b.File {
+		return cmp.Compare(a.File, b.File)
+	}
+	return cmp.Compare(a.Line, b.Line)
 }
 
-// isOutquotedBy reports whether another mark's record is the better one to quote.
-func (m *Mark) isOutquotedBy(other *Mark) bool {
-	if m.Quote == (Quote{}) || other.Quote.File == "" {
-		return m.Quote == Quote{}
-	}
-	if m.Longest != other.Longest {
+// isOutquotedBy reports whether the record of other events is the better one to quote.
+func (m *Events) isOutquotedBy(other *Events) bool {
+	switch {
+	case m.quote == nil:
+		return true
+	case other.quote == nil || other.quote.File == "":
+		return false
+	case m.Longest != other.Longest:
 		return other.Longest > m.Longest
+	case m.quote.Event.Start != other.quote.Event.Start:
+		return other.quote.Event.Start < m.quote.Event.Start
+	default:
+		return comparePlaces(*other.quote, *m.quote) < 0
 	}
-	if m.Quote.Event.Start != other.Quote.Event.Start {
-		return other.Quote.Event.Start < m.Quote.Event.Start
-	}
-	return comparePlaces(other.Quote, m.Quote) < 0
 }
 
-// join adds the events of another mark. The zero Mark has none.
-func (m *Mark) join(other Mark) {
-	if m.isOutquotedBy(&other) {
-		m.Quote = other.Quote
-		m.Source = other.Source
+// join adds other events. The zero value has none.
+func (m *Events) join(other *Events) {
+	if m.isOutquotedBy(other) {
+		m.quote = other.quote
 	}
 	if m.FirstLogged == 0 || other.FirstLogged != 0 && other.FirstLogged < m.FirstLogged {
 		m.FirstLogged = other.FirstLogged
@@ -87,12 +115,12 @@ func (m *Mark) join(other Mark) {
 }
 
 // withoutOverlap joins those of the sorted marks that overlap, in place.
-func withoutOverlap(marks []Mark) []Mark {
+func withoutOverlap(marks []Events) []Events {
 	apart := marks[:0]
 	for _, mark := range marks {
 		last := len(apart) - 1
 		if last >= 0 && apart[last].Overlap(mark.Interval) > 0 {
-			apart[last].join(mark)
+			apart[last].join(&mark)
 		} else {
 			apart = append(apart, mark)
 		}
@@ -102,7 +130,7 @@ func withoutOverlap(marks []Mark) []Mark {
 
 // series holds the marks of one key in order. They do not overlap, and at most one ends in each slot of time.
 type series struct {
-	marks []Mark
+	marks []Events
 	// slot is the length of a slot. It doubles each time that there are too many marks.
 	slot time.Duration
 	// gap is the longest pause that a mark may span, so that no mark joins two conditions.
@@ -112,13 +140,12 @@ type series struct {
 const finestSlot = time.Second
 
 func (s *series) belongTogether(a, b facts.Interval) bool {
-	sameSlot := a.End/int64(s.slot) == b.End/int64(s.slot)
 	overlap := a.Overlap(b)
-	return overlap >= 0 || sameSlot && overlap >= -s.gap
+	return overlap >= 0 || overlap >= -s.gap && a.End/int64(s.slot) == b.End/int64(s.slot)
 }
 
 // add joins a mark to those that it belongs with, and returns the result.
-func (s *series) add(added Mark) *Mark {
+func (s *series) add(added *Events) *Events {
 	// Nearly every mark belongs at the end, so look there before searching.
 	end := len(s.marks)
 	if end > 0 && s.marks[end-1].Start > added.End {
@@ -128,16 +155,18 @@ func (s *series) add(added Mark) *Mark {
 		}
 	}
 	if end == 0 || !s.belongTogether(s.marks[end-1].Interval, added.Interval) {
-		s.marks = slices.Insert(s.marks, end, added)
+		s.marks = slices.Insert(s.marks, end, *added)
 		return &s.marks[end]
 	}
 	start := end - 1
 	s.marks[start].join(added)
 	for start > 0 && s.belongTogether(s.marks[start-1].Interval, s.marks[start].Interval) {
-		s.marks[start-1].join(s.marks[start])
+		s.marks[start-1].join(&s.marks[start])
 		start--
 	}
-	s.marks = slices.Delete(s.marks, start+1, end)
+	if start+1 < end {
+		s.marks = slices.Delete(s.marks, start+1, end)
+	}
 	return &s.marks[start]
 }
 
@@ -148,17 +177,17 @@ func (s *series) shrink(most int) (dropped bool) {
 		finer := s.marks
 		s.marks = finer[:0]
 		for _, mark := range finer {
-			s.add(mark)
+			s.add(&mark)
 		}
 	}
 	if len(s.marks) <= most {
 		return false
 	}
-	slices.SortFunc(s.marks, func(a, b Mark) int {
-		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Count, a.Count), earliestFirst(b, a))
+	slices.SortFunc(s.marks, func(a, b Events) int {
+		return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Count, a.Count), earliestFirst(&b, &a))
 	})
 	s.marks = slices.Clone(s.marks[:most])
-	slices.SortFunc(s.marks, earliestFirst)
+	sortByTime(s.marks)
 	return true
 }
 
@@ -172,7 +201,7 @@ func (s *series) forget(before int64) {
 	}
 	if first < old {
 		for _, mark := range s.marks[first : old-1] {
-			s.marks[old-1].join(mark)
+			s.marks[old-1].join(&mark)
 		}
 		old--
 	}

@@ -82,15 +82,15 @@ func (e *comparison) explainAbsence(member *writer, failures []*sign, leaderless
 
 	switch {
 	case memberSpoke >= 0.5 && isAloneWithoutLeader(member, failures, leaderless):
-		return e.verdict(catalog.MemberCutOff, "", member, span, failures[0].Mark)
+		return e.verdict(catalog.MemberCutOff, "", member, span, &failures[0].Mark)
 	case memberSpoke >= 0.5:
 		return nil
 	case reason == refusedReason || nodeSpoke >= 0.2:
-		return e.verdict(catalog.EtcdSilent, "", member, span, failures[0].Mark)
+		return e.verdict(catalog.EtcdSilent, "", member, span, &failures[0].Mark)
 	case slices.ContainsFunc(e.writers, isNeighbour):
-		return e.verdict(catalog.NodeSilent, "", member, span, failures[0].Mark)
+		return e.verdict(catalog.NodeSilent, "", member, span, &failures[0].Mark)
 	default:
-		return e.verdict(catalog.EtcdSilent, unseenReason, member, span, failures[0].Mark)
+		return e.verdict(catalog.EtcdSilent, unseenReason, member, span, &failures[0].Mark)
 	}
 }
 
@@ -166,8 +166,8 @@ func (e *evaluation) neighbour(c *Condition, component parser.Component) (*write
 }
 
 // verdict returns a sign about a member, which quotes the record of another.
-func (e *evaluation) verdict(kind, reason string, member *writer, span facts.Interval, proof Mark) []*sign {
+func (e *evaluation) verdict(kind, reason string, member *writer, span facts.Interval, proof *Mark) []*sign {
 	s := &sign{writer: member, kind: e.rules.Kind(kind), reason: reason}
-	s.Mark = Mark{Interval: span, Count: 1, Time: span.Duration(), Quote: proof.Quote, Source: proof.Source, Lead: s.kind.NoticedAfter}
+	s.Mark = Mark{Events: Events{Interval: span, Count: 1, Time: span.Duration(), quote: proof.quote}, Source: proof.Source, Lead: s.kind.NoticedAfter}
 	return []*sign{s}
 }

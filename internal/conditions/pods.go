@@ -113,7 +113,7 @@ func (e *evaluation) quoteLastState(container cluster.Container, exit cluster.Ex
 		return isSilent && s.kind.ReportedAs == catalog.Restarts && s.writer.isOf(container) && backOff.Near(s.Interval, 0)
 	})
 	if i >= 0 {
-		e.signs[i].Quote = podQuote(facts.At(exit.Time), describeExit(exit))
+		e.signs[i].quote = podQuote(facts.At(exit.Time), describeExit(exit))
 	}
 }
 
@@ -172,12 +172,12 @@ func (e *evaluation) writerOfPod(container cluster.Container) *writer {
 
 func (e *evaluation) addPodSign(kind string, r role, w *writer, span facts.Interval, text string) {
 	s := &sign{writer: w, kind: e.rules.Kind(kind), role: r}
-	s.Mark = Mark{Interval: span, Count: 1, Time: span.Duration(), FirstLogged: span.End, Source: w.Source, Lead: s.kind.NoticedAfter}
-	s.Quote = podQuote(facts.At(span.To()), text)
+	s.Mark = Mark{Events: Events{Interval: span, Count: 1, Time: span.Duration(), FirstLogged: span.End}, Source: w.Source, Lead: s.kind.NoticedAfter}
+	s.quote = podQuote(facts.At(span.To()), text)
 	e.signs = append(e.signs, s)
 }
 
 // podQuote has no line, since the manifest is no log.
-func podQuote(at facts.Interval, text string) Quote {
-	return Quote{Event: at, File: cluster.ManifestName, Text: wording.Printable(text, LongestQuote)}
+func podQuote(at facts.Interval, text string) *Quote {
+	return &Quote{Event: at, File: cluster.ManifestName, Text: wording.Printable(text, LongestQuote)}
 }

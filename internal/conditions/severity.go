@@ -78,10 +78,10 @@ func (e *evaluation) breachesOf(r *run) []breach {
 	if r.signs[0].excused {
 		return nil
 	}
-	marks := make([]Mark, 0, len(r.signs))
+	marks := make([]Events, 0, len(r.signs))
 	breaches := []breach{from(r.Start, r.Interval, kind.Severity)}
 	for _, s := range r.signs {
-		marks = append(marks, s.Mark)
+		marks = append(marks, s.Events)
 		if severity := kind.Reason(s.reason).Severity; severity != "" {
 			breaches = append(breaches, from(s.Start, s.Interval, severity))
 		}
@@ -110,7 +110,7 @@ func from(start int64, events facts.Interval, severity catalog.Severity) breach 
 }
 
 // goesOnSince returns the time from which the marks count as going on, or 0.
-func goesOnSince(marks []Mark) int64 {
+func goesOnSince(marks []Events) int64 {
 	var count uint64
 	for _, mark := range marks {
 		count += mark.Count
@@ -121,16 +121,16 @@ func goesOnSince(marks []Mark) int64 {
 	return 0
 }
 
-func (e *evaluation) breachesInWindows(marks []Mark, step catalog.Escalation, node string) []breach {
+func (e *evaluation) breachesInWindows(marks []Events, step catalog.Escalation, node string) []breach {
 	var breaches []breach
 	if step.Time > 0 {
-		breaches = windowsReaching(marks, step, float64(step.Time+1), func(m *Mark) float64 { return float64(m.Time) })
+		breaches = windowsReaching(marks, step, float64(step.Time+1), func(m *Events) float64 { return float64(m.Time) })
 	}
 	if step.Count > 0 {
-		breaches = append(breaches, windowsReaching(marks, step, float64(step.Count), func(m *Mark) float64 { return float64(m.Count) })...)
+		breaches = append(breaches, windowsReaching(marks, step, float64(step.Count), func(m *Events) float64 { return float64(m.Count) })...)
 	}
 	if step.Share > 0 && len(breaches) > 0 {
-		requests := e.auditedRequests(node)
+		requests := e.requestsByNode[node]
 		breaches = slices.DeleteFunc(breaches, func(b breach) bool {
 			window := facts.Interval{Start: b.End - int64(step.Window()), End: b.End}
 			return countDuring(marks, window) <= step.Share*countDuring(requests, window)
@@ -141,7 +141,7 @@ func (e *evaluation) breachesInWindows(marks []Mark, step catalog.Escalation, no
 
 // windowsReaching returns a breach for each shortest row of marks that reaches a threshold within a window.
 // Slight events before and after a burst are in none, since the burst does not need them.
-func windowsReaching(marks []Mark, step catalog.Escalation, threshold float64, measure func(*Mark) float64) []breach {
+func windowsReaching(marks []Events, step catalog.Escalation, threshold float64, measure func(*Events) float64) []breach {
 	window := step.Window()
 	amount := func(i int) float64 {
 		return measure(&marks[i]) * min(1, float64(window)/float64(marks[i].Duration()+1))
@@ -185,24 +185,9 @@ func thoseThatLast(breaches []breach, least time.Duration) []breach {
 	return joined
 }
 
-// auditedRequests returns the marks of all requests on a node, in order.
-func (e *evaluation) auditedRequests(node string) []Mark {
-	marks, known := e.requestsByNode[node]
-	if known {
-		return marks
-	}
-	for _, s := range e.signs {
-		if s.kind.Name == catalog.AuditedRequests && s.writer.Node == node {
-			marks = append(marks, s.Mark)
-		}
-	}
-	e.requestsByNode[node] = withoutOverlap(marks)
-	return e.requestsByNode[node]
-}
-
 // countDuring counts the events of the sorted marks that touch a span.
-func countDuring(marks []Mark, span facts.Interval) float64 {
-	first, _ := slices.BinarySearchFunc(marks, span.Start, func(m Mark, start int64) int { return cmp.Compare(m.End, start) })
+func countDuring(marks []Events, span facts.Interval) float64 {
+	first, _ := slices.BinarySearchFunc(marks, span.Start, func(m Events, start int64) int { return cmp.Compare(m.End, start) })
 	var count float64
 	for _, mark := range marks[first:] {
 		if mark.Start > span.End {

@@ -20,11 +20,11 @@ type savedWriter struct {
 }
 
 type savedSeries struct {
-	Kind    string `json:"kind"`
-	Subject string `json:"subject,omitempty"`
-	Reason  string `json:"reason,omitempty"`
-	Role    role   `json:"role,omitempty"`
-	Marks   []Mark `json:"marks"`
+	Kind    string   `json:"kind"`
+	Subject string   `json:"subject,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+	Role    role     `json:"role,omitempty"`
+	Marks   []Events `json:"marks"`
 }
 
 func compareSaved(a, b savedSeries) int {
@@ -33,7 +33,7 @@ func compareSaved(a, b savedSeries) int {
 		cmp.Compare(a.Subject, b.Subject),
 		cmp.Compare(a.Reason, b.Reason),
 		cmp.Compare(a.Role, b.Role),
-		slices.CompareFunc(a.Marks, b.Marks, earliestFirst),
+		slices.CompareFunc(a.Marks, b.Marks, func(a, b Events) int { return earliestFirst(&a, &b) }),
 	)
 }
 
@@ -52,7 +52,7 @@ func (t *Tracker) State(gauge Gauge) State {
 	// The requests that show a storm are too many to save, so the storm itself is.
 	for _, s := range t.clientSigns() {
 		if s.kind.Name == catalog.ClientLoad {
-			add(s.writer, savedSeries{Kind: s.kind.Name, Subject: s.subject, Marks: []Mark{s.Mark}})
+			add(s.writer, savedSeries{Kind: s.kind.Name, Subject: s.subject, Marks: []Events{s.Events}})
 		}
 	}
 	var state State
@@ -80,7 +80,7 @@ func (t *Tracker) Restore(state State) {
 			t.markCount -= len(s.marks)
 			for _, mark := range one.Marks {
 				if mark.Start > 0 && mark.End >= mark.Start {
-					s.add(mark)
+					s.add(&mark)
 				}
 			}
 			t.markCount += len(s.marks)

@@ -11,7 +11,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/cluster"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
-	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
+	"github.com/kubelogexporter/kubelog_exporter/internal/recent"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -30,12 +30,8 @@ func limitsOf(mode facts.Mode) limits {
 	return limits{subjects: 200, seriesMarks: 4096, marks: 32768}
 }
 
-const (
-	// LongestQuote is in bytes.
-	LongestQuote = 400
-	// surroundings is how far outside the window events are kept, to judge those inside it.
-	surroundings = 15 * time.Minute
-)
+// surroundings is how far outside the window events are kept, to judge those inside it.
+const surroundings = 15 * time.Minute
 
 // Options configure a Tracker. They must be those of its facts.Reader.
 type Options struct {
@@ -59,6 +55,11 @@ type Tracker struct {
 	// lastWriter logged the last fact, and most likely logs the next.
 	lastWriter *writer
 	series     map[seriesKey]*series
+	// recent holds where sightings went, by their kind, subject, reason and role.
+	recent recent.Cache[route]
+	// spareQuote is for the next sighting, most of which are never quoted.
+	spareQuote *Quote
+	quoter     quoter
 	// subjects holds, by kind, those that have a series.
 	subjects  map[string]map[string]bool
 	markCount int
@@ -86,11 +87,6 @@ type writer struct {
 
 	// process is nil until a restored writer has logged again.
 	process *facts.Process
-	// recent holds the series that it fed last, which spares most sightings a look-up.
-	recent [4]keyedSeries
-	turn   int
-	// requests is its series of catalog.AuditedRequests, if it has one.
-	requests *series
 }
 
 // learnNames takes what the process has come to know of itself.
@@ -121,70 +117,74 @@ type seriesKey struct {
 	outside               bool
 }
 
-type keyedSeries struct {
-	key seriesKey
-	*series
+// route is where the last of some like sightings went.
+type route struct {
+	kind    *catalog.Kind
+	writer  *writer
+	outside bool
+	series  *series
 }
 
 // New returns an empty tracker.
 func New(options Options) *Tracker {
 	return &Tracker{
-		rules:    cmp.Or(options.Catalog, catalog.Builtin()),
-		mode:     options.Mode,
-		window:   options.Window,
-		limits:   limitsOf(options.Mode),
-		writers:  map[writerKey]*writer{},
-		series:   map[seriesKey]*series{},
-		subjects: map[string]map[string]bool{},
-		load:     activity.NewLoad(options.Mode),
-		objects:  activity.NewObjects(options.Mode),
+		rules:      cmp.Or(options.Catalog, catalog.Builtin()),
+		mode:       options.Mode,
+		window:     options.Window,
+		limits:     limitsOf(options.Mode),
+		writers:    map[writerKey]*writer{},
+		series:     map[seriesKey]*series{},
+		spareQuote: &Quote{},
+		subjects:   map[string]map[string]bool{},
+		load:       activity.NewLoad(options.Mode),
+		objects:    activity.NewObjects(options.Mode),
 	}
 }
 
 // SetCatalog is for a reload. The marks of a kind that is gone make no condition.
-func (t *Tracker) SetCatalog(rules *catalog.Catalog) { t.rules = rules }
+func (t *Tracker) SetCatalog(rules *catalog.Catalog) {
+	t.rules = rules
+	t.recent.Clear()
+}
 
 // Conclude implements facts.Sink. By then each process knows its node.
 func (t *Tracker) Conclude(summary *facts.Summary) { t.manifests = summary.Manifests }
 
-// Sighting is one sign of a kind of trouble.
-type Sighting struct {
-	// Kind names a catalog.Kind, and Reason one of its reasons, if any.
-	Kind, Reason string
-	Subject      string
+// sighting is one sign of a kind of trouble.
+type sighting struct {
+	// kind names a catalog.Kind, and reason one of its reasons, if any.
+	kind, reason string
+	subject      string
+	role         role
 	// Interval is the time of the event, which is more than a moment if it lasted.
 	facts.Interval
-	File string
-	Line int64
-	// Text gives what to quote. It is called for few sightings.
-	Text func() string
-
-	role role
 }
 
-// Add takes a sighting by a process. Take calls it for all that single records show.
-func (t *Tracker) Add(process *facts.Process, s *Sighting) {
-	kind := t.rules.Kind(s.Kind)
-	if kind == nil || s.role != recoveryRole && s.Duration() < kind.AtLeast {
+// sight adds what a fact shows.
+func (t *Tracker) sight(f *facts.Fact, s *sighting) {
+	into := t.seriesOf(f.Process, s)
+	if into == nil {
 		return
 	}
-	key := seriesKey{writer: t.writerOf(process), kind: s.Kind, subject: s.Subject, reason: s.Reason, role: s.role}
-	if t.window.IsBounded() {
-		if t.window.Widened(surroundings).Clip(s.Interval).IsZero() {
-			return
-		}
-		key.outside = t.window.Clip(s.Interval).IsZero()
+	added := eventsOf(s.Interval)
+	if t.mode == facts.Live {
+		t.add(into, &added)
+		return
 	}
-	into := t.seriesOf(key, kind)
-	added := Mark{Interval: s.Interval, Count: 1, Time: s.Duration(), Longest: s.Duration(), FirstLogged: s.End}
-	if t.mode == facts.Saved {
-		added.Quote = Quote{Event: s.Interval, File: s.File, Line: s.Line}
+	quote := t.spareQuote
+	*quote = Quote{Event: s.Interval, File: f.File, Line: f.Line}
+	added.quote = quote
+	isQuoted := t.add(into, &added)
+	if isQuoted {
+		quote.Text = t.quoter.textOf(f)
+		t.spareQuote = &Quote{}
 	}
+}
+
+// add reports whether the mark that the events joined has taken their quote.
+func (t *Tracker) add(into *series, added *Events) (isQuoted bool) {
 	before := len(into.marks)
-	mark := into.add(added)
-	if t.mode == facts.Saved && mark.Quote == added.Quote {
-		mark.Quote.Text = wording.Printable(s.Text(), LongestQuote)
-	}
+	isQuoted = into.add(added).quote == added.quote
 	t.markCount += len(into.marks) - before
 	if len(into.marks) > t.limits.seriesMarks {
 		t.halve(into)
@@ -192,6 +192,7 @@ func (t *Tracker) Add(process *facts.Process, s *Sighting) {
 	if t.markCount > t.limits.marks {
 		t.makeRoom()
 	}
+	return isQuoted
 }
 
 func (t *Tracker) writerOf(p *facts.Process) *writer {
@@ -209,20 +210,33 @@ func (t *Tracker) writerOf(p *facts.Process) *writer {
 	return w
 }
 
-func (t *Tracker) seriesOf(key seriesKey, kind *catalog.Kind) *series {
-	w := key.writer
-	for i := range w.recent {
-		if w.recent[i].key == key {
-			return w.recent[i].series
+// seriesOf returns nil for a sighting that does not matter.
+func (t *Tracker) seriesOf(process *facts.Process, s *sighting) *series {
+	last := t.recent.Of(&recent.Key{s.kind, s.subject, s.reason, string(s.role)})
+	if last.kind == nil {
+		last.kind = t.rules.Kind(s.kind)
+	}
+	if last.kind == nil || s.role != recoveryRole && s.Duration() < last.kind.AtLeast {
+		return nil
+	}
+	w := t.writerOf(process)
+	outside := false
+	if t.window.IsBounded() {
+		if t.window.Widened(surroundings).Clip(s.Interval).IsZero() {
+			return nil
 		}
+		outside = t.window.Clip(s.Interval).IsZero()
 	}
-	s := t.series[key]
-	if s == nil {
-		s = t.open(key, kind)
+	if last.writer == w && last.outside == outside {
+		return last.series
 	}
-	w.turn = (w.turn + 1) % len(w.recent)
-	w.recent[w.turn] = keyedSeries{key: key, series: s}
-	return s
+	key := seriesKey{writer: w, kind: s.kind, subject: s.subject, reason: s.reason, role: s.role, outside: outside}
+	found := t.series[key]
+	if found == nil {
+		found = t.open(key, last.kind)
+	}
+	*last = route{kind: last.kind, writer: w, outside: outside, series: found}
+	return found
 }
 
 // open takes a key whose subject is raw log text.
@@ -257,7 +271,7 @@ func (t *Tracker) makeRoom() {
 		if order != 0 || len(a.marks) == 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.marks[0].Count, b.marks[0].Count), earliestFirst(a.marks[0], b.marks[0]))
+		return cmp.Or(cmp.Compare(a.marks[0].Count, b.marks[0].Count), earliestFirst(&a.marks[0], &b.marks[0]))
 	})
 	for _, s := range longestFirst {
 		if t.markCount <= t.limits.marks*3/4 {
@@ -276,7 +290,5 @@ func (t *Tracker) dropEmptySeries() {
 	for key := range t.series {
 		t.subjects[key.kind][key.subject] = true
 	}
-	for _, w := range t.writers {
-		clear(w.recent[:])
-	}
+	t.recent.Clear()
 }

@@ -95,15 +95,15 @@ func wasUnderWay(cause *conditions.Condition, onset facts.Interval) bool {
 	reaches := func(in facts.Interval, lead time.Duration) bool {
 		return facts.Interval{Start: in.Start - int64(lead+coincidence), End: in.End + int64(aftermath)}.Near(onset, 0)
 	}
-	if !slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return mark.Time > 0 }) {
+	if !slices.ContainsFunc(cause.Marks, func(mark *conditions.Mark) bool { return mark.Time > 0 }) {
 		return reaches(cause.Interval, cause.Marks[0].Lead) && time.Duration(onset.Start-cause.Start) <= longStanding
 	}
-	return slices.ContainsFunc(cause.Marks, func(mark conditions.Mark) bool { return reaches(mark.Whole(), mark.Lead) })
+	return slices.ContainsFunc(cause.Marks, func(mark *conditions.Mark) bool { return reaches(mark.Whole(), mark.Lead) })
 }
 
 // onsetOf returns the time in which a condition's cause must be sought: when its longest event began, or else until it got bad.
 func onsetOf(c *conditions.Condition) facts.Interval {
-	longest := slices.MaxFunc(c.Marks, func(a, b conditions.Mark) int { return cmp.Compare(a.Longest, b.Longest) })
+	longest := slices.MaxFunc(c.Marks, func(a, b *conditions.Mark) int { return cmp.Compare(a.Longest, b.Longest) })
 	if longest.Longest > 0 {
 		whole := longest.Whole()
 		return facts.Interval{Start: whole.Start - int64(longest.Lead), End: whole.End - int64(longest.Longest)}

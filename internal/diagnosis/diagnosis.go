@@ -256,8 +256,8 @@ func standsOut(roots []*conditions.Condition) string {
 // harmOf is roughly the seconds for which a condition hurt. An event that took no time counts as one.
 func harmOf(c *conditions.Condition) float64 {
 	var harm float64
-	for i := range c.Marks {
-		harm += max(1, c.Marks[i].Time.Seconds())
+	for _, mark := range c.Marks {
+		harm += max(1, mark.Time.Seconds())
 	}
 	return harm
 }

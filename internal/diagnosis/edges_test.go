@@ -26,7 +26,7 @@ func warning(t *testing.T, kind, node string, second int) *conditions.Condition 
 	span := facts.Lasting(time.Date(2026, 3, 10, 9, 0, second, 0, time.UTC), 30*time.Second)
 	return &conditions.Condition{
 		Kind: declared, Node: node, Component: parser.Etcd, Reason: &catalog.Reason{}, Severity: catalog.Warning, Interval: span,
-		Marks: []conditions.Mark{{Interval: span, Count: 1, Source: kind + " on " + node}},
+		Marks: []*conditions.Mark{{Events: conditions.Events{Interval: span, Count: 1}, Source: kind + " on " + node}},
 	}
 }
 

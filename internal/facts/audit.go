@@ -89,6 +89,14 @@ func auditLatency(processes []*Process) LatencyState {
 }
 
 func (r *Reader) readAudit(e *parser.AuditedRequest) {
+	// The write is about the last thing that a request does, so the wait is taken to end with it.
+	if e.EtcdWait >= StallThreshold && !e.Time.IsZero() {
+		r.fact.AuditStall = Lasting(e.Time.Add(-e.EtcdWait), e.EtcdWait)
+		r.measure(&r.auditStall, r.fact.AuditStall)
+	}
+	if r.withoutSamples {
+		return
+	}
 	user := UserLabel(e.User, r.auditUserNames)
 	resource := cmp.Or(e.Resource.Name, NoResource)
 	r.sample(metrics.AuditRequests, 1, user, e.Verb, string(e.Outcome))
@@ -105,10 +113,5 @@ func (r *Reader) readAudit(e *parser.AuditedRequest) {
 	}
 	if e.Deprecated {
 		r.sample(metrics.AuditDeprecated, 1, user, e.Resource.Group, resource, e.RemovedRelease)
-	}
-	// The write is about the last thing that a request does, so the wait is taken to end with it.
-	if e.EtcdWait >= StallThreshold && !e.Time.IsZero() {
-		r.fact.AuditStall = Lasting(e.Time.Add(-e.EtcdWait), e.EtcdWait)
-		r.measure(&r.auditStall, r.fact.AuditStall)
 	}
 }

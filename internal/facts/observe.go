@@ -55,7 +55,7 @@ func (s *Source) Observe(event parser.Event) {
 // sample adds to a metric, if the fact is in the window.
 func (r *Reader) sample(metric metrics.ID, value float64, labels ...string) {
 	f := &r.fact
-	if f.Position != Inside {
+	if f.Position != Inside || r.withoutSamples {
 		return
 	}
 	f.Samples = append(f.Samples, metrics.Sample{})

@@ -30,6 +30,8 @@ type Options struct {
 	Now func() time.Time
 	// AuditUserNames lets the names of people into the user label; see UserLabel.
 	AuditUserNames bool
+	// WithoutSamples spares making them, where no sink takes any.
+	WithoutSamples bool
 	// Manifests say what the pods told of saved logs that were fetched from a cluster.
 	Manifests []cluster.Manifest
 }
@@ -43,6 +45,7 @@ type Reader struct {
 	sinks  []Sink
 
 	auditUserNames bool
+	withoutSamples bool
 	manifests      []cluster.Manifest
 
 	sources map[string]*Source
@@ -79,6 +82,7 @@ func NewReader(options Options, sinks ...Sink) *Reader {
 		lastLine: map[parser.Component]time.Time{},
 
 		auditUserNames: options.AuditUserNames,
+		withoutSamples: options.WithoutSamples,
 		manifests:      options.Manifests,
 	}
 }

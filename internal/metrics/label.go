@@ -4,13 +4,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 )
 
 // CleanLabel makes log text fit for a label value: at most 253 bytes of valid
 // UTF-8, cut between runes, with U+FFFD for anything that is not printable.
 func CleanLabel(value string) string {
 	const longest = 253
-	if len(value) <= longest && !strings.ContainsFunc(value, isNotPrintableASCII) {
+	if len(value) <= longest && wording.IsPrintableASCII(value) {
 		return value
 	}
 	var clean strings.Builder
@@ -25,5 +27,3 @@ func CleanLabel(value string) string {
 	}
 	return clean.String()
 }
-
-func isNotPrintableASCII(r rune) bool { return r < ' ' || r > '~' }

@@ -3,6 +3,8 @@ package metrics
 import (
 	"slices"
 	"time"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/recent"
 )
 
 // Limits cap what a log can make a Set hold.
@@ -48,7 +50,8 @@ type Set[T any] struct {
 	clients   map[string]int
 	nextSweep time.Time
 
-	recent recentSeries[T]
+	// recent holds no series by labels that were folded.
+	recent recent.Cache[*Series[T]]
 }
 
 // NewSet returns a set that holds the metric's ZeroSeries.
@@ -63,11 +66,13 @@ func NewSet[T any](metric *Metric, limits Limits, now time.Time) *Set[T] {
 // Get returns the series for raw label values, and makes it if need be.
 // folded reports that a cap turned its open labels into Other.
 func (s *Set[T]) Get(labels *LabelValues, now time.Time) (series *Series[T], folded bool) {
-	slot := s.recent.slot(labels)
-	series = *slot
-	if series == nil || !series.Labels.equal(labels) {
+	known := s.recent.Of((*recent.Key)(labels))
+	series = *known
+	if series == nil {
 		series, folded = s.lookUp(*labels, now)
-		*slot = series
+		if !folded {
+			*known = series
+		}
 	}
 	series.Touched = now
 	return series, folded
@@ -161,7 +166,7 @@ func (s *Set[T]) sweep(now time.Time) {
 		return
 	}
 	s.nextSweep = now.Add(time.Minute)
-	clear(s.recent[:])
+	s.recent.Clear()
 	for labels, series := range s.Series {
 		if series.capped && now.Sub(series.Touched) >= idleAfter {
 			delete(s.Series, labels)

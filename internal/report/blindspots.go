@@ -135,7 +135,7 @@ func (d *draft) servingRuns(p *facts.Process) []facts.Run {
 func (d *draft) endedByError(p *facts.Process, run facts.Run) bool {
 	const longestExit = 15 * time.Second
 	return slices.ContainsFunc(d.conditions, func(c *conditions.Condition) bool {
-		return c.Exit && slices.ContainsFunc(c.Marks, func(mark conditions.Mark) bool {
+		return c.Exit && slices.ContainsFunc(c.Marks, func(mark *conditions.Mark) bool {
 			return mark.Source == p.Source && mark.Near(facts.At(run.Last), longestExit)
 		})
 	})

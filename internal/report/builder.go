@@ -86,7 +86,7 @@ func (b *Builder) Take(f *facts.Fact) {
 		b.beginFile(f.File)
 	}
 	b.use.take(f)
-	o := occurrence{span: facts.At(f.Time), location: Location{File: b.file, Line: f.Line}}
+	o := &occurrence{span: facts.At(f.Time), location: Location{File: b.file, Line: f.Line}}
 	if tally, isTally := f.Event.(*parser.Tally); isTally {
 		b.takeTally(f, tally, o)
 	}
@@ -134,7 +134,7 @@ func (b *Builder) tables() []*table {
 	return append(tables, b.audited.tables()...)
 }
 
-func (b *Builder) takeTally(f *facts.Fact, e *parser.Tally, o occurrence) {
+func (b *Builder) takeTally(f *facts.Fact, e *parser.Tally, o *occurrence) {
 	if !o.span.IsZero() {
 		return
 	}

@@ -56,7 +56,7 @@ func (d *draft) changesBefore(in *diagnosis.Incident, subject string) []Change {
 		Node:      in.Origin.Node,
 		Subject:   blamed.Culprit(),
 		Resources: in.Origin.Cause.Info().SetOffBy,
-		Quotes:    proofOf(blamed).Quote.Text,
+		Quotes:    proofOf(blamed).Quote().Text,
 	}
 	if in.Origin.Filler != nil && blamed.Start < in.Start {
 		trouble.Start = blamed.From()

@@ -57,15 +57,15 @@ func (d *draft) whereAndWhen(c *conditions.Condition) string {
 }
 
 // proofOf returns the mark whose record shows a condition best: that of its longest event, or else its first.
-func proofOf(c *conditions.Condition) conditions.Mark {
-	return slices.MinFunc(c.Marks, func(a, b conditions.Mark) int {
-		return cmp.Or(sorting.TrueFirst(a.Quote.File != "", b.Quote.File != ""), sorting.TrueFirst(!a.Outside, !b.Outside), sorting.TrueFirst(a.Leads, b.Leads), cmp.Compare(b.Longest, a.Longest))
+func proofOf(c *conditions.Condition) *conditions.Mark {
+	return slices.MinFunc(c.Marks, func(a, b *conditions.Mark) int {
+		return cmp.Or(sorting.TrueFirst(a.Quote().File != "", b.Quote().File != ""), sorting.TrueFirst(!a.Outside, !b.Outside), sorting.TrueFirst(a.Leads, b.Leads), cmp.Compare(b.Longest, a.Longest))
 	})
 }
 
 // quote gives a record as it was logged.
-func (d *draft) quote(mark conditions.Mark) string {
-	q := mark.Quote
+func (d *draft) quote(mark *conditions.Mark) string {
+	q := mark.Quote()
 	sentence := d.shownPlace(locationOf(q)) + ": " + d.redactor.Text(q.Text)
 	if took := q.Event.Duration(); took > 0 && took == mark.Longest {
 		sentence += " (took " + wording.Duration(took) + ")"
@@ -79,7 +79,7 @@ func (d *draft) lastWords(exit *conditions.Condition) []string {
 	if !exit.Exit && (exit.Kind.ReportedAs != catalog.Restarts || exit.Cause() == catalog.PlannedRestart) {
 		return nil
 	}
-	at := proofOf(exit).Quote.Event
+	at := proofOf(exit).Quote().Event
 	before := facts.Interval{Start: at.Start - int64(justBefore), End: at.Start}
 	words := filter(d.conditions, func(c *conditions.Condition) bool {
 		isOwn := c.Node == exit.Node && c.Component == exit.Component && c.Kind.ReportedAs != catalog.Restarts
@@ -88,7 +88,7 @@ func (d *draft) lastWords(exit *conditions.Condition) []string {
 	slices.SortStableFunc(words, func(a, b *conditions.Condition) int { return cmp.Compare(b.End, a.End) })
 	quotes := convert(words, func(c *conditions.Condition) string { return d.quote(proofOf(c)) })
 	for _, pattern := range d.report.Unexplained {
-		isOwn := pattern.First.File == locationOf(proofOf(exit).Quote).File && pattern.Severity != parser.Fatal.String()
+		isOwn := pattern.First.File == locationOf(proofOf(exit).Quote()).File && pattern.Severity != parser.Fatal.String()
 		if isOwn && intervalOf(pattern.Period).Near(before.Cover(exit.Interval), 0) {
 			quotes = append(quotes, d.shownPlace(pattern.First)+": "+d.redactor.Text(pattern.Example))
 		}

@@ -90,7 +90,7 @@ func (d *draft) provingPlaces() []Location {
 	var places []Location
 	for _, in := range firstOf(worstFirst, mostIncidents) {
 		for _, c := range firstOf(in.Conditions, mostEach) {
-			places = append(places, locationOf(proofOf(c).Quote))
+			places = append(places, locationOf(proofOf(c).Quote()))
 		}
 	}
 	return places

@@ -98,7 +98,7 @@ func (d *draft) describeFinding(group []*conditions.Condition) Finding {
 		Period:    periodOf(d.shown(spanOf(group))),
 		Incidents: []Share{},
 		Sources:   convert(firstOf(sources, maxSources), func(name string) string { return clean(name, longestPath) }),
-		Location:  locationOf(proofOf(lead).Quote),
+		Location:  locationOf(proofOf(lead).Quote()),
 	}
 }
 

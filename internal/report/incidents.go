@@ -101,7 +101,7 @@ func (d *draft) describePart(in *diagnosis.Incident, group []*conditions.Conditi
 		Severity: slices.Max(convert(told, func(c *conditions.Condition) Severity { return severityOf(c.Severity) })),
 		Clause:   d.tell(told, ""),
 	}
-	if proof := proofOf(lead); proof.Quote.File != "" {
+	if proof := proofOf(lead); proof.Quote().File != "" {
 		part.Proof = d.quote(proof)
 	}
 	isOnOrigin := !slices.ContainsFunc(told, func(c *conditions.Condition) bool { return c.Node != in.Origin.Node })

@@ -19,7 +19,7 @@ type reign struct{ leader, term string }
 // reignSeen holds when any member first logged that it had found a leader, and that it had lost it.
 type reignSeen struct{ found, lost sample }
 
-func (b *Builder) takeLeaderEvent(e *parser.Match, o occurrence) {
+func (b *Builder) takeLeaderEvent(e *parser.Match, o *occurrence) {
 	r := reign{leader: e.Detail, term: e.Subject}
 	seen, known := b.reigns[r]
 	if o.span.IsZero() || !known && len(b.reigns) == maxReigns {
@@ -53,7 +53,7 @@ func (d *draft) elections() []sample {
 	}
 	var elections []sample
 	for _, found := range byTerm {
-		if slices.ContainsFunc(seenAsElections, func(mark conditions.Mark) bool { return mark.Near(found.span, 0) }) {
+		if slices.ContainsFunc(seenAsElections, func(mark *conditions.Mark) bool { return mark.Near(found.span, 0) }) {
 			elections = append(elections, found)
 		}
 	}
@@ -73,7 +73,7 @@ func (d *draft) fillLeadership() {
 			Period:   periodOf(d.shown(whole)),
 			Resolved: last.Recovered && d.shown(whole).End == whole.End,
 			Sources:  slices.Compact(sources),
-			Location: locationOf(proofOf(members[0]).Quote),
+			Location: locationOf(proofOf(members[0]).Quote()),
 		}
 	})
 	for _, period := range periods {

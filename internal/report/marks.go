@@ -17,20 +17,24 @@ const (
 )
 
 // marksOf returns those of the conditions that lie in the window.
-func marksOf(all []*conditions.Condition) []conditions.Mark {
-	var marks []conditions.Mark
+func marksOf(all []*conditions.Condition) []*conditions.Mark {
+	var marks []*conditions.Mark
 	for _, c := range all {
-		marks = append(marks, filter(c.Marks, func(mark conditions.Mark) bool { return !mark.Outside })...)
+		marks = append(marks, filter(c.Marks, func(mark *conditions.Mark) bool { return !mark.Outside })...)
 	}
 	return marks
 }
 
 // drawnMarksOf draws a state, such as having no leader, as one bar.
-func drawnMarksOf(c *conditions.Condition) []conditions.Mark {
+func drawnMarksOf(c *conditions.Condition) []*conditions.Mark {
 	if c.Kind.Name != catalog.NoLeader && c.Kind.Name != catalog.EtcdUnavailable && !c.Kind.Holds {
 		return c.Marks
 	}
-	return []conditions.Mark{{Interval: c.Interval, Count: 1, Longest: c.Duration(), Quote: proofOf(c).Quote}}
+	bar := &conditions.Mark{Events: proofOf(c).Events}
+	bar.Interval = c.Interval
+	bar.Count = 1
+	bar.Longest = c.Duration()
+	return []*conditions.Mark{bar}
 }
 
 // drawMarks makes one Mark of the events that end too close together to be drawn apart on an axis.
@@ -38,12 +42,11 @@ func (d *draft) drawMarks(shown []*conditions.Condition, axis facts.Interval) []
 	var all [maxMarks][]*conditions.Mark
 	width := (axis.End-axis.Start)/maxMarks + 1
 	for _, c := range shown {
-		marks := drawnMarksOf(c)
-		for i := range marks {
-			span := d.shown(marks[i].Interval)
-			if !marks[i].Outside && span.Near(axis, 0) {
+		for _, mark := range drawnMarksOf(c) {
+			span := d.shown(mark.Interval)
+			if !mark.Outside && span.Near(axis, 0) {
 				column := (min(span.End, axis.End) - axis.Start) / width
-				all[column] = append(all[column], &marks[i])
+				all[column] = append(all[column], mark)
 			}
 		}
 	}
@@ -58,8 +61,8 @@ func (d *draft) drawMarks(shown []*conditions.Condition, axis facts.Interval) []
 			span = span.Cover(d.shown(mark.Interval))
 		}
 		drawn.Period = periodOf(span)
-		quoted := filter(column, func(mark *conditions.Mark) bool { return mark.Quote.File != "" })
-		drawn.Events = convert(firstOf(quoted, perMark), func(mark *conditions.Mark) Event { return eventOf(mark.Quote) })
+		quoted := filter(column, func(mark *conditions.Mark) bool { return mark.Quote().File != "" })
+		drawn.Events = convert(firstOf(quoted, perMark), func(mark *conditions.Mark) Event { return eventOf(mark.Quote()) })
 		slices.SortStableFunc(drawn.Events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 		return drawn
 	})

@@ -19,11 +19,10 @@ type occurrence struct {
 	text string
 }
 
-// lasting returns the occurrence as something that took time.
-func (o occurrence) lasting(start time.Time, took time.Duration) occurrence {
+// last makes the occurrence something that took time.
+func (o *occurrence) last(start time.Time, took time.Duration) {
 	o.span = facts.Lasting(start, took)
 	o.took = max(took, 0)
-	return o
 }
 
 // sample is an occurrence that is kept, to be quoted or pointed at.
@@ -36,6 +35,9 @@ type sample struct {
 
 // sample leaves out the text, which is worth cleaning only once the sample is sure to be kept.
 func (o *occurrence) sample() sample { return sample{span: o.span, location: o.location, took: o.took} }
+
+// follows reports whether the occurrence is plainly later than a sample, as most are.
+func (o *occurrence) follows(s *sample) bool { return s.span.Start > 0 && o.span.Start > s.span.Start }
 
 // quoted returns a sample with its text.
 func (o *occurrence) quoted() sample {

@@ -74,7 +74,7 @@ func mostInFiveMinutes(intervals []facts.Interval) time.Duration {
 
 // surroundings is the trouble that may coincide with an episode.
 type surroundings struct {
-	fsyncs     []conditions.Mark
+	fsyncs     []*conditions.Mark
 	leaderless []facts.Interval
 	elections  []sample
 	leasesLost []*conditions.Condition
@@ -94,7 +94,7 @@ func (around surroundings) correlate(e episode) Episode {
 	}
 	described.Elections = len(filter(around.elections, func(s sample) bool { return s.span.Near(during, 0) }))
 	lost := filter(around.leasesLost, func(c *conditions.Condition) bool {
-		return slices.ContainsFunc(c.Marks, func(mark conditions.Mark) bool { return mark.Near(during, 0) })
+		return slices.ContainsFunc(c.Marks, func(mark *conditions.Mark) bool { return mark.Near(during, 0) })
 	})
 	leases := convert(lost, func(c *conditions.Condition) string { return c.Subject })
 	slices.Sort(leases)

@@ -14,13 +14,12 @@ type stat struct {
 	first, slowest sample
 }
 
-func (s *stat) add(o occurrence) {
-	// Most occurrences are plainly later than the first, and no slower than the slowest.
-	isLater := s.count > 0 && o.span.Start > s.span.End && !s.first.span.IsZero() && !s.slowest.span.IsZero()
-	if s.count == 0 || !isLater && earliestFirst(o.sample(), s.first) < 0 {
+func (s *stat) add(o *occurrence) {
+	if s.count == 0 || !o.follows(&s.first) && earliestFirst(o.sample(), s.first) < 0 {
 		s.first = o.quoted()
 	}
-	if s.count == 0 || o.took > s.slowest.took || !isLater && slowestFirst(o.sample(), s.slowest) < 0 {
+	mayBeSlowest := o.took > s.slowest.took || o.took == s.slowest.took && !o.follows(&s.slowest)
+	if s.count == 0 || mayBeSlowest && slowestFirst(o.sample(), s.slowest) < 0 {
 		s.slowest = o.sample()
 	}
 	s.count++

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/recent"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -46,8 +47,8 @@ type table struct {
 
 	// file holds the rows of the file being read.
 	file stats
-	// recent holds some rows of file, which spares most events the hashing of a key.
-	recent *[recentRows]row
+	// recent holds some rows of file.
+	recent recent.Cache[*stat]
 	// exact holds those of the earlier files, until the table has overflowed.
 	exact      stats
 	overflowed bool
@@ -58,37 +59,22 @@ type table struct {
 }
 
 // add takes a key of raw log text. A key that is in the table is clean, so most are never cleaned.
-func (t *table) add(k key, o occurrence) {
-	if t.recent == nil {
-		t.recent = new([recentRows]row)
+func (t *table) add(k key, o *occurrence) {
+	known := t.recent.Of(&recent.Key{k.name, k.group, k.kind, k.value})
+	if *known == nil {
+		*known = t.file[k]
 	}
-	r := &t.recent[k.slot()]
-	if r.stat == nil || r.key != k {
-		s := t.file[k]
-		if s == nil {
-			s = t.open(k.cleaned())
-		}
-		*r = row{key: k, stat: s}
+	if *known == nil {
+		*known = t.open(k.cleaned())
 	}
-	r.add(o)
-}
-
-const recentRows = 256
-
-// slot is a weak but cheap hash. A collision costs only a look in the map.
-func (k *key) slot() int {
-	hash := len(k.name)*61 + len(k.group)*29 + len(k.kind)*11 + len(k.value)*5
-	if k.name != "" {
-		hash += int(k.name[len(k.name)-1]) * 7
-	}
-	return hash % recentRows
+	(*known).add(o)
 }
 
 func (t *table) open(k key) *stat {
 	if len(t.file) == t.limit && t.file[k] == nil {
 		kept := t.rest.keepHeaviest(t.file.appendTo(nil), t.limit/2)
 		clear(t.file)
-		clear(t.recent[:])
+		t.recent.Clear()
 		for _, r := range kept {
 			t.file[r.key] = r.stat
 		}
@@ -116,7 +102,7 @@ func (t *table) endFile() {
 		t.heaviest = t.rest.keepHeaviest(t.heaviest, t.limit)
 	}
 	t.file = nil
-	t.recent = nil
+	t.recent.Clear()
 }
 
 // isFolded reports whether some names count as "other". It must follow endFile.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/internal/recent"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -43,9 +44,8 @@ type audited struct {
 	// deprecated has the resource as its group, and the release that removes it as its value.
 	deprecated table
 
-	// resources holds recent names of resources, so that few are allocated. name is room for one.
-	resources map[string]string
-	name      []byte
+	// resources holds recent names of resources, so that few are allocated.
+	resources recent.Cache[string]
 
 	// callers holds who sent the slowest requests, so that their traces can name the user.
 	callers best[caller]
@@ -70,7 +70,6 @@ func newAudited() audited {
 		failed:     table{limit: maxRows},
 		webhooks:   table{limit: maxRows},
 		deprecated: table{limit: maxRows},
-		resources:  map[string]string{},
 		callers:    best[caller]{limit: maxCallers, compare: func(a, b caller) int { return slowestFirst(a.sample, b.sample) }},
 	}
 }
@@ -79,7 +78,7 @@ func (a *audited) tables() []*table {
 	return []*table{&a.outcomes, &a.spent, &a.activities, &a.origins, &a.slow, &a.waits, &a.failed, &a.webhooks, &a.deprecated}
 }
 
-func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
+func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o *occurrence) {
 	user := cmp.Or(e.User, facts.Unauthenticated)
 	resource := a.resourceOf(e)
 	if !f.AuditStall.IsZero() {
@@ -97,35 +96,33 @@ func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o occurrence) {
 		a.deprecated.add(key{name: user, group: resource, value: knownRelease(e.RemovedRelease)}, o)
 	}
 
-	timed := o
+	o.took = e.Duration
 	if !e.Time.IsZero() {
-		timed = o.lasting(e.Time.Add(-e.Duration), e.Duration)
+		o.last(e.Time.Add(-e.Duration), e.Duration)
 	}
-	timed.took = e.Duration
-	a.spent.add(key{name: user}, timed)
-	a.activities.add(key{name: user, group: resource, value: e.Verb}, timed)
+	a.spent.add(key{name: user}, o)
+	a.activities.add(key{name: user, group: resource, value: e.Verb}, o)
 	if e.Timing == parser.Untimed {
 		a.untimed++
 	}
 	if e.Cause != "" {
-		a.takeSlow(user, e, timed)
+		a.takeSlow(user, e, o)
 	}
 }
 
-func (a *audited) takeOrigins(user string, detail *parser.AuditDetail, o occurrence) {
-	for _, origin := range [...]key{
-		{name: user, kind: agentOrigin, group: detail.UserAgent},
-		{name: user, kind: addressOrigin, group: detail.Address},
-		{name: user, kind: forwardedOrigin, group: detail.ForwardedFor},
-		{name: user, kind: impersonatedOrigin, group: detail.Impersonated},
-	} {
-		if origin.group != "" {
-			a.origins.add(origin, o)
+func (a *audited) takeOrigins(user string, detail *parser.AuditDetail, o *occurrence) {
+	add := func(kind, origin string) {
+		if origin != "" {
+			a.origins.add(key{name: user, kind: kind, group: origin}, o)
 		}
 	}
+	add(agentOrigin, detail.UserAgent)
+	add(addressOrigin, detail.Address)
+	add(forwardedOrigin, detail.ForwardedFor)
+	add(impersonatedOrigin, detail.Impersonated)
 }
 
-func (a *audited) takeSlow(user string, e *parser.AuditedRequest, o occurrence) {
+func (a *audited) takeSlow(user string, e *parser.AuditedRequest, o *occurrence) {
 	if e.Timing == parser.Unannotated {
 		a.unannotated++
 	}
@@ -144,6 +141,9 @@ func (a *audited) takeSlow(user string, e *parser.AuditedRequest, o occurrence) 
 // may send one ID with many requests, so the two must also have ended together.
 func (a *audited) nameCallers(traces []Trace) {
 	const tolerance = time.Second
+	if len(traces) == 0 {
+		return
+	}
 	callers := a.callers.sorted()
 	for _, trace := range traces {
 		span := facts.Lasting(trace.Start, time.Duration(trace.Duration))
@@ -161,22 +161,18 @@ func (a *audited) nameCallers(traces []Trace) {
 
 // resourceOf gives "pods", "deployments.apps/scale" or facts.NoResource.
 func (a *audited) resourceOf(e *parser.AuditedRequest) string {
-	a.name = append(a.name[:0], cmp.Or(e.Resource.Name, facts.NoResource)...)
+	name := a.resources.Of(&recent.Key{e.Resource.Name, e.Resource.Group, e.Subresource})
+	if *name != "" {
+		return *name
+	}
+	*name = cmp.Or(e.Resource.Name, facts.NoResource)
 	if e.Resource.Group != "" {
-		a.name = append(append(a.name, '.'), e.Resource.Group...)
+		*name += "." + e.Resource.Group
 	}
 	if e.Subresource != "" {
-		a.name = append(append(a.name, '/'), e.Subresource...)
+		*name += "/" + e.Subresource
 	}
-	name, known := a.resources[string(a.name)]
-	if !known {
-		if len(a.resources) == maxRows {
-			clear(a.resources)
-		}
-		name = string(a.name)
-		a.resources[name] = name
-	}
-	return name
+	return *name
 }
 
 var releasePattern = regexp.MustCompile(`^1\.\d\d$`)

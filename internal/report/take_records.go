@@ -12,7 +12,7 @@ import (
 const problemEvent = "problem"
 
 // countMatch adds to the events, in a row whose group is the rule.
-func (b *Builder) countMatch(e *parser.Match, o occurrence) {
+func (b *Builder) countMatch(e *parser.Match, o *occurrence) {
 	rule := e.Rule
 	o.text = e.Text
 	event := key{group: rule.Name, kind: rule.Signal, value: e.Value, name: e.Subject}
@@ -42,13 +42,13 @@ func (b *Builder) countMatch(e *parser.Match, o occurrence) {
 	b.events.add(event, o)
 }
 
-func (b *Builder) countWebhookFailure(e *parser.WebhookFailure, o occurrence) {
+func (b *Builder) countWebhookFailure(e *parser.WebhookFailure, o *occurrence) {
 	o.text = cmp.Or(e.Detail, e.Error)
 	b.webhooks.add(key{name: e.Webhook, kind: string(e.Mode), value: string(e.Reason)}, o)
 }
 
 // countUnexplained adds to the row of a pattern, whose group is the caller.
-func (b *Builder) countUnexplained(e *parser.Unexplained, o occurrence) {
+func (b *Builder) countUnexplained(e *parser.Unexplained, o *occurrence) {
 	o.text = string(e.Text)
 	b.masked = appendMasked(b.masked[:0], e.Text)
 	pattern := key{name: string(b.masked), group: cmp.Or(e.Caller, parser.Unknown), kind: string(e.Component), value: e.Severity.String()}

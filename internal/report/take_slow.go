@@ -10,8 +10,8 @@ import (
 
 const maxSteps = 60
 
-func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o occurrence) {
-	o = o.lasting(e.Start, e.Duration)
+func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o *occurrence) {
+	o.last(e.Start, e.Duration)
 	switch e.Kind {
 	case parser.EtcdFsync:
 		b.fsyncs++
@@ -22,15 +22,15 @@ func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o occurrence) {
 	}
 }
 
-func (b *Builder) countTrace(e *parser.Trace, o occurrence) {
+func (b *Builder) countTrace(e *parser.Trace, o *occurrence) {
 	b.traces++
 	for i := range e.Txns {
 		txn := &e.Txns[i]
-		timed := o.lasting(txn.Start, txn.Duration)
-		timed.failed = txn.Failed
+		timed := &occurrence{location: o.location, failed: txn.Failed}
+		timed.last(txn.Start, txn.Duration)
 		b.txns.add(resourceKey(txn.Resource, "", string(txn.Operation)), timed)
 	}
-	o = o.lasting(e.Start, e.Duration)
+	o.last(e.Start, e.Duration)
 	slowest := &b.slowestOtherTraces
 	if r := e.Request; r != nil {
 		slowest = &b.slowestRequests

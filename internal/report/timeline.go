@@ -18,6 +18,8 @@ type lane struct {
 	kind, label string
 	height      Height
 	shows       []string
+	// shown are the conditions of those kinds, oldest first.
+	shown []*conditions.Condition
 }
 
 const slowTxnLane = "slow_txn"
@@ -58,13 +60,16 @@ func (d *draft) lanes() []lane {
 			finding.Lane = lanes[i].kind
 		}
 	}
+	for i := range lanes {
+		lanes[i].shown = d.ofKinds(lanes[i].shows...)
+	}
 	return lanes
 }
 
 func (d *draft) drawTimeline() {
 	lanes := d.lanes()
 	axis := d.axis()
-	d.report.Timeline = convert(lanes, func(l lane) Lane { return d.drawLane(l, d.ofKinds(l.shows...), axis) })
+	d.report.Timeline = convert(lanes, func(l lane) Lane { return d.drawLane(l, l.shown, axis) })
 
 	// The slow txns are the same events as the write stalls.
 	lanes = filter(lanes, func(l lane) bool { return l.kind != slowTxnLane })
@@ -81,7 +86,7 @@ func (d *draft) drawChart(lanes []lane, axis facts.Interval) Chart {
 	chart := Chart{Axis: periodOf(axis), Nodes: convert(named, d.redactor.Node)}
 	for _, l := range lanes {
 		byNode := map[string][]*conditions.Condition{}
-		for _, c := range d.ofKinds(l.shows...) {
+		for _, c := range l.shown {
 			node := c.Node
 			if !slices.Contains(named, node) {
 				node = ""

@@ -39,7 +39,7 @@ func (d *draft) tellWhat(group []*conditions.Condition, when string) string {
 		"{component}", componentName(lead.Component),
 		"{subject}", wording.First(subjects, 2),
 		"{count}", wording.Number(total.Count),
-		"{time}", wording.Duration(d.timeOf(group)),
+		"{time}", wording.Duration(d.timeOf(group, total)),
 		"{longest}", wording.Duration(total.Longest),
 		"(s)", pluralEnding(counted),
 	).Replace(asClause(title))
@@ -57,7 +57,7 @@ func (d *draft) tellWhat(group []*conditions.Condition, when string) string {
 	}
 	if quotesError {
 		const longest = 140
-		clause += ": “" + clean(d.redactor.Text(proofOf(lead).Quote.Text), longest) + "”"
+		clause += ": “" + clean(d.redactor.Text(proofOf(lead).Quote().Text), longest) + "”"
 	}
 	return clean(clause, longestPath)
 }
@@ -110,8 +110,8 @@ func spanOf(group []*conditions.Condition) facts.Interval {
 }
 
 // timeOf returns the time that the events of some conditions filled. If they took none, it is the time for which the conditions held.
-func (d *draft) timeOf(group []*conditions.Condition) time.Duration {
-	filled := conditions.Total(group...).Time
+func (d *draft) timeOf(group []*conditions.Condition, total conditions.Events) time.Duration {
+	filled := total.Time
 	if filled > 0 {
 		return filled
 	}
@@ -125,7 +125,7 @@ func (d *draft) timeOf(group []*conditions.Condition) time.Duration {
 func stretchesOf(group []*conditions.Condition) []facts.Interval {
 	spans := convert(group, func(c *conditions.Condition) facts.Interval { return c.Interval })
 	slices.SortFunc(spans, func(a, b facts.Interval) int { return cmp.Compare(a.Start, b.Start) })
-	var stretches []facts.Interval
+	stretches := spans[:0]
 	for _, span := range spans {
 		last := len(stretches) - 1
 		if last >= 0 && stretches[last].Near(span, 0) {

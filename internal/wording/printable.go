@@ -10,7 +10,7 @@ import (
 // an escape or a bidi control. It shortens text in the middle, because errors
 // end with their cause.
 func Printable(text string, limit int) string {
-	if !isPrintableASCII(text) {
+	if !IsPrintableASCII(text) {
 		text = strings.Map(printableRune, text)
 	}
 	if len(text) <= limit {
@@ -20,7 +20,8 @@ func Printable(text string, limit int) string {
 	return strings.ToValidUTF8(text[:half]+"…"+text[len(text)-half:], "")
 }
 
-func isPrintableASCII(text string) bool {
+// IsPrintableASCII reports whether text is safe to show as it is.
+func IsPrintableASCII(text string) bool {
 	for i := range len(text) {
 		if text[i] < ' ' || text[i] > '~' {
 			return false
