@@ -93,7 +93,9 @@ func (p *Parser) klogRecord(r *record.Record, line []byte, indent int) {
 	s.who.inferFromRecord(r)
 	p.count(s.who.component, r)
 	if prefixLen, isHeader := trace.HeaderPrefix(r); isHeader {
-		s.traceOrigin = Origin{Component: s.who.component, Emitter: s.who.name, Line: p.lineNo}
+		s.traceOrigin.Component = s.who.component
+		s.traceOrigin.Emitter = s.who.name
+		s.traceOrigin.Line = p.lineNo
 		s.traces.Open(r, prefixLen)
 		p.applyRulesToTrace(r)
 		return

@@ -16,7 +16,7 @@ import (
 // each, with credentials masked. Clean them before they reach a label, a page or a terminal.
 type Event interface {
 	// From says when the event happened and where it was logged.
-	From() Origin
+	From() *Origin
 }
 
 // Origin is common to all events.
@@ -33,7 +33,7 @@ type Origin struct {
 }
 
 // From implements Event.
-func (o Origin) From() Origin { return o }
+func (o *Origin) From() *Origin { return o }
 
 // Severity is the level of a log record.
 type Severity = record.Severity

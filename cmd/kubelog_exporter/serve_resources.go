@@ -51,3 +51,11 @@ func (r resources) apply() {
 		runtime.GOMAXPROCS(r.cores)
 	}
 }
+
+// collectGarbageSooner is for when the rules are loaded. Reading makes little
+// garbage, so collecting that of scrapes and saves sooner costs little and saves 3 MiB.
+func collectGarbageSooner() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
+}

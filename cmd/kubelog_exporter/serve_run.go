@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -51,10 +50,6 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	signal.Ignore(syscall.SIGPIPE)
 	usual := resourcesFor(e.counting.MaxSeries)
 	usual.apply()
-	if os.Getenv("GOGC") == "" {
-		// Reading makes little garbage, so collecting that of scrapes and saves sooner costs little and saves 3 MiB.
-		debug.SetGCPercent(40)
-	}
 
 	logger, slogger := e.log.loggers(std.err)
 	if err := toolkit.Validate(*e.web.toolkit.WebConfigFile); err != nil {
@@ -64,6 +59,7 @@ func (e *exporter) run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	collectGarbageSooner()
 	pipeline, err := serve.Open(serve.Config{
 		Tailer:   e.sources,
 		Timezone: e.timezone.location,

@@ -157,7 +157,7 @@ func (r *fileReader) countBytes() {
 
 func (r *fileReader) observe(event parser.Event) {
 	from := event.From()
-	if r.isForeign(&from) {
+	if r.isForeign(from) {
 		return
 	}
 	if _, isMalformed := event.(*parser.Malformed); isMalformed && r.source == nil && r.isHeadless() {
@@ -165,7 +165,7 @@ func (r *fileReader) observe(event parser.Event) {
 	}
 	r.use(from.Emitter)
 	if t := r.survey.trackOf(r.save, from.Emitter); t != nil {
-		t.take(event, &from, r.file.Name)
+		t.take(event, from, r.file.Name)
 		if t.isRepeatedStart(event) {
 			return
 		}

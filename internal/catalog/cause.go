@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -83,11 +85,11 @@ func Errors() []Reason { return builtinVocabulary().Errors }
 
 // errorsByStart has, for the hash of a phrase's start, a bit for each of Errors
 // that has such a phrase. One pass over a text then rules out most of them.
-var errorsByStart = sync.OnceValue(func() *[1 << 13]uint64 {
-	var index [1 << 13]uint64
+var errorsByStart = sync.OnceValue(func() *[1 << hashBits]uint64 {
+	var index [1 << hashBits]uint64
 	for n, failure := range Errors() {
 		for _, phrase := range failure.Contains {
-			index[hashShort([]byte(phrase))] |= 1 << n
+			index[scan.Spread(shortStartOf([]byte(phrase)), hashBits)] |= 1 << n
 		}
 	}
 	return &index
@@ -98,7 +100,7 @@ func ErrorIn(text string) string {
 	index := errorsByStart()
 	var candidates uint64
 	for rest := []byte(text); len(rest) >= shortStart; rest = rest[1:] {
-		candidates |= index[hashShort(rest)]
+		candidates |= index[scan.Spread(shortStartOf(rest), hashBits)]
 	}
 	holds := func(phrase string) bool { return strings.Contains(text, phrase) }
 	failures := Errors()

@@ -1,6 +1,10 @@
 package catalog
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
 
 // Starts looks at this many bytes of a message: the long start where a prefix
 // has one, since many harmless messages share their first word with a rule.
@@ -13,7 +17,7 @@ const (
 // out most records, which is what keeps the parser's fast path fast.
 type Starts struct {
 	// long and short hold hashes of starts, and first the first byte of any shorter prefix.
-	long, short [1 << 13]bool
+	long, short hashSet
 	first       [256]bool
 }
 
@@ -32,22 +36,34 @@ func (s *Starts) Add(prefix string) {
 	case len(prefix) < shortStart:
 		s.first[prefix[0]] = true
 	case len(prefix) < longStart:
-		s.short[hashShort([]byte(prefix))] = true
+		s.short.add(shortStartOf([]byte(prefix)))
 	default:
-		s.long[hashLong([]byte(prefix))] = true
+		s.long.add(longStartOf([]byte(prefix)))
 	}
 }
 
 // MayHave errs towards true.
 func (s *Starts) MayHave(message []byte) bool {
-	return len(message) < longStart || s.long[hashLong(message)] || s.short[hashShort(message)] || s.first[message[0]]
+	return len(message) < longStart || s.long.mayHave(longStartOf(message)) || s.short.mayHave(shortStartOf(message)) || s.first[message[0]]
 }
 
-func hashShort(text []byte) uint64 { return fibonacciHash(uint64(binary.LittleEndian.Uint32(text))) }
+func shortStartOf(text []byte) uint64 { return uint64(binary.LittleEndian.Uint32(text)) }
 
-func hashLong(text []byte) uint64 {
-	return fibonacciHash(binary.LittleEndian.Uint64(text) + uint64(binary.LittleEndian.Uint32(text[8:])))
+func longStartOf(text []byte) uint64 {
+	return binary.LittleEndian.Uint64(text) + uint64(binary.LittleEndian.Uint32(text[8:]))
 }
 
-// fibonacciHash gives 13 bits.
-func fibonacciHash(n uint64) uint64 { return n * 0x9e3779b97f4a7c15 >> (64 - 13) }
+const hashBits = 13
+
+// hashSet has a bit for each hash, so that it stays in the processor's nearest cache.
+type hashSet [1 << hashBits / 64]uint64
+
+func (h *hashSet) add(n uint64) {
+	bit := scan.Spread(n, hashBits)
+	h[bit/64] |= 1 << (bit % 64)
+}
+
+func (h *hashSet) mayHave(n uint64) bool {
+	bit := scan.Spread(n, hashBits)
+	return h[bit/64]&(1<<(bit%64)) != 0
+}

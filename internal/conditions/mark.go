@@ -22,9 +22,13 @@ type Events struct {
 	quote *Quote
 }
 
-// eventsOf returns one event, with no quote.
-func eventsOf(span facts.Interval) Events {
-	return Events{Interval: span, Count: 1, Time: span.Duration(), Longest: span.Duration(), FirstLogged: span.End}
+// setOne makes them a single event.
+func (m *Events) setOne(span facts.Interval) {
+	m.Interval = span
+	m.Count = 1
+	m.Time = span.Duration()
+	m.Longest = span.Duration()
+	m.FirstLogged = span.End
 }
 
 // Quote returns the record of the longest event, and of equals the first. That of a live log is empty.

@@ -153,7 +153,9 @@ func (t *Tracker) takeAudited(f *facts.Fact, e *parser.AuditedRequest) {
 	now := facts.At(f.Time)
 	if requests := t.seriesOf(f.Process, &sighting{kind: catalog.AuditedRequests, Interval: now}); requests != nil {
 		// These are only counted, so none is quoted.
-		t.add(requests, new(eventsOf(now)))
+		var added Events
+		added.setOne(now)
+		t.add(requests, &added)
 	}
 	t.load.Take(f, e)
 	if f.Position != facts.After {

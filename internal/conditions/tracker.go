@@ -166,7 +166,8 @@ func (t *Tracker) sight(f *facts.Fact, s *sighting) {
 	if into == nil {
 		return
 	}
-	added := eventsOf(s.Interval)
+	var added Events
+	added.setOne(s.Interval)
 	if t.mode == facts.Live {
 		t.add(into, &added)
 		return

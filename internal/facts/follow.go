@@ -11,8 +11,7 @@ import (
 // Learn takes an event from before the point where counting began. It tells the
 // process's version and traces state, and makes no fact.
 func (s *Source) Learn(event parser.Event) {
-	origin := event.From()
-	s.follow(event, &origin, Before)
+	s.follow(event, event.From(), Before)
 }
 
 // Recall is for the lines of a live log just before the point where counting

@@ -95,7 +95,7 @@ func (r *Reader) SetReloadSuccessful(successful bool) { r.reloadRefused = !succe
 
 // CountError counts a failure to read. The reason is a readfault.Reason, or a fault of the checkpoint.
 func (r *Reader) CountError(component parser.Component, reason string) {
-	r.begin(nil, parser.Origin{Component: component}, "")
+	r.begin(nil, &parser.Origin{Component: component}, "")
 	r.sample(metrics.SourceErrors, 1, string(component), reason)
 	r.deliver()
 }
@@ -116,10 +116,10 @@ func (r *Reader) Finish() *Summary {
 }
 
 // begin starts a fact that is inside the window and says nothing yet.
-func (r *Reader) begin(event parser.Event, origin parser.Origin, file string) *Fact {
+func (r *Reader) begin(event parser.Event, origin *parser.Origin, file string) *Fact {
 	f := &r.fact
 	f.Event = event
-	f.Origin = origin
+	f.Origin = *origin
 	f.File = file
 	f.Process = nil
 	f.Position = Inside

@@ -158,7 +158,7 @@ func (s *Source) SetFile(name string) {
 // CountBytes counts bytes of log that were read, whatever the window.
 func (s *Source) CountBytes(n int) {
 	r := s.reader
-	r.begin(nil, parser.Origin{Time: s.latest, Component: s.component}, s.file)
+	r.begin(nil, &parser.Origin{Time: s.latest, Component: s.component}, s.file)
 	r.sample(metrics.SourceBytes, float64(n), string(s.component))
 	r.deliver()
 }

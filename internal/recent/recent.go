@@ -5,17 +5,24 @@
 // BenchmarkCache compares it with a map.
 package recent
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
+)
 
 // Key is the strings of a map's key.
 type Key [4]string
 
-const slotBits = 9
+const pairBits = 8
 
 // Cache stands in front of a map, and may forget any value. The zero Cache is empty.
 type Cache[V any] struct {
-	slots *[1 << slotBits]slot[V]
+	pairs *[1 << pairBits]pair[V]
 }
+
+// pair holds two keys of one hash, so that they do not keep pushing each other out.
+type pair[V any] struct{ newer, older slot[V] }
 
 type slot[V any] struct {
 	// key keeps its strings alive, so no other text can come to lie in their place.
@@ -26,24 +33,25 @@ type slot[V any] struct {
 // Of returns the place of a key's value, for the caller to fill in if it is zero.
 // The place is valid until the next call.
 func (c *Cache[V]) Of(key *Key) *V {
-	if c.slots == nil {
-		c.slots = new([1 << slotBits]slot[V])
+	if c.pairs == nil {
+		c.pairs = new([1 << pairBits]pair[V])
 	}
-	s := &c.slots[key.slot()]
-	if !s.key.is(key) {
-		*s = slot[V]{key: *key}
+	p := &c.pairs[key.hash()]
+	if p.newer.key.is(key) {
+		return &p.newer.value
 	}
-	return &s.value
+	if p.older.key.is(key) {
+		return &p.older.value
+	}
+	*p = pair[V]{newer: slot[V]{key: *key}, older: p.newer}
+	return &p.newer.value
 }
 
 // Clear forgets every value.
-func (c *Cache[V]) Clear() { c.slots = nil }
+func (c *Cache[V]) Clear() { c.pairs = nil }
 
-func (k *Key) slot() uint64 {
-	// Multiplying by 2⁶⁴ over the golden ratio spreads nearby addresses.
-	const spread = 0x9e3779b97f4a7c15
-	sum := addressOf(k[0]) + addressOf(k[1])*3 + addressOf(k[2])*5 + addressOf(k[3])*9
-	return sum * spread >> (64 - slotBits)
+func (k *Key) hash() uint64 {
+	return scan.Spread(addressOf(k[0])+addressOf(k[1])*3+addressOf(k[2])*5+addressOf(k[3])*9, pairBits)
 }
 
 func (k *Key) is(other *Key) bool {

@@ -158,6 +158,12 @@ func LeadingNumber(b []byte) (n int64, rest []byte) {
 	return n, b[i:]
 }
 
+// Spread turns a number into an index of so many bits, such that similar numbers lie far apart.
+func Spread(n uint64, bits int) uint64 {
+	// This is 2⁶⁴ over the golden ratio.
+	return n * 0x9e3779b97f4a7c15 >> (64 - bits)
+}
+
 // MaxText is the most bytes of log text that one string in an event holds.
 const MaxText = 1024
 

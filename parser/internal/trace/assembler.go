@@ -179,9 +179,7 @@ func (a *Assembler) Continue(line []byte, cut bool) {
 }
 
 func endsLikeWholeLine(line []byte) bool {
-	_, isItem := cutItemTail(bytes.TrimRight(line, "]"))
-	_, isHeader := cutHeaderTail(line)
-	return isItem || isHeader
+	return new(itemText).read(bytes.TrimRight(line, "]")) || new(header).read(line)
 }
 
 // readOrHold reads a line without its prefix, and holds it if it is unfinished.

@@ -94,7 +94,11 @@ func (b *block) textOf(e excerpt) string { return scan.Text(b.text[e.from:e.to])
 // reset empties the block, and keeps its memory.
 func (b *block) reset() {
 	b.hasCutLine = false
-	b.root = root{name: unknown, auditID: b.root.auditID[:0], storage: storage{resource: resource.Unknown}}
+	auditID := b.root.auditID[:0]
+	b.root = root{}
+	b.root.name = unknown
+	b.root.auditID = auditID
+	b.root.storage.resource = resource.Unknown
 	b.items = b.items[:0]
 	b.openSpans = b.openSpans[:0]
 	b.spanCount = 0

@@ -20,12 +20,12 @@ import (
 //	accept, audit-id, client, [api-group ... namespace,] protocol, resource, scope, url, user-agent, verb
 func (a *Assembler) readRequest(fields []byte, cut bool) {
 	r := &a.block.root
-	var resourceField, address []byte
+	var resourceField, fromAddress []byte
 	fromURL, urlFirst := scan.CutPrefix(fields, "url:")
 	if !urlFirst {
 		if _, fromID, found := cutAtKey(fields, ",audit-id:", len(",audit")); found {
 			fields = fromID
-			address = addressAt(r.setAuditID(fromID), cut)
+			fromAddress = r.setAuditID(fromID)
 		}
 		resourceField, fromURL = cutAtURL(fields)
 	}
@@ -33,7 +33,7 @@ func (a *Assembler) readRequest(fields []byte, cut bool) {
 	if urlFirst {
 		r.setAuditID(afterKey(fromAgent, ",audit-id:"))
 		if before, _, found := cutAtKey(fromAgent, ",client:", 0); found {
-			address = addressAt(fromAgent[len(before)+1:], cut)
+			fromAddress = fromAgent[len(before)+1:]
 		}
 	}
 
@@ -43,8 +43,10 @@ func (a *Assembler) readRequest(fields []byte, cut bool) {
 	} else if a.context.KeepText {
 		r.url = a.block.keep(url)
 	}
+	if a.context.KeepText {
+		r.request.Address = a.context.addresses.Get(addressAt(fromAddress, cut))
+	}
 	r.request.Resource = requestResource(a.context.Resources, url, resourceField, urlIsWhole)
-	r.request.Address = a.context.addresses.Get(address)
 	r.request.Client = unknown
 	client := fromAgent[:clientEnd(fromAgent)]
 	clientIsWhole := len(client) < len(fromAgent) || !cut
@@ -151,6 +153,16 @@ func (r *root) setAuditID(fields []byte) (rest []byte) {
 		r.auditID = append(r.auditID[:0], id...)
 	}
 	return rest
+}
+
+// webhookOf reads the fields of a webhook's span. Another field always follows its name.
+func webhookOf(fields []byte) []byte {
+	_, fromName, _ := cutAtKey(fields, ",webhook:", len(",webhoo"))
+	name, _, complete := scan.CutByte(fromName, ',')
+	if !complete {
+		return nil
+	}
+	return name
 }
 
 // storageResource reads the fields of a storage span:

@@ -12,26 +12,32 @@ import (
 // header is `ROOT (START) (total time: TOTAL):`.
 type header struct{ root, start, total []byte }
 
-// cutHeaderTail reads from the right, since the root may hold anything that a client sent.
-func cutHeaderTail(line []byte) (h header, ok bool) {
+// read reports whether a line ends as a header does. It reads from the right, since the root may hold anything that a client sent.
+func (h *header) read(line []byte) bool {
 	const label = ") (total time:"
 	if !scan.HasSuffix(line, "):") {
-		return header{}, false
+		return false
 	}
 	rest, total, _ := scan.CutLastByte(line[:len(line)-len("):")], ' ')
 	if !scan.HasSuffix(rest, label) {
-		return header{}, false
+		return false
 	}
+	h.total = total
 	rest = rest[:len(rest)-len(label)]
 	if at := len(rest) - clock.TraceStartLen - 1; at > 0 && rest[at] == '(' {
-		return header{root: rest[:at-1], start: rest[at+1:], total: total}, true
+		h.root = rest[:at-1]
+		h.start = rest[at+1:]
+		return true
 	}
 	rest, start, found := scan.CutLastByte(rest, '(')
-	return header{root: scan.TrimEnd(rest), start: start, total: total}, found
+	h.root = scan.TrimEnd(rest)
+	h.start = start
+	return found
 }
 
 func (a *Assembler) readHeader(line []byte) (complete bool) {
-	h, ok := cutHeaderTail(line)
+	var h header
+	ok := h.read(line)
 	if !ok {
 		return false
 	}

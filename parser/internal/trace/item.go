@@ -20,14 +20,17 @@ type itemText struct {
 	timeOfDay time.Duration
 }
 
-func cutItemTail(line []byte) (text itemText, ok bool) {
+// read reports whether a line ends as an item does.
+func (t *itemText) read(line []byte) bool {
 	at := len(line) - len(" (15:04:05.000)")
 	if at < 0 || line[at] != ' ' || line[at+1] != '(' || line[len(line)-1] != ')' {
-		return itemText{}, false
+		return false
 	}
-	timeOfDay, ok := clock.ParseTraceTime((*[clock.TraceTimeLen]byte)(line[at+2:]))
-	head, duration, found := scan.CutLastByte(line[:at], ' ')
-	return itemText{head: head, duration: duration, placement: byTimeOfDay, timeOfDay: timeOfDay}, ok && found
+	var hasTime, hasDuration bool
+	t.placement = byTimeOfDay
+	t.timeOfDay, hasTime = clock.ParseTraceTime((*[clock.TraceTimeLen]byte)(line[at+2:]))
+	t.head, t.duration, hasDuration = scan.CutLastByte(line[:at], ' ')
+	return hasTime && hasDuration
 }
 
 // readItem reads what follows the prefix of a line after the header.
@@ -43,7 +46,8 @@ func (a *Assembler) readItem(indented []byte) (complete bool) {
 		line = line[:len(line)-1]
 		closes++
 	}
-	text, ok := cutItemTail(line)
+	var text itemText
+	ok := text.read(line)
 	if !ok || !scan.HasPrefix(text.head, stepStart) && !scan.HasPrefix(text.head, spanStart) {
 		return false
 	}
@@ -148,7 +152,7 @@ func (a *Assembler) addSpan(text *itemText, name, fields []byte) {
 		b.storages = append(b.storages, storage{role: span.role, resource: written})
 	}
 	if span.role == webhookSpan {
-		span.detail = b.keep(scan.Between(fields, ",webhook:", ","))
+		span.detail = b.keep(webhookOf(fields))
 	}
 	b.openSpans = append(b.openSpans, len(b.items)-1)
 	b.spanCount++

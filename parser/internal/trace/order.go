@@ -51,7 +51,8 @@ func (o *Orderer) Order(lines [][]byte) []int {
 		prefix := PrefixLen(text)
 		switch {
 		case prefix == 0:
-			h, _ := cutHeaderTail(text)
+			var h header
+			h.read(text)
 			start = h.start
 			o.order = append(o.order, i)
 		case scan.HasSuffix(text, "] END"):
@@ -80,7 +81,8 @@ func (o *Orderer) Order(lines [][]byte) []int {
 func readBodyLine(indented []byte) (line bodyLine, hasClock bool) {
 	text := scan.TrimIndent(indented)
 	unclosed := bytes.TrimRight(text, "]")
-	tail, found := cutItemTail(unclosed)
+	var tail itemText
+	found := tail.read(unclosed)
 	if !found || scan.Contains(text, "\n"+prefixStart) {
 		return bodyLine{}, false
 	}

@@ -52,7 +52,7 @@ type Request struct {
 	// URL is filled by parser.Trace.FillDetail.
 	URL string
 	// Address is the client's IP address, or empty. A proxy or the client itself
-	// can set it with the header X-Forwarded-For.
+	// can set it with the header X-Forwarded-For. It needs Context.KeepText.
 	Address string
 }
 
@@ -120,7 +120,7 @@ type Context struct {
 	Clock     *clock.Clock
 	Names     *intern.Table
 	Resources *resource.Namer
-	// KeepText keeps the text that Trace.Steps and Trace.URL return.
+	// KeepText keeps what only a report shows: Trace.Steps, Trace.URL and Request.Address.
 	KeepText bool
 	// OnTrace takes each finished block, and OnSkip the reason for lines that are part of none.
 	OnTrace func(*Trace)
