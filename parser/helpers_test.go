@@ -70,6 +70,10 @@ func parseWith(options Options, pieces ...string) *recorder {
 
 func parse(lines ...string) *recorder { return parseWith(Options{}, strings.Join(lines, "\n")+"\n") }
 
+func parseInDetail(lines ...string) *recorder {
+	return parseWith(Options{Detail: true}, strings.Join(lines, "\n")+"\n")
+}
+
 func only[T Event](r *recorder) []T {
 	var found []T
 	for _, event := range r.events {

@@ -47,7 +47,7 @@ type Options struct {
 	// Framed says that a container runtime wrote the log. A line that is
 	// neither framed nor a record is then malformed, and Flush does nothing.
 	Framed bool
-	// Detail is for reports. It fills in AuditedRequest.Detail, and keeps the text that Trace.FillDetail reads.
+	// Detail is for reports. It fills in AuditedRequest.Detail and Request.Address, and keeps the text that Trace.FillDetail reads.
 	Detail bool
 	// TallyBySecond keeps each Tally within one second of the log's time.
 	TallyBySecond bool

@@ -28,7 +28,6 @@ func (p *Parser) SetCatalog(c *catalog.Catalog) {
 	p.options.Catalog = cmp.Or(c, catalog.Builtin())
 	p.rules.starts = *p.options.Catalog.StartsOutsideEtcd()
 	p.rules.starts.Add(record.UnhandledError)
-	p.rules.starts.Add("Trace[")
 	for _, readers := range klogReaders {
 		for _, r := range readers {
 			p.rules.starts.Add(r.prefix)
@@ -39,7 +38,7 @@ func (p *Parser) SetCatalog(c *catalog.Catalog) {
 // mayMakeEvent tells the fast path whether a klog record needs more than counting.
 // It errs towards true, and is true for one that may open a trace or a multi-line value.
 func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
-	if severityLetter != 'I' || len(message) < 3 {
+	if severityLetter != 'I' || len(message) < 3 || trace.MayStart(message) {
 		return true
 	}
 	if last := message[len(message)-1]; last == '<' || last == '{' {
@@ -51,8 +50,7 @@ func (p *Parser) mayMakeEvent(severityLetter byte, message []byte) bool {
 	if !p.rules.starts.MayHave(message) {
 		return false
 	}
-	return trace.MayStart(message) || scan.HasPrefix(message, record.UnhandledError) ||
-		klogReaders.find(message) != nil || p.options.Catalog.MayMatch(message)
+	return scan.HasPrefix(message, record.UnhandledError) || klogReaders.find(message) != nil || p.options.Catalog.MayMatch(message)
 }
 
 // applyRules makes the events of a record.
@@ -78,7 +76,8 @@ func (p *Parser) applyRules(r *record.Record) {
 // applyRulesToTrace lets a user's rule count the header of a trace, which needs no explaining.
 func (p *Parser) applyRulesToTrace(header *record.Record) {
 	p.rules.repeatIsSilent = false
-	if !p.current.who.foreign() && p.options.Catalog.MayMatch(header.Message) {
+	hasUserRules := len(p.options.Catalog.Files()) > 0
+	if hasUserRules && !p.current.who.foreign() && p.options.Catalog.MayMatch(header.Message) {
 		p.applyCatalog(p.viewOf(header))
 	}
 }

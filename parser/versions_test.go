@@ -39,11 +39,11 @@ func TestListsOfRecentVersions(t *testing.T) {
 		}, CauseStorageRead},
 	} {
 		t.Run(name, func(t *testing.T) {
-			traces := only[*Trace](parse(podRequest(test.root, 3600), strings.Join(test.items, "\n"), end))
+			traces := only[*Trace](parseInDetail(podRequest(test.root, 3600), strings.Join(test.items, "\n"), end))
 			if len(traces) != 1 || traces[0].Request == nil {
 				t.Fatalf("got %v, want one request", traces)
 			}
-			want := Request{Verb: "list", Resource: Resource{Name: "pods"}, Client: "kubectl", Address: "::1", Cause: test.want}
+			want := Request{Verb: "list", Resource: Resource{Name: "pods"}, Client: "kubectl", URL: "/api/v1/namespaces/a/pods", Address: "::1", Cause: test.want}
 			if got := *traces[0].Request; got != want {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
@@ -65,7 +65,7 @@ func TestClientAddressBefore126(t *testing.T) {
 		"user-agent:a/1,client:10.0.0.1>":                                              "",
 		"user-agent:a/1" + tail:                                                        "",
 	} {
-		trace := only[*Trace](parse(infoHeader+`Trace[7]: "Get" url:/api/v1/pods,`+fields, endLine))[0]
+		trace := only[*Trace](parseInDetail(infoHeader+`Trace[7]: "Get" url:/api/v1/pods,`+fields, endLine))[0]
 		if got := trace.Request.Address; got != want {
 			t.Errorf("%s: got %q, want %q", fields, got, want)
 		}

@@ -88,6 +88,7 @@ func (c *Catalog) CountingRoutine() *Catalog {
 	}
 	counting := newCatalog(document{Rules: rules, Conditions: c.declared})
 	counting.metrics = c.metrics
+	counting.files = c.files
 	return counting
 }
 

@@ -27,6 +27,7 @@ type openFile struct {
 	stat       fileStat
 	position   Position
 	head       []byte
+	headBuffer [headSize]byte
 	opened     time.Time
 	// grew is when it last gave bytes.
 	grew time.Time
@@ -113,8 +114,7 @@ func (f *openFile) restat() error {
 // checkHead extends the fingerprint as the file grows. A head that has changed
 // shows a truncation, even if the file has since outgrown the offset.
 func (f *openFile) checkHead() error {
-	var buffer [headSize]byte
-	head := f.prefix(buffer[:])
+	head := f.prefix(f.headBuffer[:])
 	if !bytes.HasPrefix(head, f.head) {
 		return errTruncated
 	}

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// chunkSize is the most that is read at a time.
-const chunkSize = 256 << 10
+// chunkSize is the most that is read at a time. Each read takes three system calls.
+const chunkSize = 512 << 10
 
 // Tailer follows a set of sources, each in a goroutine of its own.
 type Tailer struct {

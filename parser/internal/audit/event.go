@@ -17,7 +17,11 @@ import (
 // their text is still escaped. Whatever the line does not give is zero.
 type Event struct {
 	memory
+	content
+}
 
+// content is what one line gives.
+type content struct {
 	ID   []byte
 	Verb []byte
 	Sender
@@ -66,7 +70,9 @@ type memory struct {
 // Decode replaces e by the event in line, and reports whether line is an audit
 // event. A line that was cut short is read as far as it goes.
 func (e *Event) Decode(line []byte) bool {
-	*e = Event{memory: e.memory, FailedOpen: e.FailedOpen[:0]}
+	failedOpen := e.FailedOpen[:0]
+	e.content = content{}
+	e.FailedOpen = failedOpen
 	var kind, apiVersion []byte
 	members := jsonscan.NewObject(line)
 	isUsual := members.Skip(`"kind":"Event","apiVersion":"audit.k8s.io/v1"`)
