@@ -25,7 +25,7 @@ const statusFindings = 3
 
 // analyzeGCPercent keeps the large buffers, such as a decompressor's window,
 // from being matched by as much garbage. They hold no pointers, so it costs little.
-const analyzeGCPercent = 60
+const analyzeGCPercent = 75
 
 type analyzeCommand struct {
 	output, failOn  string
