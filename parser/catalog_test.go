@@ -27,6 +27,19 @@ func inCRI(lines ...string) string {
 	return mapLines(strings.Join(lines, "\n"), prefixed("2026-12-25T10:00:01.123456789Z stderr F "))
 }
 
+func TestARuleCountsTheHeadersOfTraces(t *testing.T) {
+	rules := withRules(t, "rules:\n  - {name: slow_lists, starts_with: 'Trace[', contains: '\"List\"'}\n")
+	const tail = ` url:/api/v1/pods (25-Dec-2026 10:00:00.000) (total time: 600ms):`
+	list := infoHeader + `Trace[7]: "List"` + tail
+	log := inCRI(list, endLine, infoHeader+`Trace[7]: "Get"`+tail, endLine, list, endLine)
+	for _, c := range []*catalog.Catalog{rules, rules.CountingRoutine()} {
+		r := parseWith(Options{Component: APIServer, Catalog: c}, log)
+		if len(only[*Match](r)) != 2 || len(only[*Trace](r)) != 3 {
+			t.Errorf("got %q, want two matches and three traces", r.briefs())
+		}
+	}
+}
+
 func TestOneRuleFitsEveryFormat(t *testing.T) {
 	rules := withRules(t, `rules:
   - name: kms

@@ -84,7 +84,7 @@ func causeNames() []Cause {
 func Errors() []Reason { return builtinVocabulary().Errors }
 
 // errorsByStart has, for the hash of a phrase's start, a bit for each of Errors
-// that has such a phrase. One pass over a text then rules out most of them.
+// that has such a phrase. One pass over a text then rules out most of them; see BenchmarkErrorIn.
 var errorsByStart = sync.OnceValue(func() *[1 << hashBits]uint64 {
 	var index [1 << hashBits]uint64
 	for n, failure := range Errors() {

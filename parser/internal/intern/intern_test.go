@@ -9,9 +9,25 @@ import (
 func TestNamesThatCollideStayApart(t *testing.T) {
 	var table Table
 	// These differ only in a byte that the hash leaves out.
-	for _, name := range []string{"1abcd", "2abcd", "1abcd", ""} {
+	for _, name := range []string{"a1bcd", "a2bcd", "a1bcd", "a3bcd", "a1bcd", "a2bcd", ""} {
 		if got := table.Get([]byte(name)); got != name {
 			t.Errorf("got %q, want %q", got, name)
+		}
+	}
+}
+
+func TestTwoNamesThatCollideAreBothRemembered(t *testing.T) {
+	var table Table
+	names := [][]byte{[]byte("a1bcd"), []byte("a2bcd")}
+	if hash(names[0]) != hash(names[1]) {
+		t.Fatal("the names do not collide")
+	}
+	for _, name := range names {
+		table.Get(name)
+	}
+	for _, name := range names {
+		if _, found := table.Recall(name); !found {
+			t.Errorf("%s was forgotten", name)
 		}
 	}
 }
