@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // Snapshot is a copy of a collector's counts. Its JSON is part of the checkpoint.
@@ -116,6 +118,10 @@ func (c *Collector) restoreSeries(set *metrics.Set[value], saved savedSeries) {
 		// Names must not outlast the option that showed them.
 		if label.IsUser && labels[i] != metrics.Other {
 			labels[i] = facts.UserLabel(labels[i], c.options.AuditUserNames)
+		}
+		// Version 0.2.0 took an e-mail address for a client's name.
+		if label.IsClient && strings.Contains(labels[i], "@") {
+			labels[i] = parser.Unknown
 		}
 	}
 	series := set.Adopt(labels, time.Unix(saved.Touched, 0))

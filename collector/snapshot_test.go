@@ -105,6 +105,19 @@ func TestLowerCapsFoldRestoredSeries(t *testing.T) {
 	}
 }
 
+func TestARestoredEmailAddressIsNoClient(t *testing.T) {
+	b := newBench(collector.Options{})
+	source := b.Source("a", parser.APIServer)
+	for _, client := range []string{"someone@example.com", parser.Unknown, "kubectl"} {
+		source.Observe(&parser.Trace{Duration: time.Second, Request: &parser.Request{Verb: "get", Client: client, Cause: parser.CauseOther}})
+	}
+	s := scrapeOf(t, restored(t, b))
+	s.expect(t, scrape{`slow_requests_total{cause="other",client="unknown"}`: 2, `slow_requests_total{cause="other",client="kubectl"}`: 1})
+	if _, series := s.sum("slow_requests_total", "@"); series != 0 {
+		t.Error("the address is in the scrape")
+	}
+}
+
 // FuzzRestoreAfterAnyLog checks that whatever a log holds can be scraped, saved and restored.
 func FuzzRestoreAfterAnyLog(f *testing.F) {
 	f.Add("W1225 10:00:01.000000       1 a.go:1] Context canceled when calling webhook \xff\nI1225 10:00:01.000000       1 a.go:1] Version: v\x00\n")
