@@ -28,8 +28,8 @@ func (d *draft) evidence(told, notes []*conditions.Condition) []string {
 	if lead.Excused {
 		sentences = append(sentences, "A planned stop or a start explains this.")
 	}
-	if lead.Recovered {
-		sentences = append(sentences, "It was over at "+d.Clock(lead.To())+".")
+	if allRecovered(told) {
+		sentences = append(sentences, "It was over at "+d.Clock(spanOf(told).To())+".")
 	}
 	sentences = append(sentences, d.lastWords(lead)...)
 	for _, c := range firstOf(told, 2) {

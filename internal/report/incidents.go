@@ -58,7 +58,7 @@ func (d *draft) describeIncident(index int, in *diagnosis.Incident) Incident {
 func (d *draft) addSentences(described *Incident, in *diagnosis.Incident) {
 	const endsWithLogs = 10 * time.Second
 	origin := in.Origin.Condition
-	described.MayGoOn = !origin.Recovered && !in.IsZero() && d.report.End.Sub(described.End) < endsWithLogs
+	described.MayGoOn = !wasSeenToEnd(in) && !in.IsZero() && d.report.End.Sub(described.End) < endsWithLogs
 
 	described.Cause = []string{asSentence(described.Origin.name()) + ": " + described.Parts[0].Clause + "."}
 	if origin.Kind.Name == catalog.ClientLoad {
@@ -75,6 +75,18 @@ func (d *draft) addSentences(described *Incident, in *diagnosis.Incident) {
 	proof := append([]string{described.Parts[0].Proof}, firstOf(d.lastWords(origin), 1)...)
 	proof = append(proof, described.worst(Followed).Proof, described.worst(Affected).Proof)
 	described.Proof = withoutEmpty(distinct(proof))
+}
+
+// wasSeenToEnd reports whether an incident's origin recovered, or was a single exit after which the program started again.
+func wasSeenToEnd(in *diagnosis.Incident) bool {
+	origin := in.Origin.Condition
+	downtimes := filter(in.Conditions, func(c *conditions.Condition) bool { return c.Kind.ReportedAs == catalog.Restarts })
+	isBack := len(downtimes) > 0 && allRecovered(downtimes)
+	return origin.Recovered || origin.Exit && conditions.Count(origin) == 1 && isBack
+}
+
+func allRecovered(all []*conditions.Condition) bool {
+	return !slices.ContainsFunc(all, func(c *conditions.Condition) bool { return !c.Recovered })
 }
 
 func withoutEmpty(sentences []string) []string {

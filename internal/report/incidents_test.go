@@ -1,7 +1,9 @@
 package report_test
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
@@ -52,6 +54,23 @@ func TestStoryOfALostQuorum(t *testing.T) {
 	expectText(t, in.Title, "Cause unknown", "had no leader", "Then, on m0, etcd writes stalled", "Affected: ")
 	expectText(t, in.NextStep, "the logs of etcd's other members")
 	expectNoText(t, in.Title, "disk", "webhook")
+}
+
+func TestAKillIsOverOnceTheProgramIsBack(t *testing.T) {
+	r := reporttest.Read(t, "field/killed-by-host.log")
+	expect(t, "it may go on", r.Incidents[0].MayGoOn, false)
+	expectText(t, prose(r), "was down because it failed or was killed")
+	// Each of the two starts waited for the datastore.
+	expectText(t, prose(r), "It was over at 09:40:08.")
+	expectNoText(t, prose(r), "It was over at 09:00:02.")
+
+	whole, err := os.ReadFile(reporttest.Files(t, "field/killed-by-host.log")[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	untilTheKill, _, _ := strings.Cut(string(whole), "Mar 11 09:40:06")
+	r = newLogs().Parse(t, "k3s.log", strings.NewReader(untilTheKill)).Report()
+	expect(t, "without the next start it may go on", r.Incidents[0].MayGoOn, true)
 }
 
 func TestAKMSTimeoutIsNotBlamedForALostLeader(t *testing.T) {

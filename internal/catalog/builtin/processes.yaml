@@ -160,7 +160,7 @@ conditions:
         name: overdue
         title: it was asked to stop, and was overdue
         advice: Check its manifest, and with `crictl ps -a` and the kubelet's log why it did not start.
-      - &failed {name: failed, title: it exited with an error}
+      - &failed {name: failed, title: it failed or was killed}
       - &silent
         name: silent
         severity: warning
