@@ -64,7 +64,7 @@ func TestAKillIsOverOnceTheProgramIsBack(t *testing.T) {
 	expectText(t, prose(r), "It was over at 09:40:08.")
 	expectNoText(t, prose(r), "It was over at 09:00:02.")
 
-	whole, err := os.ReadFile(reporttest.Files(t, "field/killed-by-host.log")[0])
+	whole, err := os.ReadFile(reporttest.Fixtures + "field/killed-by-host.log")
 	if err != nil {
 		t.Fatal(err)
 	}

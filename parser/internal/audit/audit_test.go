@@ -198,13 +198,14 @@ func TestTheLastAddressIsThePeer(t *testing.T) {
 }
 
 func TestAnEventDoesNotDependOnThoseBefore(t *testing.T) {
+	cutInAgent, _, _ := strings.Cut(ordinary, "74cdb42")
 	// Each of these starts as the sender of ordinary does.
 	lines := []string{
 		ordinary,
 		strings.Replace(ordinary, "127.0.0.1", "127.0.0.2", 1),
 		strings.Replace(ordinary, "74cdb42", "74cdb42 and more", 1),
 		strings.Replace(ordinary, `,"sourceIPs"`, `,"impersonatedUser":{"username":"bob"},"sourceIPs"`, 1),
-		ordinary[:strings.Index(ordinary, "74cdb42")],
+		cutInAgent,
 		with(`"userAgent":"curl","impersonatedUser":{"username":"eve"}`),
 		ordinary,
 	}
