@@ -23,8 +23,8 @@ import (
 // statusFindings is the exit status for --fail-on.
 const statusFindings = 3
 
-// analyzeGCPercent keeps the large buffers, such as a decompressor's window,
-// from being matched by as much garbage. They hold no pointers, so it costs little.
+// analyzeGCPercent is below Go's 100, so that a decompressor's window is freed before
+// the one after next is made. Much less would save 10 MiB, and slow a report by a tenth.
 const analyzeGCPercent = 75
 
 type analyzeCommand struct {

@@ -12,9 +12,9 @@ const module = "github.com/kubelogexporter/kubelog_exporter/"
 
 // layers is the diagram in docs/architecture.md. A package may import only those of earlier rows.
 var layers = [][]string{
-	{"internal/credential", "internal/identity", "internal/readfault", "internal/recent", "internal/redact", "internal/sorting", "internal/spool", "internal/wording"},
+	{"internal/credential", "internal/identity", "internal/readfault", "internal/redact", "internal/sorting", "internal/spool", "internal/wording"},
 	{"internal/scan", "internal/tailer"},
-	{"internal/catalog", "internal/jsonscan"},
+	{"internal/catalog", "internal/jsonscan", "internal/recent"},
 	{"parser"},
 	{"internal/cluster", "internal/export", "internal/metrics", "internal/rulecheck"},
 	{"internal/facts", "internal/input"},

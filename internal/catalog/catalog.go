@@ -73,6 +73,9 @@ func (c *Catalog) Metrics() []*Metric { return c.metrics }
 // Fingerprint changes when a rule is added or removed, or its fingerprint changes.
 func (c *Catalog) Fingerprint() string { return c.fingerprint }
 
+// HasUserRules reports whether the catalog holds more than the built-in rules.
+func (c *Catalog) HasUserRules() bool { return len(c.files) > 0 }
+
 // Files returns the users' files that the catalog was parsed from.
 func (c *Catalog) Files() []File { return c.files }
 

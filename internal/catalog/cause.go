@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
-
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
 )
 
 // Cause is the origin of an incident. Each sends the operator to another place.

@@ -55,7 +55,7 @@ type Kind struct {
 	Position Position `yaml:"-"`
 
 	keyLines map[string]int
-	// noReason stays empty.
+	// noReason is the empty one that Reason returns, which spares an allocation. Nothing may change it.
 	noReason Reason
 }
 

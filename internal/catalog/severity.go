@@ -22,6 +22,7 @@ func severities() []Severity { return []Severity{Routine, Info, Warning, Critica
 // Compare is negative if s is slighter than other. No severity is the slightest.
 func (s Severity) Compare(other Severity) int { return cmp.Compare(s.rank(), other.rank()) }
 
+// rank follows the order of severities. Sorting conditions would be slow with a search of that list.
 func (s Severity) rank() int {
 	switch s {
 	case Routine:
@@ -75,6 +76,11 @@ func HasGoneOn(lasted time.Duration, count uint64) bool {
 		eventMinutes = 15
 	)
 	return lasted >= soonest && count >= fewest && float64(count)*lasted.Minutes() >= eventMinutes
+}
+
+// StaysRoutine reports whether no number of events makes the kind worth reporting.
+func (k *Kind) StaysRoutine() bool {
+	return k.Severity == Routine && k.GoesOn == "" && len(k.Escalate) == 0
 }
 
 // SeverityAfter returns the severity of trouble that has been logged steadily for so long.

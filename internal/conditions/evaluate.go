@@ -34,7 +34,7 @@ type evaluation struct {
 	members map[string]*writer
 	// signs are in order of time.
 	signs []*sign
-	// requestsByNode holds the marks of all audited requests, in order and apart. They are no signs of trouble.
+	// requestsByNode holds the marks of all audited requests, in order and apart. Only a user's rule makes trouble of them.
 	requestsByNode map[string][]Events
 	// now is zero for saved logs.
 	now int64
@@ -119,12 +119,14 @@ func (t *Tracker) newEvaluation(now time.Time) *evaluation {
 
 func (e *evaluation) addSeries(key seriesKey, marks []Events) {
 	kind := e.rules.Kind(key.kind)
-	switch {
-	case kind == nil:
+	if kind == nil {
 		return
-	case kind.Name == catalog.AuditedRequests:
+	}
+	if kind.Name == catalog.AuditedRequests {
 		e.requestsByNode[key.writer.Node] = append(e.requestsByNode[key.writer.Node], marks...)
-		return
+		if kind.StaysRoutine() {
+			return
+		}
 	}
 	signs := make([]sign, len(marks))
 	for i, events := range marks {

@@ -9,7 +9,8 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 )
 
-// Events stands for those of one kind that overlap, or are too close to be kept apart. Its JSON is part of the checkpoint.
+// Events is a mark as a Tracker keeps it: events of one kind that overlap, or are too close
+// to be kept apart. Its JSON is part of the checkpoint.
 type Events struct {
 	facts.Interval
 	Count uint64 `json:"count"`
@@ -18,11 +19,11 @@ type Events struct {
 	Longest time.Duration `json:"longest,omitzero"`
 	// FirstLogged is the time of the first record. An event is logged as it ends.
 	FirstLogged int64 `json:"first_logged"`
-	// quote may be nil. Copies share it, so it never changes.
+	// quote may be nil. Copies share it, so it must not change once Tracker.sight has returned.
 	quote *Quote
 }
 
-// setOne makes them a single event.
+// setOne makes an empty mark that of one event.
 func (m *Events) setOne(span facts.Interval) {
 	m.Interval = span
 	m.Count = 1
@@ -39,7 +40,7 @@ func (m *Events) Quote() Quote {
 	return *m.quote
 }
 
-// Mark is Events as evidence of a condition.
+// Mark adds to Events what judging them has found. It is the evidence of a condition.
 type Mark struct {
 	Events
 	// Lead is how long before Start the trouble may have begun unseen.

@@ -151,7 +151,8 @@ func (t *Tracker) takeUnexplained(f *facts.Fact, e *parser.Unexplained) {
 
 func (t *Tracker) takeAudited(f *facts.Fact, e *parser.AuditedRequest) {
 	now := facts.At(f.Time)
-	if requests := t.seriesOf(f.Process, &sighting{kind: catalog.AuditedRequests, Interval: now}); requests != nil {
+	requests := t.seriesOf(f.Process, &sighting{kind: catalog.AuditedRequests, Interval: now})
+	if requests != nil {
 		// These are only counted, so none is quoted.
 		var added Events
 		added.setOne(now)

@@ -175,17 +175,18 @@ func (t *Tracker) sight(f *facts.Fact, s *sighting) {
 	quote := t.spareQuote
 	*quote = Quote{Event: s.Interval, File: f.File, Line: f.Line}
 	added.quote = quote
-	isQuoted := t.add(into, &added)
-	if isQuoted {
+	kept := t.add(into, &added)
+	// The text is worth making only once the mark has taken this quote.
+	if kept == quote {
 		quote.Text = t.quoter.textOf(f)
 		t.spareQuote = &Quote{}
 	}
 }
 
-// add reports whether the mark that the events joined has taken their quote.
-func (t *Tracker) add(into *series, added *Events) (isQuoted bool) {
+// add returns the quote of the mark that the events have joined.
+func (t *Tracker) add(into *series, added *Events) *Quote {
 	before := len(into.marks)
-	isQuoted = into.add(added).quote == added.quote
+	quote := into.add(added).quote
 	t.markCount += len(into.marks) - before
 	if len(into.marks) > t.limits.seriesMarks {
 		t.halve(into)
@@ -193,7 +194,7 @@ func (t *Tracker) add(into *series, added *Events) (isQuoted bool) {
 	if t.markCount > t.limits.marks {
 		t.makeRoom()
 	}
-	return isQuoted
+	return quote
 }
 
 func (t *Tracker) writerOf(p *facts.Process) *writer {

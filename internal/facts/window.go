@@ -24,7 +24,7 @@ func (w Window) IsBounded() bool { return !w.Since.IsZero() || !w.Until.IsZero()
 // Locate returns the position of something that happened at t.
 func (w Window) Locate(t time.Time) Position {
 	switch {
-	case w.Since.IsZero() && w.Until.IsZero():
+	case !w.IsBounded():
 		return Inside
 	case t.IsZero():
 		return Undated

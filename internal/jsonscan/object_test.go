@@ -48,6 +48,19 @@ func TestCutObjectGivesWhatItHas(t *testing.T) {
 	}
 }
 
+func TestTakeNumberTakesOnlyAWholeInteger(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"n":200}`: "200", `{"n":7,"m":8}`: "7",
+		`{"n":20`: "", `{"n":2.5}`: "", `{"n":-2}`: "", `{"n":"2"}`: "", `{"m":2}`: "",
+	} {
+		o := NewObject([]byte(text))
+		got := string(o.TakeNumber(`"n":`))
+		if got != want || string(o.Unread()) != text[1:] && want == "" {
+			t.Errorf("%s: got %q before %q, want %q", text, got, o.Unread(), want)
+		}
+	}
+}
+
 // FuzzJSON compares the scanner with encoding/json.
 func FuzzJSON(f *testing.F) {
 	f.Add(`{"a":"b\"\\\u00e9\ud83d\ude00\n","c":[1,{"d":"]"}], "e" : null,"f":-1.5e3}`)

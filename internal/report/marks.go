@@ -30,6 +30,7 @@ func drawnMarksOf(c *conditions.Condition) []*conditions.Mark {
 	if c.Kind.Name != catalog.NoLeader && c.Kind.Name != catalog.EtcdUnavailable && !c.Kind.Holds {
 		return c.Marks
 	}
+	// The bar keeps the quote of the proof.
 	bar := &conditions.Mark{Events: proofOf(c).Events}
 	bar.Interval = c.Interval
 	bar.Count = 1

@@ -19,8 +19,8 @@ type occurrence struct {
 	text string
 }
 
-// last makes the occurrence something that took time.
-func (o *occurrence) last(start time.Time, took time.Duration) {
+// setSpan makes the occurrence something that took time.
+func (o *occurrence) setSpan(start time.Time, took time.Duration) {
 	o.span = facts.Lasting(start, took)
 	o.took = max(took, 0)
 }

@@ -96,9 +96,10 @@ func (a *audited) take(f *facts.Fact, e *parser.AuditedRequest, o *occurrence) {
 		a.deprecated.add(key{name: user, group: resource, value: knownRelease(e.RemovedRelease)}, o)
 	}
 
+	// The rows above have no times, and those below do.
 	o.took = e.Duration
 	if !e.Time.IsZero() {
-		o.last(e.Time.Add(-e.Duration), e.Duration)
+		o.setSpan(e.Time.Add(-e.Duration), e.Duration)
 	}
 	a.spent.add(key{name: user}, o)
 	a.activities.add(key{name: user, group: resource, value: e.Verb}, o)

@@ -11,7 +11,7 @@ import (
 const maxSteps = 60
 
 func (b *Builder) countEtcdSlow(e *parser.EtcdSlow, o *occurrence) {
-	o.last(e.Start, e.Duration)
+	o.setSpan(e.Start, e.Duration)
 	switch e.Kind {
 	case parser.EtcdFsync:
 		b.fsyncs++
@@ -27,10 +27,10 @@ func (b *Builder) countTrace(e *parser.Trace, o *occurrence) {
 	for i := range e.Txns {
 		txn := &e.Txns[i]
 		timed := &occurrence{location: o.location, failed: txn.Failed}
-		timed.last(txn.Start, txn.Duration)
+		timed.setSpan(txn.Start, txn.Duration)
 		b.txns.add(resourceKey(txn.Resource, "", string(txn.Operation)), timed)
 	}
-	o.last(e.Start, e.Duration)
+	o.setSpan(e.Start, e.Duration)
 	slowest := &b.slowestOtherTraces
 	if r := e.Request; r != nil {
 		slowest = &b.slowestRequests

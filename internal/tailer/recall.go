@@ -16,11 +16,12 @@ const (
 
 // preview shows the head of a run's oldest file, where its start-up banner is.
 func (f *follower) preview(files listing, run int) {
+	const previewSize = 256 << 10
 	oldest := slices.IndexFunc(files, func(file *listedFile) bool { return file.run == run })
 	if oldest < 0 {
 		return
 	}
-	head, err := readPrefix(files[oldest], chunkSize)
+	head, err := readPrefix(files[oldest], previewSize)
 	if err == nil {
 		f.consumer.Preview(Chunk{Data: head, Modified: files[oldest].stat.modified})
 	}

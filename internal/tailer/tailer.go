@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// chunkSize is the most that is read at a time. Each read takes three system calls.
+// chunkSize is the most that is read at a time. With less, the checks around each read slow a backlog down.
 const chunkSize = 512 << 10
 
 // Tailer follows a set of sources, each in a goroutine of its own.
