@@ -1021,6 +1021,7 @@ groups:
             {{- else if eq $labels.condition "apiserver_upkeep_failed" }} The apiserver could not renew its own lease or endpoint
             {{- else if eq $labels.condition "authentication_failures" }} Requests failed authentication
             {{- else if eq $labels.condition "apiserver_unreachable" }} {{ $labels.subject }} could not reach the apiserver
+            {{- else if eq $labels.condition "apiserver_unreachable_at_start" }} {{ $labels.subject }} could not reach the apiserver as it started, and exited
             {{- else if eq $labels.condition "apiserver_certificate_expired" }} {{ $labels.subject }} could not reach the apiserver because a certificate had expired
             {{- else if eq $labels.condition "apiserver_failing" }} The apiserver answered {{ $labels.subject }} with errors
             {{- else if eq $labels.condition "client_throttled" }} The requests of {{ $labels.subject }} for its leader lease were throttled
@@ -1110,7 +1111,7 @@ groups:
             {{- if and $vague (match "^(etcd_slow_operations)$" $labels.condition) }}{{- $near = "etcd_unavailable|etcd_slow_compaction|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
             {{- if and $vague (match "^(etcd_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|etcd_member_removed|component_failed" }}{{- $near = "node_silent|etcd_data_damaged|etcd_disk_failed|out_of_memory|killed_by_signal|etcd_failed|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
             {{- if and $vague (match "^(apiserver_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "etcd_unavailable|node_silent|out_of_memory|killed_by_signal|supervisor_found_etcd_damaged|supervisor_failed" }}{{ end }}
-            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|component_failed" }}{{- $near = "node_silent|out_of_memory|killed_by_signal|supervisor_failed" }}{{ end }}
+            {{- if and $vague (match "^(controller_stopped)$" $labels.condition) }}{{- $own = "container_exited|fatal_records|panic|apiserver_unreachable_at_start|component_failed" }}{{- $near = "node_silent|out_of_memory|killed_by_signal|supervisor_failed" }}{{ end }}
             {{- if and $vague (match "^(apiserver_silent)$" $labels.condition) }}{{- $near = "node_silent" }}{{ end }}
             {{- if and $vague (match "^(fatal_records)$" $labels.condition) }}{{- $near = "etcd_unavailable|apiserver_unreachable" }}{{ end }}
             {{- if (match "^(webhook_slow)$" $labels.condition) }}{{- $near = "webhook_waits" }}{{ end }}
@@ -1125,6 +1126,7 @@ groups:
             {{- if and $vague (match "^(apiserver_upkeep_failed)$" $labels.condition) }}{{- $near = "etcd_unavailable|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{- $far = print $stallFar }}{{ end }}
             {{- if and $vague (match "^(authentication_failures)$" $labels.condition) }}{{- $near = "authentication_webhook_failed" }}{{ end }}
             {{- if and $vague (match "^(apiserver_unreachable)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
+            {{- if and $vague (match "^(apiserver_unreachable_at_start)$" $labels.condition) }}{{- $near = "apiserver_unreachable" }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
             {{- if and $vague (match "^(apiserver_failing)$" $labels.condition) }}{{- $far = print $stallFar "|" "etcd_unavailable|apiserver_stopped|apiserver_silent|webhook_slow|webhook_waits|webhook_failed_closed|konnectivity_down|datastore_damaged|datastore_failed|etcd_connection_tls" }}{{ end }}
             {{- if and $vague (match "^(client_throttled)$" $labels.condition) }}{{- $far = print $outageFar "|" "client_load|etcd_unavailable|apiserver_stopped|conversion_webhook_failure|datastore_damaged|datastore_failed|decryption_failed|kms_failed|etcd_connection_tls" }}{{ end }}
             {{- if (match "^(apiserver_unauthorized)$" $labels.condition) }}{{- $near = "apiserver_stopped|authentication_failures" }}{{ end }}
@@ -1163,7 +1165,8 @@ groups:
               "^(etcd_slow_compaction|etcd_late_heartbeats)$"
               "^(etcd_member_cut_off)$"
               "^(etcd_unavailable|datastore_unreachable)$"
-              "^(apiserver_unreachable)$" }}
+              "^(apiserver_unreachable)$"
+              "^(apiserver_unreachable_at_start)$" }}
               {{- range $suspects }}{{ if and (not $sign) (match $tier .Labels.condition) }}
                 {{- $cause = .Labels.cause }}{{ $node = .Labels.instance }}{{ $sign = printf "See the condition %s" .Labels.condition }}
                 {{- with .Labels.subject }}{{ $sign = printf "%s (%s)" $sign . }}{{ end }}

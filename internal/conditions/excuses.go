@@ -77,9 +77,14 @@ func (e *evaluation) excuses(signs []*sign) []excuse {
 	for _, c := range e.judge(excusing) {
 		// A start that never came to an end excuses nothing.
 		hides := c.Kind.Severity == catalog.Routine
-		if !c.IsTrouble() && (hides || c.Recovered) {
-			excuses = append(excuses, excuse{Interval: c.Interval, kind: c.Kind, node: c.Node, component: c.Component, hides: hides, ended: c.Recovered})
+		if c.IsTrouble() || !hides && !c.Recovered {
+			continue
 		}
+		x := excuse{Interval: c.Interval, kind: c.Kind, node: c.Node, component: c.Component, hides: hides, ended: c.Recovered}
+		if !hides {
+			x.Start = afterLastExit(c, signs)
+		}
+		excuses = append(excuses, x)
 	}
 	slices.SortStableFunc(excuses, func(a, b excuse) int { return a.kind.Severity.Compare(b.kind.Severity) })
 	for _, s := range signs {
@@ -89,6 +94,22 @@ func (e *evaluation) excuses(signs []*sign) []excuse {
 		}
 	}
 	return excuses
+}
+
+// afterLastExit returns when the last of a row of starts began, since those before it failed.
+// That is after the condition's end if the last failed too: k3s says that etcd is running even as it is ended.
+func afterLastExit(starts *Condition, signs []*sign) int64 {
+	began := starts.Start
+	first := sort.Search(len(signs), func(i int) bool { return signs[i].Start > starts.Start })
+	for _, s := range signs[first:] {
+		if s.Start > starts.End+int64(inFlight) {
+			break
+		}
+		if s.role == exitRole && s.writer.writerKey == starts.lastWriter {
+			began = s.End + 1
+		}
+	}
+	return began
 }
 
 // applies reports whether an excuse covers a sign. On its own node it covers all that it can lead to. On other nodes

@@ -69,6 +69,9 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 	// The components of k3s are one program, with one log.
 	sameProgram := cause.Component == effect.Component && identity.MayBeSame(cause.Node, effect.Node) || cause.Marks[0].Source == effect.Marks[0].Source
 	switch {
+	case cause.Kind.ReportedAs == catalog.Restarts && effect.Kind.Name == catalog.PeerUnreachable && isOfOneLog(cause, effect):
+		// A member that probes its peers is not the one that is down.
+		return false
 	case isNote:
 		// A note explains only what it does directly to its own program.
 		direct := graph.Link(cause.Kind, effect.Kind).Direct
@@ -82,6 +85,10 @@ func canCause(graph *catalog.Graph, cause, effect *conditions.Condition) bool {
 	default:
 		return identity.MayBeSame(cause.Node, effect.Node)
 	}
+}
+
+func isOfOneLog(a, b *conditions.Condition) bool {
+	return a.Node == b.Node && a.Marks[0].Source == b.Marks[0].Source
 }
 
 // contradicts reports whether an effect's own error names another cause.

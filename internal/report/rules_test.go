@@ -9,6 +9,7 @@ import (
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/internal/report/reporttest"
+	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
 // klog gives a record of 10:00 on the day of the fixtures, so many seconds on.
@@ -107,6 +108,86 @@ func TestAnApiserverThatNeverReachesEtcdBlamesTheConnection(t *testing.T) {
 	expect(t, "severity", r.Severity, report.Critical)
 	expectText(t, strings.Join(r.Findings[0].Evidence, "\n"), "Just before that, kube-apiserver.log:1", "connection refused")
 	expectText(t, r.Incidents[0].Title, "Cause: stopped program. The apiserver's connections to etcd at 127.0.0.1:2379 were refused")
+}
+
+func TestAClientThatNeverReachesTheApiserverIsNotTheCause(t *testing.T) {
+	const failure = `"command failed" err="unable to load configmap based request-header-client-ca-file: Get \"https://127.0.0.1:7445/api\": %s"`
+	r := parse(t, newLogs(), "kube-scheduler.log", klog("E", 5, "run.go", fmt.Sprintf(failure, "EOF"))).Report()
+	expectAll(t, "findings", verdicts(r), "warning apiserver_unreachable_at_start")
+	expect(t, "cause", r.Incidents[0].Origin.Cause, catalog.UnknownCause)
+	expectText(t, r.Incidents[0].NextStep, "the apiserver's log would tell more")
+
+	r = parse(t, newLogs(), "kube-scheduler.log", klog("E", 5, "run.go", fmt.Sprintf(failure, "configmaps is forbidden: no"))).Report()
+	expectAll(t, "without the permission", verdicts(r), "warning component_failed")
+}
+
+func TestAProgramThatStaysDownIsSaidTo(t *testing.T) {
+	logs := parse(t, newLogs(), "kube-apiserver.log", klog("I", 0, "server.go", "Version: v1.34.3"), klog("E", 10, "run.go", `"command failed" err="boom"`))
+	parse(t, logs, "etcd.log", etcdStart(0, "cp1", "a1"), zap("info", 250, "compact tree index", ""))
+	expectText(t, findingOf(t, logs.Report(), catalog.Restarts).Title, "kube-apiserver was down", "the logs show no later start")
+
+	parse(t, logs, "kube-apiserver.log", klog("I", 240, "server.go", "Version: v1.34.3"))
+	expectNoText(t, prose(logs.Report()), "no later start")
+}
+
+// k3s waits for its etcd to have a quorum, so systemd ends it every 90 seconds.
+func TestStartsThatTimeOutWithoutAQuorumBlameThePeer(t *testing.T) {
+	const starts, period = 20, 95
+	var journal []string
+	add := func(second int, program, text string) {
+		journal = append(journal, fmt.Sprintf("Dec 25 10:%02d:%02d cp1 %s: %s\n", second/60, second%60, program, strings.TrimSpace(text)))
+	}
+	k3s := func(second int, message string) {
+		add(second, "k3s[7]", fmt.Sprintf(`time="2026-12-25T10:%02d:%02dZ" level=info msg=%q`, second/60, second%60, message))
+	}
+	for n := range starts {
+		began := n * period
+		k3s(began, "Starting k3s v1.31.8+k3s1 (0123abcd)")
+		add(began+1, "k3s[7]", zap("info", began+1, "starting an etcd server", `,"etcd-version":"3.5.21"`))
+		for second := began + 5; second < began+90; second += 5 {
+			add(second, "k3s[7]", zap("warn", second, "prober detected unhealthy status", `,"remote-peer-id":"b2","error":"dial tcp 10.0.0.2:2380: connect: connection refused"`))
+			add(second, "k3s[7]", campaign(second, second))
+			k3s(second, "Failed to test etcd connection: context deadline exceeded")
+			k3s(second, "Waiting for API server to become available")
+		}
+		add(began+90, "systemd[1]", "k3s.service: start operation timed out. Terminating.")
+		if n == starts/2 {
+			k3s(began+90, "ETCD server is now running")
+		}
+	}
+	r := parse(t, newLogs(), "k3s.log", journal...).Report()
+	expect(t, "incidents", len(r.Incidents), 1)
+	expect(t, "origin", r.Incidents[0].Kinds[0], catalog.PeerUnreachable)
+	expectText(t, findingOf(t, r, "start_timed_out").Title, "(20 times)")
+}
+
+func TestTheTemporaryEtcdOfRKE2IsNoMember(t *testing.T) {
+	const dial = `grpc: addrConn.createTransport failed to connect to {http://%[1]s  <nil> 0 <nil>}. Err :connection error: dial tcp %[1]s: connect: connection refused`
+	severityAt := func(address string) report.Severity {
+		var records []string
+		for second := 0; second < 600; second += 60 {
+			records = append(records, klog("W", second, "clientconn.go", fmt.Sprintf(dial, address)))
+		}
+		return parse(t, newLogs(), "kube-apiserver.log", records...).Report().Severity
+	}
+	expect(t, "the temporary one", severityAt("127.0.0.1:2399") < report.Warning, true)
+	expect(t, "the real one", severityAt("127.0.0.1:2379"), report.Warning)
+}
+
+func TestAUserCanMakeTroubleOfAuditedRequests(t *testing.T) {
+	rules, err := catalog.Parse(catalog.File{Name: "rules.yaml", Text: []byte(`
+conditions:
+  - {name: audit_requests, severity: routine, title: Many requests, advice: Look., escalate: [{count: 100, to: warning}]}
+`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	logs := reporttest.New(facts.Options{Catalog: rules})
+	audit := newScript(logs, "audit.log", parser.Audit)
+	for second := range 120 {
+		audit.request(float64(second), "alice", endsIn(parser.OutcomeOK))
+	}
+	expectAll(t, "findings", verdicts(logs.Report()), "warning audit_requests")
 }
 
 func TestAPlannedRestartIsToldFromACrash(t *testing.T) {

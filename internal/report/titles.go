@@ -55,11 +55,18 @@ func (d *draft) tellWhat(group []*conditions.Condition, when string) string {
 	if when != "" {
 		clause += ", " + when
 	}
+	if lead.Kind.ReportedAs == catalog.Restarts && !latestOf(group).Recovered {
+		clause += ", and the logs show no later start"
+	}
 	if quotesError {
 		const longest = 140
 		clause += ": “" + clean(d.redactor.Text(proofOf(lead).Quote().Text), longest) + "”"
 	}
 	return clean(clause, longestPath)
+}
+
+func latestOf(group []*conditions.Condition) *conditions.Condition {
+	return slices.MaxFunc(group, func(a, b *conditions.Condition) int { return cmp.Compare(a.End, b.End) })
 }
 
 func pluralEnding(count uint64) string {

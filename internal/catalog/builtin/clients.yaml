@@ -71,6 +71,22 @@ rules:
       - line: 'E0310 09:00:00.000000       1 leaderelection.go:436] error retrieving resource lock kube-system/kube-scheduler: Get "https://10.0.0.1:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler?timeout=5s": dial tcp 10.0.0.1:6443: connect: connection refused'
       - line: 'E0310 09:00:00.000000       1 reflector.go:205] "Failed to watch" err="failed to list *v1.Node: Get \"https://10.0.0.1:6443/api/v1/nodes\": dial tcp 10.0.0.1:6443: connect: connection refused" logger="UnhandledError"'
 
+  - name: apiserver_unreachable_at_start
+    component: *clients
+    starts_with: [command failed, 'Error: ', Error building controller context, error building controller context]
+    mentions: [unable to load configmap based request-header-client-ca-file, failed to wait for apiserver being healthy]
+    unless: [forbidden, Unauthorized]
+    severity: warning
+    means: exit
+    cause_from_error: true
+    causes: {program: controller_stopped}
+    caused_by: {node: apiserver_unreachable}
+    title: '{component} could not reach the apiserver as it started, and exited: {error}'
+    advice: It starts again by itself. Check that the apiserver is up, and any load balancer in front of it.
+    examples:
+      - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="unable to load configmap based request-header-client-ca-file: Get \"https://127.0.0.1:7445/api/v1/namespaces/kube-system/configmaps/extension-apiserver-authentication\": EOF"'
+      - line: 'E0310 09:00:00.000000       1 controllermanager.go:250] "Error building controller context" err="failed to wait for apiserver being healthy: timed out waiting for the condition"'
+
   - name: apiserver_certificate_expired
     component: *clients
     starts_with: *lease_errors

@@ -138,7 +138,7 @@ rules:
     mentions: [connection refused, no such file or directory]
     # gRPC has printed the address in three ways.
     subject: &address {after: 'Addr: "', before: '"', or: {after: '"Addr": "', before: '"', or: {after: 'connect to {', before: ' '}}}
-    yields_to: [socket_dial_failed, node_socket_dial_failed]
+    yields_to: [socket_dial_failed, node_socket_dial_failed, temporary_etcd_dial_failed]
     means: etcd_dial_failed
     escalate: &three_minutes [{after: 3m, to: warning}]
     gap: &dial_gap 150s
@@ -228,6 +228,15 @@ rules:
     why: The apiserver dropped a dial that it no longer needed. Kubernetes 1.34 does so at start, and at each scrape of its metrics.
     examples:
       - line: 'W0310 09:00:00.000000       1 logging.go:55] [core] [Channel #1 SubChannel #2]grpc: addrConn.createTransport failed to connect to {Addr: "10.0.0.1:2379", ServerName: "10.0.0.1:2379", }. Err: connection error: desc = "transport: Error while dialing: dial tcp 10.0.0.1:2379: operation was canceled"'
+
+  - name: temporary_etcd_dial_failed
+    starts_with: *grpc
+    contains: *dial
+    mentions: 'dial tcp 127.0.0.1:2399: connect: connection refused'
+    severity: routine
+    why: k3s and RKE2 run a temporary etcd on that port as they start. Some old releases leave its client dialing for ever.
+    examples:
+      - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000Z","caller":"grpclog/grpclog.go:60","msg":"grpc: addrConn.createTransport failed to connect to {http://127.0.0.1:2399  <nil> 0 <nil>}. Err :connection error: desc = \"transport: Error while dialing dial tcp 127.0.0.1:2399: connect: connection refused\". Reconnecting..."}'
 
   - name: dial_closed
     starts_with: *grpc

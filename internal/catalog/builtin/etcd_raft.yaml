@@ -127,8 +127,8 @@ rules:
     causes: {node: [etcd_messages_dropped, etcd_peer_connection_lost], any: etcd_leader}
     title: etcd could not reach its peer(s) {subject}
     advice: >-
-      The cluster is one member closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
-      If it is gone for good, remove it with `etcdctl member remove`.
+      Each lost member brings the cluster closer to losing its quorum. Check that the peer's node and etcd run, and that its peer port is open.
+      If it is gone for good, remove it with `etcdctl member remove`, which needs a quorum.
     examples:
       - line: '{"level":"warn","ts":"2026-03-10T09:00:00.000000Z","caller":"rafthttp/probing_status.go:68","msg":"prober detected unhealthy status","remote-peer-id":"b3088cf0dbc75076","rtt":"0s","error":"dial tcp 10.0.0.2:2380: connect: connection refused"}'
         subject: b3088cf0dbc75076

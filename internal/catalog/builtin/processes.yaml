@@ -15,7 +15,7 @@ rules:
           - error starting controllers
           - Error creating lock
         caller: controllermanager.go
-    yields_to: [asked_to_stop, etcd_unreachable_at_start, supervisor_failed, supervisor_found_etcd_damaged]
+    yields_to: [asked_to_stop, etcd_unreachable_at_start, apiserver_unreachable_at_start, supervisor_failed, supervisor_found_etcd_damaged]
     severity: warning
     means: exit
     cause: process_stopped
@@ -26,7 +26,7 @@ rules:
     examples:
       - line: 'E0310 09:00:00.000000       1 run.go:72] "command failed" err="unrecognized feature gate: NoSuchGate"'
       - line: 'Error: unknown flag: --cloud-provider'
-      - line: 'E0310 09:00:00.000000       1 controllermanager.go:250] "Error building controller context" err="failed to wait for apiserver being healthy: timed out waiting for the condition"'
+      - line: 'E0310 09:00:00.000000       1 controllermanager.go:250] "Error building controller context" err="no cloud provider is named gadget"'
 
   # An apiserver waits 20 s for its first connection to etcd, and then gives only this error.
   - name: etcd_unreachable_at_start
