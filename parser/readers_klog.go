@@ -30,17 +30,22 @@ var klogReaders = indexReaders([]reader{
 // other two components in their time.
 func printfBanner(p *Parser, r *record.Record) {
 	version := r.Message[len("Version: "):]
+	who := p.current.who
 	component := APIServer
-	if who := p.current.who; who.named && who.component != Etcd {
+	if who.named && who.component != Etcd {
 		component = who.component
 	}
-	if scan.Contains(r.Caller, "controllermanager.go:") {
+	switch file := string(r.File()); {
+	case file == "controllermanager.go":
 		// From 1.27 this is the cloud controller manager, in a combined log.
 		_, minor, _ := scan.CutByte(version, '.')
 		if n, _ := scan.LeadingNumber(minor); n >= 27 {
 			return
 		}
 		component = ControllerManager
+	case file != "server.go" && !who.isControlPlane():
+		// Other programs, such as CSI sidecars, log the same words.
+		return
 	}
 	p.start(component, version)
 }
