@@ -1,6 +1,8 @@
 package input
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +30,9 @@ type evidence struct {
 // mislead it. What a program prints before its logger starts may be a record only
 // to a parser that knows the program.
 func examineFile(e *entry, head []byte) evidence {
+	if !e.named && startsLikeObject.Match(head) {
+		head = withoutIndentedLines(head)
+	}
 	found := examine(head, parser.UnknownComponent)
 	guess := e.location.Component()
 	if found.records == 0 && guess != parser.UnknownComponent && (e.named || e.location.IsLog()) {
@@ -37,6 +42,20 @@ func examineFile(e *entry, head []byte) evidence {
 		found.hasKlogHeader = parser.IndexKlogHeader(head[:min(len(head), bufferSize)]) >= 0
 	}
 	return found
+}
+
+// startsLikeObject matches the YAML of a Kubernetes object. A pod's status may
+// quote the end of a log, but only a line at the margin can be of a log that follows the YAML.
+var startsLikeObject = regexp.MustCompile(`\A(?:(?:---|#).*\n)*(?:apiVersion|kind|metadata|items):\s`)
+
+func withoutIndentedLines(text []byte) []byte {
+	var kept []byte
+	for line := range bytes.Lines(text) {
+		if line[0] != ' ' {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
 }
 
 func examine(head []byte, component parser.Component) evidence {
