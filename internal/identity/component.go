@@ -43,7 +43,8 @@ var (
 	// otherProgram matches the names of programs whose logs could pass for those of the control plane.
 	otherProgram = regexp.MustCompile(`(^|[^a-z])(kubelet|kube-proxy|coredns|metrics-server|cloud-controller-manager|descheduler|` +
 		`(openshift|oauth|calico|metrics|aggregated|extension|custom|sample|clustermesh|karmada)-(api-?server|controller-manager)|` +
-		`(apiserver|etcd|manager|scheduler)-(operator|guard|cert-|check-endpoints|insecure-readyz|recovery-controller))`)
+		`(apiserver|etcd|manager|scheduler)-(operator|guard|cert-|check-endpoints|insecure-readyz|recovery-controller)|` +
+		`apiserver-startup-monitor|etcd-quorum-guard)|^apiserver-watcher`)
 	// helperPod matches the pods that are named after a component which they only look after.
 	helperPod = regexp.MustCompile(`^(etcd|kube-[a-z-]+)-(backup|defrag|proxy)`)
 	// replicaSuffix is what a StatefulSet or a Deployment adds to the names of its pods, in place of a node.
@@ -108,6 +109,8 @@ func OfPod(name string) (component Component, node string) {
 	if IsOtherProgram(name) || helperPod.MatchString(name) {
 		return Unknown, ""
 	}
+	// Of OpenShift's static pods, only the scheduler's has a prefix.
+	name = strings.Replace(name, "openshift-kube-scheduler", "kube-scheduler", 1)
 	for _, p := range programs {
 		for _, container := range p.containers {
 			if node, found := strings.CutPrefix(name, container+"-"); found || name == container {

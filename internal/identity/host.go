@@ -2,14 +2,14 @@ package identity
 
 import "strings"
 
+// programOfServerUnit holds the units in which a supervisor runs only on a control-plane node.
+var programOfServerUnit = map[string]string{"k3s-server": "k3s", "rke2-server": "rke2", "k0scontroller": "k0s"}
+
 // ProgramOfUnit returns the name under which a systemd service logs, if it is a
 // part of the control plane. The unit's name has no ".service".
 func ProgramOfUnit(unit string) string {
-	switch unit {
-	case "k3s-server", "rke2-server":
-		return strings.TrimSuffix(unit, "-server")
-	case "k0scontroller":
-		return "k0s"
+	if program, isServer := programOfServerUnit[unit]; isServer {
+		return program
 	}
 	program := strings.TrimPrefix(unit, "snap.")
 	daemon, isMicroK8s := strings.CutPrefix(program, "microk8s.daemon-")

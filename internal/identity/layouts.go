@@ -14,6 +14,7 @@ var layouts = []layout{
 	kubeletFile,
 	kubeletLink,
 	mustGatherPod,
+	insightsPod,
 	openShiftHostLog,
 	sosreportPod,
 	troubleshootPod,
@@ -121,6 +122,18 @@ func mustGatherPod(l *Location) bool {
 	l.setContainer(m)
 	// The insecure file is the same log, fetched without checking the kubelet's certificate.
 	l.Stem = strings.Replace(l.Stem, ".insecure.log", ".log", 1)
+	return true
+}
+
+var insightsPodPath = regexp.MustCompile(`^(.*/config/pod/([^/]+)/logs/([^/]+)/([^/]+))_(current|previous)\.log$`)
+
+// insightsPod reads config/pod/NAMESPACE/logs/POD/CONTAINER_current.log in the archives of OpenShift's Insights operator.
+func insightsPod(l *Location) bool {
+	m := insightsPodPath.FindStringSubmatch(l.Log)
+	if m == nil {
+		return false
+	}
+	l.setContainer(m)
 	return true
 }
 

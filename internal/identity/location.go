@@ -88,6 +88,12 @@ func (l Location) IsSystemLog() bool {
 	return systemLogName.MatchString(l.name()) || path.Base(path.Dir(l.Stem)) == "journald"
 }
 
+// IsServerJournal reports whether the file is named after the unit of a control plane's supervisor.
+func (l Location) IsServerJournal() bool {
+	unit, _, _ := strings.Cut(l.name(), ".")
+	return programOfServerUnit[unit] != ""
+}
+
 func (l Location) name() string { return strings.ToLower(path.Base(l.Stem)) }
 
 // Component returns whose log the file is. Unless Container is set, that is only

@@ -4,6 +4,7 @@ import "testing"
 
 const (
 	sosLogs      = "/sos/sos_commands/kubernetes/podlogs/kubectl_--kubeconfig_.etc.admin.conf_--namespace_"
+	insights     = "/mg/insights-data/insights.tar.gz/config/pod/"
 	troubleshoot = "/support-bundle-2026-12-25T10_00_00/"
 )
 
@@ -20,6 +21,8 @@ func TestThePathGivesTheComponent(t *testing.T) {
 		"/n1/rke2/podlogs/kube-system-kube-controller-manager-n1-previous":            ControllerManager,
 		"/n1/k8s/containerlogs/kube-controller-manager":                               ControllerManager,
 		"/supportbundle_0a/logs/kube-system/etcd-n1/etcd.log":                         Etcd,
+		insights + "openshift-etcd/logs/etcd-n1/etcd_previous.log":                    Etcd,
+		"/saved/kube-apiserver-watcher1.log":                                          APIServer,
 		"/saved/controller-manager.log":                                               ControllerManager,
 		"/saved/n1-kube-controller-manager.log":                                       ControllerManager,
 		"/saved/capi-controller-manager-7d9f8-abcde.log":                              Unknown,
@@ -38,6 +41,11 @@ func TestTenantsAndOtherProgramsAreForeign(t *testing.T) {
 		"/var/log/pods/kube-system_etcd-n1_0a/etcd/0.log.20261225-100000.tmp",
 		"/var/log/openshift-apiserver/audit.log",
 		"/saved/descheduler.log",
+		"/saved/apiserver-watcher-n1.log",
+		"/saved/kube-apiserver-startup-monitor-n1.log",
+		"/saved/etcd-quorum-guard-7d9f8-abcde.log",
+		insights + "openshift-cluster-csi-drivers/logs/csi-7d9f8-abcde/csi-provisioner_current.log",
+		insights + "milvus/logs/etcd-0/etcd_current.log",
 		"/mg/audit_logs/oauth-apiserver/n1-audit-2026-12-25T10-00-00.000.log.gz",
 		"/mg/audit_logs/oauth-server/n1-audit.log.gz",
 		sosLogs + "milvus_logs_milvus-etcd-0_-c_etcd",
@@ -65,8 +73,9 @@ func TestTheFilesOfOneLogShareIt(t *testing.T) {
 		pod  = "/b/cluster-resources/pods/logs/kube-system/etcd-n1/"
 	)
 	for older, newer := range map[string]string{
-		"/a/audit-2026-12-25T10-00-00.000.log.gz": "/a/audit.log",
-		"/a/syslog.2.gz": "/a/syslog",
+		"/a/audit-2026-12-25T10-00-00.000.log.gz":               "/a/audit.log",
+		insights + "a/logs/b/etcd_previous.log":                 insights + "a/logs/b/etcd_current.log",
+		"/a/syslog.2.gz":                                        "/a/syslog",
 		"/n1/kubeadm/podlogs/kube-system_etcd-n1_0a/etcd/0.log": "/n1/kubeadm/containers-varlogs/" + link,
 		"/n1/rke2/podlogs/kube-system-etcd-n1-previous":         "/n1/rke2/podlogs/kube-system-etcd-n1",
 		pod + "etcd-previous.log":                               pod + "etcd.log",
@@ -77,5 +86,19 @@ func TestTheFilesOfOneLogShareIt(t *testing.T) {
 	}
 	if a, b := Locate("/a/node-10.0.0.1"), Locate("/a/node-10.0.0.2"); a.Log == b.Log {
 		t.Errorf("two addresses were taken for rotations of %s", a.Log)
+	}
+}
+
+func TestSomeLogsAreOnlyExcerpts(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/mg/static-pods/kube-apiserver/n1-termination.log.gz": true,
+		insights + "a/logs/b/etcd_current.log":                 true,
+		"/var/log/kube-apiserver/termination.log":              true,
+		"/mg/static-pods/kube-apiserver/n1-startup.log.gz":     false,
+		"/saved/kube-apiserver-termination.log":                false,
+	} {
+		if got := Locate(path).Place().IsExcerpt; got != want {
+			t.Errorf("%s: got %t, want %t", path, got, want)
+		}
 	}
 }

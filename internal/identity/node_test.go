@@ -36,6 +36,11 @@ func TestTheNodeOfALogByItself(t *testing.T) {
 		"/sosreport-alpha-01234567-2026-12-25-abcdefg/var/log/kube-apiserver/audit.log": "alpha",
 		"/support.zip/10.5.0.2/service-logs/etcd.log":                                   "10.5.0.2",
 		"/saved.tar.gz/nodes/alpha/kube-apiserver.previous.log":                         "alpha",
+
+		"/var/log/pods/openshift-kube-scheduler_openshift-kube-scheduler-alpha_0a/kube-scheduler/0.log":      "alpha",
+		insights + "openshift-kube-scheduler/logs/openshift-kube-scheduler-alpha/kube-scheduler_current.log": "alpha",
+
+		"/a/openshift-kube-scheduler-master-0.log":       "master-0",
 		"/a/cp1/etcd.log":                                "cp1",
 		"/a/cp1.tar.gz/logs/etcd.log":                    "cp1",
 		"/a/cp1/audit/audit.log.1":                       "cp1",

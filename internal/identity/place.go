@@ -15,6 +15,9 @@ type Place struct {
 	// Tree is the folder that holds the files of one machine, such as the one
 	// above the kubelet's pods. It ends in a slash, and is empty if the path shows none.
 	Tree string
+	// IsExcerpt marks a log that holds only parts of runs. Starts and stops are missing
+	// from it, and its end says nothing of when the other logs were saved.
+	IsExcerpt bool
 }
 
 // nodeInPath matches the layouts that name a node, which is the first group.
@@ -30,9 +33,13 @@ var nodeInPath = []*regexp.Regexp{
 // kubeletTree matches the folder above the kubelet's logs.
 var kubeletTree = regexp.MustCompile(`^(.*?/)(?:var/log/)?(?:pods/[^/]+/[^/]+|containers)/[^/]+$`)
 
+// excerptPath matches OpenShift's termination log, which holds only what an apiserver
+// logged while it stopped, and the last lines of a pod that Insights saved at some time.
+var excerptPath = regexp.MustCompile(`/kube-apiserver/(?:[^/]+-)?termination\.log$|/config/pod/[^/]+/logs/[^/]+/[^/]+$`)
+
 // Place returns what the path says about the node.
 func (l Location) Place() Place {
-	place := Place{Path: l.Log, Tree: l.Bundle}
+	place := Place{Path: l.Log, Tree: l.Bundle, IsExcerpt: excerptPath.MatchString(l.Log)}
 	if m := kubeletTree.FindStringSubmatch(l.Stem); m != nil && l.Pod != "" {
 		place.Tree = m[1]
 	}
@@ -54,7 +61,7 @@ func PlaceOfContainer(dir string) Place {
 }
 
 const (
-	componentWord = `(?:(?:kube-system[-_])?(?:kube-)?(?:api-?server(?:-audit)?|controller-manager|scheduler)|` +
+	componentWord = `(?:(?:kube-system[-_]|openshift-)?(?:kube-)?(?:api-?server(?:-audit)?|controller-manager|scheduler)|` +
 		`(?:kube-system[-_])?etcd|audit|k3s|rke2|journal|syslog|messages)`
 	remarkWord = `(?:previous|prev|current|later|earlier|before|after|old|new|full|all|copy|errors|outage|incident|crash|logs?|` +
 		`\(\d+\)|20\d\d-?\d\d-?\d\d[\dtz_.:-]*)`

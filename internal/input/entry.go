@@ -59,7 +59,7 @@ func (e *entry) isControlPlanePod() bool {
 	return e.location.Container != "" && !e.location.Foreign
 }
 
-var previousMark = regexp.MustCompile(`[-.]previous([^/]*)$`)
+var previousMark = regexp.MustCompile(`[-._]previous([^/]*)$`)
 
 // logName names a log after e, which is the first of its files.
 func (e *entry) logName() string {
