@@ -151,10 +151,11 @@ func (c *comparison) conclude() []*copies {
 			continue
 		}
 		slices.SortStableFunc(set.tracks, func(a, b *track) int { return compareSaves(a.save, b.save) })
-		// The best name is that of the kubelet's own files, of a log that has further runs, or one that tells the node.
+		// The best name is that of the kubelet's own files, of a log that has whole runs or further ones, or one that tells the node.
 		set.lead = slices.MinFunc(set.tracks, func(a, b *track) int {
 			return cmp.Or(
 				sorting.TrueFirst(a.save.fromKubelet, b.save.fromKubelet),
+				sorting.TrueFirst(!a.save.place.IsExcerpt, !b.save.place.IsExcerpt),
 				sorting.TrueFirst(a.emitter == "" && tracksOfLog[a.save.log] > 1, b.emitter == "" && tracksOfLog[b.save.log] > 1),
 				sorting.TrueFirst(c.provenNodes[a] != "", c.provenNodes[b] != ""),
 				sorting.TrueFirst(nodes[a] != "", nodes[b] != ""),

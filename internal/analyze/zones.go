@@ -94,6 +94,9 @@ func (s *save) corrects(other *save, assumed parser.Zone) bool {
 	return disagrees && !wouldPart
 }
 
+// nearEnds is how far apart the ends of two logs may be and still line up.
+const nearEnds = 3 * time.Minute
+
 // logSpan is the time that all the saves of a log cover.
 type logSpan struct {
 	log string
@@ -106,7 +109,7 @@ type logSpan struct {
 func (s *survey) hoursApart() (log, other string, by time.Duration) {
 	logs := s.logSpans()
 	for _, l := range logs {
-		if l.hasZone || slices.ContainsFunc(logs, func(o *logSpan) bool { return o.hasZone && o.linedUpEnds(l.Interval) > 0 }) {
+		if l.hasZone || slices.ContainsFunc(logs, l.isConfirmedBy) {
 			continue
 		}
 		for _, o := range logs {
@@ -118,10 +121,19 @@ func (s *survey) hoursApart() (log, other string, by time.Duration) {
 	return "", "", 0
 }
 
+// isConfirmedBy reports whether a log with a zone starts or ends with this one, or starts where it ends, as the next pod's does.
+func (l *logSpan) isConfirmedBy(other *logSpan) bool {
+	return other.hasZone && (other.linedUpEnds(l.Interval) > 0 || apart(l.End, other.Start) <= nearEnds)
+}
+
+// logSpans leaves out excerpts, whose ends line up with those of others only by chance.
 func (s *survey) logSpans() []*logSpan {
 	var logs []*logSpan
 	byName := map[string]*logSpan{}
 	for _, t := range s.datedTracks() {
+		if t.save.place.IsExcerpt {
+			continue
+		}
 		l := byName[t.save.log]
 		if l == nil {
 			l = &logSpan{log: t.save.log}
@@ -152,10 +164,9 @@ func (l *logSpan) shiftTo(other *logSpan) time.Duration {
 
 // linedUpEnds counts how many of a span's two ends are near the log's.
 func (l *logSpan) linedUpEnds(span facts.Interval) int {
-	const near = 3 * time.Minute
 	ends := 0
 	for _, distance := range []time.Duration{apart(l.Start, span.Start), apart(l.End, span.End)} {
-		if distance <= near {
+		if distance <= nearEnds {
 			ends++
 		}
 	}
