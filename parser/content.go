@@ -61,6 +61,9 @@ func (p *Parser) content(line []byte, indent int) bool {
 	case result == record.Decoded && r.Format != record.Bare:
 		p.recordLine(r, line, indent)
 		return true
+	case result == record.Undated:
+		p.undatedRecord(r)
+		return true
 	case s.traces.AwaitsRest():
 		// A client can put a newline in a field of a trace, and then anything.
 		s.traces.Continue(line, p.cut)
@@ -106,6 +109,16 @@ func (p *Parser) klogRecord(r *record.Record, line []byte, indent int) {
 	p.applyRulesOrWait(r, line, indent)
 }
 
+// undatedRecord takes a record of zap without a time, as k3s and RKE2 log for a snapshot. Many other programs log such JSON too.
+func (p *Parser) undatedRecord(r *record.Record) {
+	if !p.current.who.isControlPlane() {
+		p.malformed(BadRecord)
+		return
+	}
+	r.Stamp = p.stampOfFrame()
+	p.etcdRecord(r)
+}
+
 // etcdRecord counts a record of etcd or of its client, and looks for its
 // event. The client writes past klog's lock, so an open trace stays open.
 func (p *Parser) etcdRecord(r *record.Record) {
@@ -119,6 +132,7 @@ func (p *Parser) etcdRecord(r *record.Record) {
 	if revealsEtcd {
 		who.etcd = true
 	}
+	who.usesEtcd = true
 	component := who.component
 	if who.etcd && !fromClient {
 		component = Etcd

@@ -20,6 +20,8 @@ type emitter struct {
 	named     bool
 	// etcd is set once a record could only have come from an etcd server.
 	etcd bool
+	// usesEtcd is set once it has logged in the format of etcd and its client.
+	usesEtcd bool
 	// supervisor is set once the program is known to run a control plane or its datastore.
 	supervisor bool
 	// child is set if its lines come wrapped in the records of a supervisor.

@@ -27,6 +27,12 @@ func revealsServer(message []byte) bool {
 	)
 }
 
+// SupervisesServer reports whether an emitter has shown that it is the supervisor of a control plane,
+// even if its records have no component. That of a worker node has the same name, but never calls etcd.
+func (p *Parser) SupervisesServer(emitter string) bool {
+	return slices.ContainsFunc(p.streams, func(s *stream) bool { return s.who.supervisor && s.who.usesEtcd && s.who.name == emitter })
+}
+
 // logrusRecord counts a supervisor's record and looks for its event. It reports
 // whether the record was one: containerd and Docker log with logrus too.
 func (p *Parser) logrusRecord(r *record.Record) bool {

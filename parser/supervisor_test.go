@@ -40,6 +40,12 @@ func TestRecordsOfSupervisorsAndLastWords(t *testing.T) {
 			want: []string{"kube-apiserver 2026-12-25 10:00:01 [1 0 0 0]", "kube-apiserver 2026-12-25 10:00:02 [0 1 0 0]"},
 		},
 		"a supervisor that may be a worker's": {lines: []string{k3s + failure}, want: []string{"unknown 2026-12-25 10:00:01 [0 0 1 0]"}},
+		"zap without a time has the journal's": {
+			lines: []string{k3s + `{"level":"info","msg":"saved","path":"/a"}`, "Dec 25 11:00:05 cp1 k3s[7]: " + `{"level":"error","msg":"x"}`},
+			want:  []string{"unknown 2026-12-25 11:00:01 [1 0 0 0]", "unknown 2026-12-25 11:00:05 [0 0 1 0]"},
+		},
+		"unless it is cut":                 {lines: []string{k3s + `{"level":"info","msg":"saved","pa`}},
+		"another program's JSON is no zap": {lines: []string{"Dec 25 11:00:01 cp1 backup[8]: " + `{"level":"error","msg":"x"}`}},
 		"a terminal": {
 			lines: []string{k3s + "FATA[0000] preparing server: x"},
 			want:  []string{"unknown 2026-12-25 11:00:01 [0 0 0 1]"},

@@ -111,7 +111,7 @@ func (r *fileReader) closeParser() {
 
 // isForeign reports whether a record is left out because it is of another program in a shared log.
 func (r *fileReader) isForeign(from *parser.Origin) bool {
-	return r.file.Trust == input.KnownComponents && from.Component == parser.UnknownComponent
+	return r.file.Trust == input.KnownComponents && from.Component == parser.UnknownComponent && !r.parser.SupervisesServer(from.Emitter)
 }
 
 func (r *fileReader) takeSample(record *parser.Fingerprint) (isRepeat bool) {

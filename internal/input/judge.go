@@ -38,7 +38,7 @@ func judge(e *entry, found evidence) verdict {
 	case e.location.Foreign && len(found.components) == 0:
 		e.argument.looksLike = "the log of another program"
 		return verdict{wanted: true, component: component, trust: KnownComponents}
-	case e.named, isKnown, len(found.components) > 0 && len(found.emitters) == 0:
+	case e.named, isKnown, len(found.components) > 0 && len(found.emitters) == 0, e.location.IsServerJournal() && len(found.emitters) == 1:
 		return verdict{wanted: true, component: component, trust: Whole}
 	default:
 		return verdict{wanted: true, component: component, trust: KnownComponents}

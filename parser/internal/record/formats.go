@@ -8,10 +8,11 @@ import (
 // Result says what a line turned out to be.
 type Result uint8
 
-// A Damaged line starts as a record does, but cannot be read.
+// A Damaged line starts as a record does, but cannot be read. An Undated one is a whole record of zap that has no time.
 const (
 	NotARecord Result = iota
 	Damaged
+	Undated
 	Decoded
 )
 

@@ -37,6 +37,11 @@ func decodeJSON(r *Record, line []byte) Result {
 		if decodeAudit(r, line) == Decoded {
 			return Decoded
 		}
+		if r.Message != nil && complete && scan.HasPrefix(line, `{"level":`) {
+			r.Format = Zap
+			r.Severity = severityOfLevel(own.level)
+			return Undated
+		}
 		if scan.HasAnyPrefix(line, `{"ts":`, `{"level":`) {
 			return Damaged
 		}
