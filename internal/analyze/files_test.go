@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/input"
+	"github.com/kubelogexporter/kubelog_exporter/internal/report"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
 )
 
@@ -42,5 +43,31 @@ func TestTheJournalOfAServersSupervisorIsFound(t *testing.T) {
 				t.Errorf("got %d records, want %d", records, test.records)
 			}
 		})
+	}
+}
+
+// OpenShift keeps what each apiserver logged while it stopped, and nothing of its starts.
+func TestTerminationLogsShowNoOutage(t *testing.T) {
+	stopAt := func(clock string) string {
+		return "I1225 " + clock + ".000000      12 controller.go:128] Shutting down kubernetes service endpoint reconciler\n"
+	}
+	dir := filepath.Join(t.TempDir(), "static-pods", "kube-apiserver")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for node, log := range map[string]string{
+		"cp1": stopAt("10:00:00") + stopAt("10:04:00") + stopAt("10:08:00") + stopAt("10:30:00"),
+		"cp2": stopAt("10:02:00") + stopAt("10:40:00"),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, node+"-termination.log"), []byte(log), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	result := Run(t.Context(), Options{Input: input.Options{Paths: []string{dir}}}, func() Outputs { return Outputs{Report: report.NewBuilder()} })
+	if len(result.Facts.Processes) != 2 {
+		t.Fatalf("read %d logs, want 2", len(result.Facts.Processes))
+	}
+	if result.Findings.Severity >= report.Warning {
+		t.Error(result.Findings.Summary)
 	}
 }

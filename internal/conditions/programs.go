@@ -50,10 +50,14 @@ func (w *writer) sharesProcessWith(other *writer) bool {
 	return w.Source == other.Source && w.Emitter == other.Emitter
 }
 
+func (w *writer) isExcerpt() bool { return w.process != nil && w.process.IsExcerpt }
+
 // life is what the logs show of a program's starts and ends.
 type life struct {
 	writers []*writer
 	logged  facts.Interval
+	// followed is logged without the excerpts, in which starts and stops are missing.
+	followed facts.Interval
 	// events are its starts, stops and exits, in order.
 	events []*sign
 }
@@ -79,13 +83,17 @@ func (e *evaluation) followPrograms() {
 			}
 			switch {
 			case s.role == startRole:
-				if start != nil || ending != nil || l.logged.Start < s.Start-int64(longestStart) {
+				if start != nil || ending != nil || !l.followed.IsZero() && l.followed.Start < s.Start-int64(longestStart) {
 					downs = append(downs, e.restart(l, lives, ending, s)...)
 				}
 				start = s
 				ending = nil
 			case ending != nil && s.isSequelOf(ending):
 				sequels[s] = true
+			case ending != nil && ending.role == stopRole && ending.writer.isExcerpt():
+				// The stop excuses what came with it, though the excerpt does not show when the program was back.
+				downs = append(downs, e.downtime(l, ending, ending.End))
+				ending = s
 			case ending == nil || ending.role == stopRole || !ending.Near(s.Interval, longestShutdown):
 				ending = s
 			}
@@ -117,6 +125,9 @@ func (e *evaluation) lives() []*life {
 		}
 		l.writers = append(l.writers, w)
 		l.logged = l.logged.Cover(w.Logged)
+		if !w.isExcerpt() {
+			l.followed = l.followed.Cover(w.Logged)
+		}
 		log := writerKey{Source: w.Source, Emitter: w.Emitter}
 		byLog[log] = append(byLog[log], l)
 	}
@@ -227,8 +238,8 @@ func (e *evaluation) downUntil(l *life, lives []*life, ending *sign) int64 {
 func witnessedUntil(l *life, lives []*life, from, to int64) int64 {
 	until := from
 	for _, other := range lives {
-		reached := min(other.logged.End, to)
-		if reached <= until || other.logged.Start > from || other.writers[0].sharesProcessWith(l.writers[0]) {
+		reached := min(other.followed.End, to)
+		if reached <= until || other.followed.Start > from || other.writers[0].sharesProcessWith(l.writers[0]) {
 			continue
 		}
 		if !other.startedBetween(from, to+int64(longestStart)) {

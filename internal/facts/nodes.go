@@ -14,6 +14,7 @@ func (r *Reader) NameNodes() {
 	var logs []identity.Log
 	for _, source := range r.sources {
 		for _, p := range source.processes {
+			p.IsExcerpt = source.place.IsExcerpt
 			processes = append(processes, p)
 			logs = append(logs, source.describeLog(p))
 		}

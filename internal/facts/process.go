@@ -31,6 +31,8 @@ type Process struct {
 	Node string `json:"-"`
 	// Writer holds the Member of an etcd process, once one of its records has shown that.
 	identity.Writer
+	// IsExcerpt is that of its log's identity.Place. Like Node, it is set by Reader.NameNodes.
+	IsExcerpt bool `json:"-"`
 	// Folded marks a stand-in for the processes past MaxProcesses. It has no runs.
 	Folded bool `json:"-"`
 
