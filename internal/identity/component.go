@@ -63,6 +63,10 @@ func IsRuntime(program string) bool {
 	return strings.Contains(program, "containerd") || strings.Contains(program, "dockerd") || program == "crio"
 }
 
+// OnlyStartsPods reports whether an emitter of a journal is RKE2's supervisor. Its records count
+// as the apiserver's, as those of k3s do, but the apiserver runs in a pod with a log of its own.
+func OnlyStartsPods(emitter string) bool { return strings.HasSuffix(emitter, " rke2") }
+
 // IsSupervisor reports whether a program runs a control plane or its datastore, as k3s does.
 func IsSupervisor(program string) bool {
 	switch program {

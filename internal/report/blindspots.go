@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/conditions"
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/wording"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -174,7 +175,7 @@ func (d *draft) findMissingLogs() {
 		if d.wasFetched(component) {
 			continue
 		}
-		if !slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == component }) {
+		if len(d.logsOf(component)) == 0 {
 			missing = append(missing, string(component))
 			matters = append(matters, d.shownOnlyBy(component)...)
 		} else if logged, partial := d.isPartial(component); partial {
@@ -194,8 +195,12 @@ func (d *draft) findMissingLogs() {
 	if slices.ContainsFunc(d.report.Sources, func(s Source) bool { return s.Component == parser.UnknownComponent }) {
 		doNot = "may not"
 	}
+	remedy := ""
+	if slices.ContainsFunc(d.summary.Processes, func(p *facts.Process) bool { return identity.OnlyStartsPods(p.Emitter) }) {
+		remedy = "RKE2's journal counts as the apiserver's, but holds only what its supervisor logs. Add /var/log/pods."
+	}
 	d.addBlindSpot("missing_logs", fmt.Sprintf("There are no records of %s, so %s %s %s show.",
-		wording.Or(missing), whose, wording.And(distinct(matters)), doNot), "")
+		wording.Or(missing), whose, wording.And(distinct(matters)), doNot), remedy)
 }
 
 // isPartial reports whether a component's records leave out much of the report's

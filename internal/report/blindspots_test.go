@@ -52,6 +52,16 @@ func TestBlindSpots(t *testing.T) {
 		"no records of kube-apiserver or kube-scheduler", "etcd has records only from 10:00:00 to 10:00:01")
 }
 
+func TestTheJournalOfRKE2DoesNotStandForItsApiserver(t *testing.T) {
+	journalOf := func(program string) string {
+		return "Dec 25 10:00:00 cp1 " + program + `[7]: time="2026-12-25T10:00:00Z" level=info msg="Starting ` + program + ` v1.33.5 (0123abcd)"` + "\n"
+	}
+	r := parse(t, newLogs(), "journal.log", journalOf("rke2")).Report()
+	expectText(t, prose(r), "no records of kube-apiserver", "Add /var/log/pods")
+	expectNoText(t, prose(r), "no webhook failures", "traces may be off")
+	expectNoText(t, prose(parse(t, newLogs(), "journal.log", journalOf("k3s")).Report()), "no records of kube-apiserver")
+}
+
 func TestTheBlindFirstRunOfARestartedApiserver(t *testing.T) {
 	play := func(logs *reporttest.Logs) *report.Report {
 		apiserver := newScript(logs, "apiserver", parser.APIServer).start(0, "v1.34.3")

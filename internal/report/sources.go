@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubelogexporter/kubelog_exporter/internal/facts"
+	"github.com/kubelogexporter/kubelog_exporter/internal/identity"
 	"github.com/kubelogexporter/kubelog_exporter/internal/metrics"
 	"github.com/kubelogexporter/kubelog_exporter/internal/sorting"
 	"github.com/kubelogexporter/kubelog_exporter/parser"
@@ -58,6 +59,6 @@ func describeSource(p *facts.Process) Source {
 // logsOf returns the processes of a component that logged anything, in the window or not.
 func (d *draft) logsOf(component parser.Component) []*facts.Process {
 	return filter(d.summary.Processes, func(p *facts.Process) bool {
-		return p.Component == component && (p.Records > 0 || !p.Logged.IsZero())
+		return p.Component == component && (p.Records > 0 || !p.Logged.IsZero()) && !identity.OnlyStartsPods(p.Emitter)
 	})
 }
