@@ -76,6 +76,10 @@ rules:
     starts_with: [command failed, 'Error: ', Error building controller context, error building controller context]
     mentions: [unable to load configmap based request-header-client-ca-file, failed to wait for apiserver being healthy]
     unless: [forbidden, Unauthorized]
+    also:
+      - starts_with: [Error starting controllers, error starting controllers]
+        caller: controllermanager.go
+        mentions: *no_answer
     severity: warning
     means: exit
     cause_from_error: true
