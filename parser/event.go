@@ -15,7 +15,7 @@ import (
 // handler returns. Its strings may be kept. They are log text of at most 1 KiB
 // each, with credentials masked. Clean them before they reach a label, a page or a terminal.
 type Event interface {
-	// From says when the event happened and where it was logged.
+	// From says when the event happened and where it was logged. It points into the event, which must not be changed.
 	From() *Origin
 }
 

@@ -74,10 +74,10 @@ func (p *Parser) applyRules(r *record.Record) {
 }
 
 // applyRulesToTrace lets a user's rule count the header of a trace, which needs no explaining.
+// No built-in rule may count one, since a client chooses much of its text.
 func (p *Parser) applyRulesToTrace(header *record.Record) {
 	p.rules.repeatIsSilent = false
-	hasUserRules := len(p.options.Catalog.Files()) > 0
-	if hasUserRules && !p.current.who.foreign() && p.options.Catalog.MayMatch(header.Message) {
+	if p.options.Catalog.HasUserRules() && !p.current.who.foreign() && p.options.Catalog.MayMatch(header.Message) {
 		p.applyCatalog(p.viewOf(header))
 	}
 }

@@ -20,7 +20,7 @@ type Event struct {
 	content
 }
 
-// content is what one line gives.
+// content is what one line gives. It is apart from memory, so that it can be emptied in place.
 type content struct {
 	ID   []byte
 	Verb []byte
@@ -274,7 +274,7 @@ func isWholeString(members *jsonscan.Object) bool {
 	return members.Kind == jsonscan.String && members.Whole
 }
 
-// Plain returns one of the event's slices as text that may be kept.
+// Plain returns one of the event's slices as text that may be kept. It needs Names, and overwrites what Admission returned.
 func (e *Event) Plain(escaped []byte) string {
 	if len(escaped) == 0 || e.Names == nil {
 		return ""

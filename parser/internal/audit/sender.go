@@ -22,6 +22,7 @@ type Sender struct {
 
 // knownSenders remembers the members that named recent senders. They are a third of
 // an event, and a client repeats them in each request. BenchmarkDecode shows the gain.
+// The pods of one service account share a slot, so they gain only while one sends several in a row.
 type knownSenders struct {
 	seed  maphash.Seed
 	slots [512]knownSender

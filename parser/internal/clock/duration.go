@@ -31,7 +31,7 @@ func ParseDuration(b []byte, limit time.Duration) (time.Duration, bool) {
 	return d, true
 }
 
-// parseUsualDuration reads "1205ms", "92.2µs" and "1.2s", as traces, latency annotations
+// parseUsualDuration reads "1205ms", "92.2µs", "70ns" and "1.2s", as traces, latency annotations
 // and etcd's warnings have them. FuzzParseUsualDuration holds it to
 // time.ParseDuration, and BenchmarkParseDuration compares their speed.
 func parseUsualDuration(b []byte) (time.Duration, bool) {

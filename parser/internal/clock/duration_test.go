@@ -6,7 +6,7 @@ import (
 )
 
 func FuzzParseUsualDuration(f *testing.F) {
-	for _, usual := range []string{"1205ms", "301.529104ms", "1.234567891s"} {
+	for _, usual := range []string{"1205ms", "301.529104ms", "1.234567891s", "70ns"} {
 		if _, ok := parseUsualDuration([]byte(usual)); !ok {
 			f.Fatalf("%s was left to the library", usual)
 		}

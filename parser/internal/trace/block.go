@@ -94,6 +94,7 @@ func (b *block) textOf(e excerpt) string { return scan.Text(b.text[e.from:e.to])
 // reset empties the block, and keeps its memory.
 func (b *block) reset() {
 	b.hasCutLine = false
+	// A literal would be built elsewhere and then copied, which shows in `make bench`.
 	auditID := b.root.auditID[:0]
 	b.root = root{}
 	b.root.name = unknown

@@ -12,7 +12,8 @@ import (
 // header is `ROOT (START) (total time: TOTAL):`.
 type header struct{ root, start, total []byte }
 
-// read reports whether a line ends as a header does. It reads from the right, since the root may hold anything that a client sent.
+// read reports whether a line ends as a header does, and fills in as much as it found.
+// It reads from the right, since the root may hold anything that a client sent.
 func (h *header) read(line []byte) bool {
 	const label = ") (total time:"
 	if !scan.HasSuffix(line, "):") {
