@@ -47,7 +47,8 @@ func (s plainSpacing) Read(p []byte) (int, error) {
 		p[n-1] = ' '
 		_, _ = s.source.Discard(1)
 	}
-	if bytes.Contains(p[:n], []byte(noBreakSpace)) {
+	// The first byte is also that of the µ in durations, so a search for the second is faster.
+	if bytes.IndexByte(p[:n], noBreakSpace[1]) >= 0 {
 		n = copy(p, bytes.ReplaceAll(p[:n], []byte(noBreakSpace), []byte(" ")))
 	}
 	text := p[:n]

@@ -93,7 +93,11 @@ func (o *Object) TakeString(opening string) []byte {
 
 func (o *Object) takeStringAt(start int) []byte {
 	text := o.rest
-	end := closingQuote(text, start)
+	// Most strings hold no quote, and so need no further call.
+	end := start + bytes.IndexByte(text[start:], '"')
+	if end < start || text[end-1] == '\\' {
+		end = closingQuote(text, start)
+	}
 	if end == len(text) {
 		return nil
 	}

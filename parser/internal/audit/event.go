@@ -108,10 +108,8 @@ func (e *Event) Decode(line []byte) bool {
 // order, which spares finding their names. The methods for nested objects start
 // in the same way. BenchmarkDecode shows the gain. What is left is read in any order.
 func (e *Event) decodeUsualOrder(members *jsonscan.Object) {
-	isMetadata := members.Skip(`,"level":"Metadata"`)
-	if !isMetadata {
-		members.TakeString(`,"level":"`)
-	}
+	members.Skip(`,"level":"Metadata"`)
+	members.TakeString(`,"level":"`)
 	e.ID = members.TakeString(`,"auditID":"`)
 	e.stage = members.TakeString(`,"stage":"`)
 	e.uri = members.TakeString(`,"requestURI":"`)
@@ -180,6 +178,7 @@ func (e *Event) decodeObjectRef(members *jsonscan.Object) {
 	e.Name = members.TakeString(`,"name":"`)
 	members.TakeString(`,"uid":"`)
 	e.Group = members.TakeString(`,"apiGroup":"`)
+	members.Skip(`,"apiVersion":"v1"`)
 	members.TakeString(`,"apiVersion":"`)
 	members.TakeString(`,"resourceVersion":"`)
 	for members.Next() {
@@ -224,6 +223,7 @@ func (e *Event) decodeCode(digits []byte) {
 }
 
 func (e *Event) decodeAnnotations(members *jsonscan.Object) {
+	e.decodeUsualLatencies(members)
 	members.Skip(`"authorization.k8s.io/decision":"allow"`)
 	members.TakeString(`,"authorization.k8s.io/reason":"`)
 	for members.Next() {
@@ -234,15 +234,37 @@ func (e *Event) decodeAnnotations(members *jsonscan.Object) {
 	}
 }
 
+// decodeUsualLatencies takes the annotations that come first in a slow request's event, and the comma after each.
+func (e *Event) decodeUsualLatencies(members *jsonscan.Object) {
+	for {
+		unread := members.Unread()
+		name := members.TakeString(`"apiserver.latency.k8s.io/`)
+		if name == nil {
+			return
+		}
+		value := members.TakeString(`:"`)
+		hasNext := members.Skip(",")
+		if value == nil || !hasNext {
+			*members = jsonscan.Resume(unread)
+			return
+		}
+		e.decodeLatency(name, value)
+	}
+}
+
+func (e *Event) decodeLatency(name, value []byte) {
+	layer := e.latency.layer(name)
+	if layer != nil {
+		*layer, _ = clock.ParseDuration(jsonscan.Unescape(&e.unescaped, value), longestRequest)
+	}
+}
+
 func (e *Event) decodeAnnotation(key, value []byte) {
 	domain, name, _ := scan.CutByte(key, '/')
 	// Some encoders escape a slash.
 	switch string(bytes.TrimSuffix(domain, []byte(`\`))) {
 	case "apiserver.latency.k8s.io":
-		layer := e.latency.layer(name)
-		if layer != nil {
-			*layer, _ = clock.ParseDuration(jsonscan.Unescape(&e.unescaped, value), longestRequest)
-		}
+		e.decodeLatency(name, value)
 	case "failed-open.mutation.webhook.admission.k8s.io", "failed-open.validating.webhook.admission.k8s.io":
 		e.addFailedOpen(value)
 	case "mutation.webhook.admission.k8s.io":

@@ -31,14 +31,14 @@ func parseUsual(b []byte) (Instant, bool) {
 
 // Stamps parses stamps that come in order. It remembers the last minute, which seldom changes.
 type Stamps struct {
-	minute [len("2026-12-25T10:06:")]byte
+	minute [len("2026-12-25T10:06")]byte
 	start  Instant
 }
 
 // Parse gives what the function Parse does. FuzzStamps holds it to that.
 func (s *Stamps) Parse(b []byte) (Instant, bool) {
 	const usualLen = len("2026-12-25T10:06:34.726946Z")
-	if len(b) != usualLen || b[isoSecondLen] != '.' || b[usualLen-1] != 'Z' {
+	if len(b) != usualLen || b[len(s.minute)] != ':' || b[isoSecondLen] != '.' || b[usualLen-1] != 'Z' {
 		return Parse(b)
 	}
 	second := pairValue(b[17], b[18])
@@ -49,7 +49,7 @@ func (s *Stamps) Parse(b []byte) (Instant, bool) {
 		return Parse(b)
 	}
 	sinceMinute := time.Duration(((second*100+hundredths)*100+tenThousandths)*100+millionths) * time.Microsecond
-	if s.start != Never && string(b[:len(s.minute)]) == string(s.minute[:]) {
+	if s.start != Never && [len(s.minute)]byte(b) == s.minute {
 		return s.start.Add(sinceMinute), true
 	}
 	at, ok := parseUsual(b)
