@@ -175,7 +175,8 @@ func (d *draft) findMissingLogs() {
 		if d.wasFetched(component) {
 			continue
 		}
-		if len(d.logsOf(component)) == 0 {
+		isIts := func(p *facts.Process) bool { return p.Component == component && !identity.OnlyStartsPods(p.Emitter) }
+		if !slices.ContainsFunc(d.summary.Processes, isIts) {
 			missing = append(missing, string(component))
 			matters = append(matters, d.shownOnlyBy(component)...)
 		} else if logged, partial := d.isPartial(component); partial {
