@@ -23,16 +23,16 @@ func (t *Tracker) Take(f *facts.Fact) {
 		}
 		t.sight(f, stall)
 	}
-	now := facts.At(f.Time)
 	switch e := f.Event.(type) {
 	case *parser.Tally:
+		now := facts.At(f.Time)
 		w := t.writerOf(f.Process)
 		if t.mode == facts.Live && !now.IsZero() {
 			w.setClock(now.End, t.arrival)
 		}
 		w.Logged = w.Logged.Cover(facts.At(e.First)).Cover(now)
 	case *parser.Start:
-		t.sight(f, &sighting{kind: catalog.Starting, Interval: now, role: startRole})
+		t.sight(f, &sighting{kind: catalog.Starting, Interval: facts.At(f.Time), role: startRole})
 	case *parser.Trace:
 		t.takeTrace(f, e)
 	case *parser.EtcdSlow:

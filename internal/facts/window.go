@@ -19,10 +19,10 @@ const (
 )
 
 // IsBounded reports whether the window leaves anything out.
-func (w Window) IsBounded() bool { return !w.Since.IsZero() || !w.Until.IsZero() }
+func (w *Window) IsBounded() bool { return !w.Since.IsZero() || !w.Until.IsZero() }
 
 // Locate returns the position of something that happened at t.
-func (w Window) Locate(t time.Time) Position {
+func (w *Window) Locate(t time.Time) Position {
 	switch {
 	case !w.IsBounded():
 		return Inside
@@ -38,7 +38,7 @@ func (w Window) Locate(t time.Time) Position {
 }
 
 // Clip returns the part of an interval that lies in the window, which is zero if there is none.
-func (w Window) Clip(in Interval) Interval {
+func (w *Window) Clip(in Interval) Interval {
 	if in.IsZero() || !w.IsBounded() {
 		return in
 	}
@@ -57,12 +57,13 @@ func (w Window) Clip(in Interval) Interval {
 }
 
 // Widened returns the window with more time on each side.
-func (w Window) Widened(by time.Duration) Window {
+func (w *Window) Widened(by time.Duration) *Window {
+	wider := *w
 	if !w.Since.IsZero() {
-		w.Since = w.Since.Add(-by)
+		wider.Since = w.Since.Add(-by)
 	}
 	if !w.Until.IsZero() {
-		w.Until = w.Until.Add(by)
+		wider.Until = w.Until.Add(by)
 	}
-	return w
+	return &wider
 }

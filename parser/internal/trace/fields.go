@@ -47,13 +47,24 @@ func (a *Assembler) readRequest(fields []byte, cut bool) {
 		r.request.Address = a.context.addresses.Get(addressAt(fromAddress, cut))
 	}
 	r.request.Resource = requestResource(a.context.Resources, url, resourceField, urlIsWhole)
-	r.request.Client = unknown
-	client := fromAgent[:clientEnd(fromAgent)]
-	clientIsWhole := len(client) < len(fromAgent) || !cut
-	// The client is a label, and an e-mail address would put a person's name there.
-	if len(client) > 0 && clientIsWhole && bytes.IndexByte(client, '@') < 0 {
-		r.request.Client = a.context.Names.Get(client)
+	r.request.Client = a.clientOf(fromAgent, cut)
+}
+
+// clientOf returns the first word of the user agent that fields start with.
+func (a *Assembler) clientOf(fields []byte, cut bool) string {
+	// Nearly every agent is NAME/VERSION, with a name that has passed the checks below before.
+	name, _, hasVersion := scan.CutByte(fields, '/')
+	known, found := a.context.clients.Recall(name)
+	if found && hasVersion && known != "" {
+		return known
 	}
+	name = fields[:clientEnd(fields)]
+	isWhole := len(name) < len(fields) || !cut
+	// The client is a label, and an e-mail address would put a person's name there.
+	if len(name) == 0 || !isWhole || bytes.IndexByte(name, '@') >= 0 {
+		return unknown
+	}
+	return a.context.clients.Get(name)
 }
 
 // addressAt returns the value of the field "client" if fields start with that.

@@ -128,5 +128,6 @@ type Context struct {
 
 	starts    clock.TraceStarts
 	addresses intern.Table
+	clients   intern.Table
 	builder   builder
 }
