@@ -1,10 +1,6 @@
 package clock
 
-import (
-	"time"
-
-	"github.com/kubelogexporter/kubelog_exporter/internal/scan"
-)
+import "time"
 
 // parseUsual reads "2026-12-25T10:06:34.726946Z", with any number of decimals.
 // Every record of etcd has such a stamp, and every audit event two. It leaves
@@ -14,19 +10,21 @@ func parseUsual(b []byte) (Instant, bool) {
 	if len(b) <= isoSecondLen || string(b[:2]) != "20" || b[4] != '-' || b[7] != '-' || b[10] != 'T' || b[13] != ':' || b[16] != ':' {
 		return Never, false
 	}
-	stamp := (*[isoSecondLen]byte)(b)
-	year := pairValue(stamp[2], stamp[3])
-	month := pairValue(stamp[5], stamp[6])
-	day := pairValue(stamp[8], stamp[9])
-	hour := pairValue(stamp[11], stamp[12])
-	minute := pairValue(stamp[14], stamp[15])
-	second := pairValue(stamp[17], stamp[18])
-	if year >= noPair || !isDayOfYear(month, day) || month == 2 && day == 29 || hour >= 24 || minute >= 60 || second >= 60 {
+	year, yearOK := twoDigits(b[2:])
+	month, _ := twoDigits(b[5:])
+	day, _ := twoDigits(b[8:])
+	hour, hourOK := twoDigits(b[11:])
+	minute, minuteOK := twoDigits(b[14:])
+	second, secondOK := twoDigits(b[17:])
+	fraction, zone := cutFraction(b[isoSecondLen:])
+
+	isDate := yearOK && isDayOfYear(month, day) && (month != 2 || day != 29)
+	isTime := hourOK && hour < 24 && minuteOK && minute < 60 && secondOK && second < 60
+	if !isDate || !isTime || string(zone) != "Z" || b[len(b)-2] == '.' {
 		return Never, false
 	}
-	seconds := ((daysSince1970(year, month, day)*24+hour)*60+minute)*60 + second
-	fraction, zone := cutFraction(b[isoSecondLen:])
-	return Instant(time.Duration(seconds)*time.Second + fraction), string(zone) == "Z" && b[len(b)-2] != '.'
+	t := time.Date(2000+year, time.Month(month), day, hour, minute, second, int(fraction), time.UTC)
+	return Instant(t.UnixNano()), true
 }
 
 // Stamps parses stamps that come in order. It remembers the last minute, which seldom changes.
@@ -41,11 +39,12 @@ func (s *Stamps) Parse(b []byte) (Instant, bool) {
 	if len(b) != usualLen || b[len(s.minute)] != ':' || b[isoSecondLen] != '.' || b[usualLen-1] != 'Z' {
 		return Parse(b)
 	}
-	second := pairValue(b[17], b[18])
-	hundredths := pairValue(b[20], b[21])
-	tenThousandths := pairValue(b[22], b[23])
-	millionths := pairValue(b[24], b[25])
-	if second >= 60 || max(hundredths, tenThousandths, millionths) == noPair {
+	second, secondOK := twoDigits(b[17:])
+	hundredths, hundredthsOK := twoDigits(b[20:])
+	tenThousandths, tenThousandthsOK := twoDigits(b[22:])
+	millionths, millionthsOK := twoDigits(b[24:])
+	hasDigits := secondOK && hundredthsOK && tenThousandthsOK && millionthsOK
+	if !hasDigits || second >= 60 {
 		return Parse(b)
 	}
 	sinceMinute := time.Duration(((second*100+hundredths)*100+tenThousandths)*100+millionths) * time.Microsecond
@@ -60,27 +59,3 @@ func (s *Stamps) Parse(b []byte) (Instant, bool) {
 	s.start = at.Add(-sinceMinute)
 	return at, true
 }
-
-// noPair is more than any two digits.
-const noPair = 100
-
-// pairValue returns noPair unless both bytes are digits.
-func pairValue(tens, ones byte) int {
-	if !scan.IsDigit(tens) || !scan.IsDigit(ones) {
-		return noPair
-	}
-	return int(tens-'0')*10 + int(ones-'0')
-}
-
-// daysSince1970 takes a year of this century without its hundreds. Every fourth of those is a leap year.
-func daysSince1970(year, month, day int) int {
-	const daysUntil2000 = 10957
-	leapDays := (year + 3) / 4
-	if year%4 == 0 && month > 2 {
-		leapDays++
-	}
-	return daysUntil2000 + year*365 + leapDays + daysBefore[month-1] + day - 1
-}
-
-// daysBefore holds how many days of a common year come before each month.
-var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334}
