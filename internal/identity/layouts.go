@@ -102,24 +102,28 @@ func runOf(mark string) int {
 	return 0
 }
 
-// setContainer takes a match whose groups are the log, the namespace, the pod, the container and the run.
-func (l *Location) setContainer(m []string) {
+// readContainer reports whether the path fits a pattern whose groups are the log, the namespace, the pod, the container and the run.
+func (l *Location) readContainer(pattern *regexp.Regexp) bool {
+	m := pattern.FindStringSubmatch(l.Log)
+	if m == nil {
+		return false
+	}
 	l.Log = m[1]
 	l.Namespace = m[2]
 	l.Pod = m[3]
 	l.Container = m[4]
 	l.Run = runOf(m[5])
+	return true
 }
 
 var mustGatherPodPath = regexp.MustCompile(`^(.*/([^/]+)/pods/([^/]+)/[^/]+/([^/]+))/logs/(current|previous|rotated/)[^/]*$`)
 
 // mustGatherPod reads namespaces/NAMESPACE/pods/POD/CONTAINER/CONTAINER/logs/FILE.
 func mustGatherPod(l *Location) bool {
-	m := mustGatherPodPath.FindStringSubmatch(l.Log)
-	if m == nil {
+	matched := l.readContainer(mustGatherPodPath)
+	if !matched {
 		return false
 	}
-	l.setContainer(m)
 	// The insecure file is the same log, fetched without checking the kubelet's certificate.
 	l.Stem = strings.Replace(l.Stem, ".insecure.log", ".log", 1)
 	return true
@@ -128,14 +132,7 @@ func mustGatherPod(l *Location) bool {
 var insightsPodPath = regexp.MustCompile(`^(.*/config/pod/([^/]+)/logs/([^/]+)/([^/]+))_(current|previous)\.log$`)
 
 // insightsPod reads config/pod/NAMESPACE/logs/POD/CONTAINER_current.log in the archives of OpenShift's Insights operator.
-func insightsPod(l *Location) bool {
-	m := insightsPodPath.FindStringSubmatch(l.Log)
-	if m == nil {
-		return false
-	}
-	l.setContainer(m)
-	return true
-}
+func insightsPod(l *Location) bool { return l.readContainer(insightsPodPath) }
 
 var (
 	openShiftOtherLogs   = regexp.MustCompile(`/(?:openshift-apiserver|oauth-apiserver|oauth-server|audit_logs/(?:etcd|monitoring))/[^/]+$`)
@@ -189,14 +186,7 @@ var (
 )
 
 // troubleshootPod reads cluster-resources/pods/logs/NAMESPACE/POD/CONTAINER.log.
-func troubleshootPod(l *Location) bool {
-	m := troubleshootPodPath.FindStringSubmatch(l.Log)
-	if m == nil {
-		return false
-	}
-	l.setContainer(m)
-	return true
-}
+func troubleshootPod(l *Location) bool { return l.readContainer(troubleshootPodPath) }
 
 // troubleshootCollector reads COLLECTOR/POD.log and COLLECTOR/POD/CONTAINER.log.
 // They are links to the files of troubleshootPod, or in old bundles the only
@@ -257,14 +247,7 @@ func rancherDockerPod(l *Location) bool {
 var bundleKitPodPath = regexp.MustCompile(`^(.*/supportbundle_[^/]+/logs/([^/]+)/([^/]+)/([^/]+?))(-previous)?\.log$`)
 
 // bundleKitPod reads logs/NAMESPACE/POD/CONTAINER.log of Rancher's support-bundle-kit, which Harvester and Longhorn use.
-func bundleKitPod(l *Location) bool {
-	m := bundleKitPodPath.FindStringSubmatch(l.Log)
-	if m == nil {
-		return false
-	}
-	l.setContainer(m)
-	return true
-}
+func bundleKitPod(l *Location) bool { return l.readContainer(bundleKitPodPath) }
 
 var unitStatusPath = regexp.MustCompile(`/(?:sos_commands|inspection-report)/[^/]+/systemctl[_.][^/]*$`)
 
