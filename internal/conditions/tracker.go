@@ -47,7 +47,9 @@ type Tracker struct {
 	rules  *catalog.Catalog
 	mode   facts.Mode
 	window facts.Window
-	limits limits
+	// widened is the window with its surroundings.
+	widened facts.Window
+	limits  limits
 	// arrival is for live logs.
 	arrival Arrival
 
@@ -131,6 +133,7 @@ func New(options Options) *Tracker {
 		rules:      cmp.Or(options.Catalog, catalog.Builtin()),
 		mode:       options.Mode,
 		window:     options.Window,
+		widened:    options.Window.Widened(surroundings),
 		limits:     limitsOf(options.Mode),
 		writers:    map[writerKey]*writer{},
 		series:     map[seriesKey]*series{},
@@ -224,7 +227,7 @@ func (t *Tracker) seriesOf(process *facts.Process, s *sighting) *series {
 	w := t.writerOf(process)
 	outside := false
 	if t.window.IsBounded() {
-		if t.window.Widened(surroundings).Clip(s.Interval).IsZero() {
+		if t.widened.Clip(s.Interval).IsZero() {
 			return nil
 		}
 		outside = t.window.Clip(s.Interval).IsZero()

@@ -57,7 +57,7 @@ func (w *Window) Clip(in Interval) Interval {
 }
 
 // Widened returns the window with more time on each side.
-func (w *Window) Widened(by time.Duration) *Window {
+func (w *Window) Widened(by time.Duration) Window {
 	wider := *w
 	if !w.Since.IsZero() {
 		wider.Since = w.Since.Add(-by)
@@ -65,5 +65,5 @@ func (w *Window) Widened(by time.Duration) *Window {
 	if !w.Until.IsZero() {
 		wider.Until = w.Until.Add(by)
 	}
-	return &wider
+	return wider
 }

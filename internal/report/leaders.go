@@ -66,7 +66,7 @@ func (d *draft) fillLeadership() {
 	all := d.ofKinds(catalog.NoLeader)
 	periods := convert(stretchesOf(all), func(whole facts.Interval) LeaderlessPeriod {
 		members := filter(all, func(c *conditions.Condition) bool { return c.Near(whole, 0) })
-		last := slices.MaxFunc(members, func(a, b *conditions.Condition) int { return cmp.Compare(a.End, b.End) })
+		last := latestOf(members)
 		sources := convert(members, func(c *conditions.Condition) string { return clean(c.Marks[0].Source, longestPath) })
 		slices.Sort(sources)
 		return LeaderlessPeriod{
